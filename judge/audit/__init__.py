@@ -1,0 +1,1 @@
+"""Proves from a solver's trace which heuristics its search used. Private."""

@@ -1,0 +1,70 @@
+"""The `judge` command. Its commands and flags are public; these modules are private."""
+
+import importlib
+import io
+import signal
+import sys
+from typing import Any
+
+import click
+
+from judge.errors import JudgeError, ProblemError, SubmissionError
+
+# Each is the `command` of the module of that name, imported on use: a student's `judge check`
+# must not load the course site.
+_COMMANDS = (
+    "demo", "start", "check", "submit",
+    "grade", "new", "verify", "compare", "export",
+    "doctor", "image", "serve", "worker", "backup", "restore",
+)  # fmt: skip
+
+WRONG_CALL = 2
+JUDGE_FAULT = 3
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (ProblemError, SubmissionError) as error:
+            message, code = str(error), WRONG_CALL
+        except JudgeError as error:
+            message, code = f"The judge failed, so nothing was graded. {error}", JUDGE_FAULT
+        except OSError as error:
+            if error.filename is None:
+                raise
+            message, code = f"Cannot use {error.filename}: {error.strerror}.", WRONG_CALL
+        except KeyboardInterrupt:
+            message, code = "Interrupted.", INTERRUPTED
+        click.echo(message, err=True)
+        ctx.exit(code)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="judge")
+def cli() -> None:
+    """Grade backtracking solvers, and prove which heuristics they used."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Unwind as for Ctrl-C, so that sandboxes are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        cli(prog_name="judge")
+    except Exception:
+        # Python's own exit code, 1, would read as "less than full marks".
+        sys.excepthook(*sys.exc_info())
+        sys.exit(JUDGE_FAULT)

@@ -1,0 +1,138 @@
+"""The outcome of grading: all that a report needs, as plain data.
+
+Results are stored as JSON and must open in later releases, so a new field needs a default.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from judge.audit.findings import Advice, Replay, RuleFinding
+from judge.problems.instances import Assignment, Instance
+from judge.problems.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
+from judge.sandbox.protocol import Crash
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    name: str
+    verdict: CaseVerdict
+    cpu_seconds: float = 0.0
+    message: str = ""
+    hint: str = ""
+    hidden: bool = False
+    instance: Instance | None = None
+    shown: Assignment | None = None
+    """What to draw: the answer, or a solution that was missed."""
+    missed: bool = False
+    """`shown` is a solution that the answer lacks."""
+    marked: tuple[int, ...] = ()
+    """The variables at fault."""
+    output: str = ""
+    crash: Crash | None = None
+    nodes: int | None = None
+    """Tries traced; None without a trace line."""
+    reference_nodes: int | None = None
+
+
+@dataclass(frozen=True)
+class Speed:
+    ratio: float
+    """The solver's CPU time over the reference's."""
+    cpu_seconds: float
+    reference_cpu_seconds: float
+    full: float
+    half: float
+    pairs: int
+    """How many times each side was measured."""
+    stopped: bool = False
+    """The solver was stopped for being too slow, so its time is a lower bound."""
+    nodes: int | None = None
+    reference_nodes: int | None = None
+    doubt: str = ""
+    """Why this time earns nothing, whatever the ratio."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One line of a task's arithmetic."""
+
+    name: str
+    """`answers`, a rule, or `speed`."""
+    score: float
+    max_score: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    name: str
+    score: float
+    max_score: float
+    cases: tuple[CaseResult, ...]
+    rules: Mapping[Rule, RuleFinding]
+    speed: Speed | None
+    entry: str
+    goal: Goal
+    parts: tuple[Part, ...]
+    watched: bool = False
+    """The solver has no trace line, so the rules were judged by watching it run."""
+    replay: Replay | None = None
+    advice: tuple[Advice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    format: Literal[1] = 1
+    problem: str
+    seed: int | None
+    """None in a copy for a student who must not learn it."""
+    sandbox: str
+    score: float
+    max_score: float
+    tasks: tuple[TaskResult, ...]
+    title: str
+    kind: Kind
+    language: Language
+    sources: tuple[Source, ...] = ()
+
+    @property
+    def needs_review(self) -> bool:
+        """Some rule is `unproven`, which a person should settle."""
+        return any(
+            finding.verdict is RuleVerdict.UNPROVEN
+            for task in self.tasks
+            for finding in task.rules.values()
+        )
+
+    def for_student(self, *, keep_seed: bool = False) -> "Result":
+        """A copy that holds only the name and the verdict of each hidden case."""
+        tasks = tuple(
+            replace(task, cases=tuple(map(_withheld, task.cases))) for task in self.tasks
+        )
+        return replace(self, tasks=tasks, seed=self.seed if keep_seed else None)
+
+    def to_json(self) -> str:
+        return _adapter().dump_json(self, ensure_ascii=True).decode()
+
+    @staticmethod
+    def from_json(text: str | bytes) -> "Result":
+        return _adapter().validate_json(text)
+
+
+def _withheld(case: CaseResult) -> CaseResult:
+    return CaseResult(case.name, case.verdict, hidden=True) if case.hidden else case
+
+
+@cache
+def _adapter() -> TypeAdapter[Result]:
+    return TypeAdapter(Result)

@@ -1,0 +1,1 @@
+"""What an instructor writes, the instances it stands for, and what answers them. Private."""

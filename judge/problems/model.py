@@ -1,0 +1,101 @@
+"""A problem, checked and ready to grade against."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from judge.problems.generated import RandomBoard, RandomMap
+from judge.problems.instances import Instance
+from judge.problems.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    source: Instance | RandomMap | RandomBoard
+    hidden: bool = False
+    line: int | None = None
+    """Where problem.yaml defines it."""
+
+    def instance(self, seed: int) -> Instance:
+        if isinstance(self.source, RandomMap | RandomBoard):
+            return self.source.draw(f"{seed}/{self.name}")
+        return self.source
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 2.0
+    memory_mb: int = 256
+
+
+@dataclass(frozen=True)
+class Bands:
+    """Multiples of the reference's CPU time that earn all, and half, of the speed points."""
+
+    full: float
+    half: float
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    entry: str
+    goal: Goal
+    points: float
+    requires: tuple[Rule, ...]
+    cases: tuple[Case, ...]
+    limits: Limits
+    speed: Mapping[Language, Bands]
+    """Empty where the task is not timed."""
+    weights: Mapping[str, float]
+    """The share of `answers`, of each required rule and, if timed, of `speed`."""
+    description: str = ""
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What a sample should get on one task; whatever is left out is not compared."""
+
+    answers: CaseVerdict | None = None
+    """`accepted` for every case, or a verdict that at least one case gets."""
+    rules: Mapping[Rule, RuleVerdict] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sample:
+    path: str
+    """A file or folder among the problem's files."""
+    description: str = ""
+    full_marks: bool = False
+    tasks: Mapping[str, Expected] = field(default_factory=dict)
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    title: str
+    kind: Kind
+    tasks: tuple[Task, ...]
+    languages: tuple[Language, ...]
+    samples: tuple[Sample, ...]
+    files: Mapping[str, bytes] = field(repr=False)
+    """The whole folder by relative POSIX path: enough to load the problem again anywhere."""
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(task.points for task in self.tasks), 2)
+
+    @property
+    def digest(self) -> str:
+        return files_digest(self.files)
+
+
+def files_digest(files: Mapping[str, bytes]) -> str:
+    """A SHA-256 that changes with any name or content."""
+    digest = hashlib.sha256()
+    for name, data in sorted(files.items()):
+        digest.update(f"{name!a}:{len(data)}:".encode() + data)
+    return digest.hexdigest()

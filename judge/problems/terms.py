@@ -1,0 +1,62 @@
+"""The words that problems, results and reports share."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    COLORING = "coloring"
+    QUEENS = "queens"
+
+
+class Goal(StrEnum):
+    ONE = "one"
+    ALL = "all"
+    DISTINCT = "distinct"
+
+
+class Rule(StrEnum):
+    BACKTRACKING = "backtracking"
+    FIXED_ORDER = "fixed_order"
+    MRV = "mrv"
+    DEGREE = "degree"
+    LCV = "lcv"
+    FORWARD_CHECKING = "forward_checking"
+    AC3 = "ac3"
+
+    @property
+    def label(self) -> str:
+        return _RULE_LABELS[self]
+
+
+_RULE_LABELS = {
+    Rule.BACKTRACKING: "Backtracking",
+    Rule.FIXED_ORDER: "Fixed order",
+    Rule.MRV: "MRV",
+    Rule.DEGREE: "Degree",
+    Rule.LCV: "LCV",
+    Rule.FORWARD_CHECKING: "Forward checking",
+    Rule.AC3: "AC-3",
+}
+
+
+class Language(StrEnum):
+    PYTHON = "python"
+    GO = "go"
+    CPP = "cpp"
+
+
+class CaseVerdict(StrEnum):
+    ACCEPTED = "accepted"
+    WRONG_ANSWER = "wrong_answer"
+    TIME_LIMIT = "time_limit"
+    MEMORY_LIMIT = "memory_limit"
+    OUTPUT_LIMIT = "output_limit"
+    RUNTIME_ERROR = "runtime_error"
+    LOAD_ERROR = "load_error"
+    SKIPPED = "skipped"
+
+
+class RuleVerdict(StrEnum):
+    USED = "used"
+    VIOLATED = "violated"
+    UNPROVEN = "unproven"

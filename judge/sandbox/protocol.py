@@ -1,0 +1,119 @@
+"""What the grader asks of a sandbox, and what it gets back."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple, Protocol
+
+from judge.problems.terms import Goal, Kind, Language
+
+
+@dataclass(frozen=True)
+class Program:
+    language: Language
+    files: Mapping[str, bytes] = field(repr=False)
+    """Source as it was saved, by relative POSIX path."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of a solver's function, in a process of its own."""
+
+    entry: str
+    kind: Kind
+    goal: Goal
+    arguments: Sequence[Any]
+    cpu_seconds: float
+    memory_mb: int
+    max_events: int = 0
+    """How many tries to record; later ones are only counted."""
+    cut_off: bool = False
+    """End the run once `max_events` tries are recorded."""
+    watch: bool = False
+    """Observe a Python solver that has no trace line."""
+
+
+class Event(NamedTuple):
+    """One call of `trace`. What is not a string or an integer arrives as its short repr."""
+
+    variable: str | int
+    value: str | int
+    depth: int | None
+    stack: int
+    """The depth of the call stack; 0 in a language that cannot tell."""
+    file: str
+    line: int
+
+
+class Status(StrEnum):
+    RETURNED = "returned"
+    CUT_OFF = "cut_off"
+    TIME_LIMIT = "time_limit"
+    MEMORY_LIMIT = "memory_limit"
+    OUTPUT_LIMIT = "output_limit"
+    RUNTIME_ERROR = "runtime_error"
+    LOAD_ERROR = "load_error"
+
+
+@dataclass(frozen=True)
+class Frame:
+    file: str
+    line: int
+    function: str = ""
+
+
+@dataclass(frozen=True)
+class Crash:
+    """Why a run did not return, in words for the student."""
+
+    message: str
+    hint: str = ""
+    frames: tuple[Frame, ...] = ()
+    """The student's own lines only, innermost last; for a compiler, the lines at fault."""
+    detail: str = ""
+    """Longer text to show as it is, such as a compiler's output."""
+
+
+@dataclass(frozen=True)
+class Run:
+    status: Status
+    answer: Any = None
+    """The returned value as bounded JSON.
+
+    Tuples, sets and generators arrive as lists, keys as strings, and any other object as
+    `{"$repr": text}`.
+    """
+    events: Sequence[Event] = ()
+    tries: int = 0
+    """Calls of `trace`, recorded or not."""
+    cpu_seconds: float = 0.0
+    """From the kernel, without start-up and import."""
+    peak_memory_mb: float = 0.0
+    output: str = ""
+    """The start of what the call printed."""
+    crash: Crash | None = None
+    """Present unless the status is RETURNED or CUT_OFF."""
+    watched: Any = None
+    """What the watcher saw, as JSON."""
+
+
+class Session(Protocol):
+    """One program in one sandbox. Nothing of one call reaches the next."""
+
+    def run(self, call: Call) -> Run:
+        """Whatever the program does comes back as a Run; JudgeError means the sandbox failed."""
+
+
+class Sandbox(Protocol):
+    """Used by one thread at a time; each worker opens its own."""
+
+    @property
+    def name(self) -> str:
+        """`docker`, `bubblewrap` or `none`, as the result states it."""
+
+    def open(self, program: Program, memory_mb: int) -> AbstractContextManager[Session]:
+        """A fresh sandbox for one submission, whose calls ask for at most `memory_mb`."""
+
+    def resident(self, program: Program) -> Session:
+        """A long-lived sandbox for the judge's own code, kept until this one is closed."""
