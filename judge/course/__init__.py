@@ -1,0 +1,1 @@
+"""The course site. Call `judge.course.startup.setup()` before importing anything else of it."""

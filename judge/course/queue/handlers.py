@@ -1,0 +1,27 @@
+"""What each kind of job does. The site registers its kinds when it starts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from judge.sandbox.protocol import Sandbox
+
+
+@dataclass(frozen=True)
+class Handler:
+    """Each function takes the subject's id. All but `run` share the queue's transaction."""
+
+    run: Callable[[int, Sandbox], str]
+    """The slow part. It may be run more than once, so it writes nothing."""
+    store: Callable[[int, str], None]
+    """Keeps the outcome of `run`: exactly once for each time that the subject is queued."""
+    give_up: Callable[[int, str], None]
+    """Every try failed; the text is the last cause, for staff."""
+    reopen: Callable[[int], None] = lambda _subject_id: None
+    """Undoes `give_up`, because staff asked for a retry."""
+
+
+HANDLERS: dict[str, Handler] = {}
+
+
+def register(kind: str, handler: Handler) -> None:
+    HANDLERS[kind] = handler
