@@ -1,0 +1,27 @@
+"""All that the site keeps. Files live here too, since workers share no disk with the site."""
+
+from judge.course.models.assignments import (
+    Assignment,
+    Extension,
+    MarkedItem,
+    ProblemVersion,
+    Regrade,
+)
+from judge.course.models.blobs import Blob
+from judge.course.models.people import Course, Link, Member, Role, Strike, Token, User
+from judge.course.models.reviews import (
+    Comment,
+    CopyFlag,
+    CopyScan,
+    LogEntry,
+    Mark,
+    ReviewRequest,
+    RuleOverride,
+)
+from judge.course.models.submissions import Attachment, Grading, Submission
+
+__all__ = [
+    "Assignment", "Attachment", "Blob", "Comment", "CopyFlag", "CopyScan", "Course", "Extension",
+    "Grading", "Link", "LogEntry", "Mark", "MarkedItem", "Member", "ProblemVersion", "Regrade",
+    "ReviewRequest", "Role", "RuleOverride", "Strike", "Submission", "Token", "User",
+]  # fmt: skip

@@ -1,0 +1,106 @@
+"""What an instructor posts."""
+
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from judge.course.models.blobs import Blob
+from judge.course.models.people import Course, Member
+
+
+def secret_seed() -> int:
+    # Within what JSON readers hold exactly, and far beyond trying them all.
+    return secrets.randbits(53)
+
+
+class Assignment(models.Model):
+    class Counts(models.TextChoices):
+        BEST = "best", "The best attempt"
+        LAST = "last", "The last attempt"
+
+    class Release(models.TextChoices):
+        AT_CLOSE = "close", "Once it has closed for everyone, extensions included"
+        NEVER = "never", "Not until I change this"
+        NOW = "now", "At once"
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
+    title = models.CharField(max_length=150)
+    notes = models.TextField(blank=True)
+    seed = models.BigIntegerField(default=secret_seed)
+    version = models.ForeignKey("ProblemVersion", models.SET_NULL, null=True, related_name="+")
+    """What new submissions are graded against; None until a version has passed its check."""
+    published = models.BooleanField(default=False)
+    opens_at = models.DateTimeField()
+    due_at = models.DateTimeField()
+    closes_at = models.DateTimeField()
+    late_percent_per_day = models.PositiveSmallIntegerField(default=0)
+    attempt_limit = models.PositiveSmallIntegerField(null=True, blank=True)
+    counts = models.CharField(max_length=8, choices=Counts, default=Counts.BEST)
+    release = models.CharField(max_length=8, choices=Release, default=Release.AT_CLOSE)
+
+    @property
+    def is_visible(self) -> bool:
+        """Students can see it."""
+        return self.published and self.version_id is not None and self.opens_at <= timezone.now()
+
+
+class ProblemVersion(models.Model):
+    """A problem as it was posted. Its files and choices never change."""
+
+    class State(models.TextChoices):
+        CHECKING = "checking"
+        SOUND = "sound"
+        FLAWED = "flawed"
+        FAULT = "fault"
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=150)
+    archive = models.ForeignKey(Blob, models.PROTECT, related_name="+")
+    choices = models.JSONField(null=True)
+    """`{task: [points, [rule, ...]]}`, or None for the problem as its author wrote it."""
+    max_score = models.FloatField()
+    state = models.CharField(max_length=16, choices=State, default=State.CHECKING)
+    flaws = models.JSONField(default=list)
+    power = models.JSONField(default=dict)
+    fault = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["assignment", "number"], name="one_version_number"),
+        )
+
+
+class MarkedItem(models.Model):
+    """Something that staff mark by hand, such as a lab report."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="items")
+    name = models.CharField(max_length=100)
+    points = models.FloatField()
+    takes_file = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ("id",)
+
+
+class Extension(models.Model):
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
+    student = models.ForeignKey(Member, models.CASCADE, related_name="extensions")
+    due_at = models.DateTimeField(null=True, blank=True)
+    extra_attempts = models.PositiveSmallIntegerField(default=0)
+    reason = models.CharField(max_length=500)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["assignment", "student"], name="one_extension"),
+        )
+
+
+class Regrade(models.Model):
+    """Gradings that wait to be applied. It is deleted once applied or cancelled."""
+
+    assignment = models.OneToOneField(Assignment, models.CASCADE)
+    version = models.ForeignKey(ProblemVersion, models.CASCADE, related_name="+")
+    started_at = models.DateTimeField(default=timezone.now)

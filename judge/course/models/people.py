@@ -1,0 +1,97 @@
+"""Accounts, courses, and who is in which."""
+
+import unicodedata
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+
+class Role(models.TextChoices):
+    STUDENT = "student", "Student"
+    TA = "ta", "TA"
+    INSTRUCTOR = "instructor", "Instructor"
+
+
+class User(AbstractBaseUser):
+    """`password` is empty until the owner has used a password link."""
+
+    username = models.CharField(max_length=150, unique=True)
+    name = models.CharField(max_length=150)
+    is_admin = models.BooleanField(default=False)
+    """Manages accounts, which gives no sight of any course."""
+    creates_courses = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+
+    USERNAME_FIELD = "username"
+    objects = BaseUserManager["User"]()
+
+    @classmethod
+    def normalize_username(cls, username: str) -> str:
+        return unicodedata.normalize("NFKC", username).strip().lower()
+
+
+class Course(models.Model):
+    name = models.CharField(max_length=150)
+    time_zone = models.CharField(max_length=64)
+    join_code = models.CharField(max_length=16, null=True, unique=True)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Member(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role, default=Role.STUDENT)
+    name = models.CharField(max_length=150)
+    """As this course's roster has it: no course can read or change the name in another."""
+    student_id = models.CharField(max_length=64, blank=True)
+    section = models.CharField(max_length=150, blank=True)
+    active = models.BooleanField(default=True)
+    """Whoever leaves the course keeps their row, and so their work."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["course", "user"], name="one_member"),)
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != Role.STUDENT
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role == Role.INSTRUCTOR
+
+
+class Link(models.Model):
+    """A link that works once. Only a digest of its secret is kept."""
+
+    class Purpose(models.TextChoices):
+        FIRST_ACCOUNT = "first"
+        PASSWORD = "password"
+        INVITATION = "invitation"
+
+    digest = models.CharField(max_length=64, unique=True)
+    purpose = models.CharField(max_length=16, choices=Purpose)
+    expires_at = models.DateTimeField()
+    issuer = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="+")
+    role = models.CharField(max_length=16, choices=Role, blank=True)
+
+
+class Token(models.Model):
+    """A personal key to the API. Only its digest is kept."""
+
+    user = models.OneToOneField(User, models.CASCADE)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Strike(models.Model):
+    """One use of something that is throttled."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    expires_at = models.DateTimeField(db_index=True)

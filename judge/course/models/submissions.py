@@ -1,0 +1,79 @@
+"""What a student hands in, and what the judge makes of it."""
+
+from django.db import models
+from django.utils import timezone
+
+from judge.course.models.assignments import Assignment, MarkedItem, ProblemVersion, Regrade
+from judge.course.models.blobs import Blob
+from judge.course.models.people import Member
+
+
+class Outcome(models.Model):
+    """What lists need of a result, so that they never parse one."""
+
+    score = models.FloatField(null=True)
+    max_score = models.FloatField(null=True)
+    needs_review = models.BooleanField(default=False)
+    verdicts = models.TextField(blank=True)
+    """Each `rule:verdict` that occurs, between spaces, for filters."""
+    findings = models.JSONField(default=list)
+    """What went wrong, as rows of `judge.course.outcomes.Finding`."""
+
+    class Meta:
+        abstract = True
+
+
+class Submission(Outcome):
+    """Its outcome is that of `grading` with the rule overrides applied."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        GRADED = "graded"
+        FAULT = "fault"
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="submissions")
+    student = models.ForeignKey(Member, models.PROTECT, related_name="submissions")
+    number = models.PositiveIntegerField()
+    received_at = models.DateTimeField()
+    checksum = models.CharField(max_length=64)
+    request_key = models.CharField(max_length=100, blank=True)
+    """Chosen by the sender, so that a request sent twice is one attempt."""
+    language = models.CharField(max_length=16)
+    archive = models.ForeignKey(Blob, models.PROTECT, related_name="+")
+    version = models.ForeignKey(ProblemVersion, models.PROTECT, related_name="+")
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
+    grading = models.ForeignKey("Grading", models.SET_NULL, null=True, related_name="+")
+    fault = models.TextField(blank=True)
+    refunded = models.BooleanField(default=False)
+    """The judge once gave up on it, so it uses no attempt even if a retry grades it."""
+    score_override = models.FloatField(null=True)
+    """Takes the place of the score and of the late penalty."""
+    reviewed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["assignment", "student", "number"], name="one_attempt_number"
+            ),
+        )
+
+
+class Grading(Outcome):
+    """One run of the judge on a submission, untouched by any override."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="gradings")
+    version = models.ForeignKey(ProblemVersion, models.PROTECT, related_name="+")
+    regrade = models.ForeignKey(Regrade, models.CASCADE, null=True, related_name="gradings")
+    result = models.ForeignKey(Blob, models.PROTECT, null=True, related_name="+")
+    """The full Result as JSON, hidden cases and seed included; None while a regrade waits."""
+    fault = models.TextField(blank=True)
+    finished_at = models.DateTimeField(null=True)
+
+
+class Attachment(models.Model):
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="attachments")
+    item = models.ForeignKey(MarkedItem, models.PROTECT, related_name="attachments")
+    name = models.CharField(max_length=255)
+    size_bytes = models.PositiveIntegerField()
+    content = models.ForeignKey(Blob, models.PROTECT, related_name="+")
+    received_at = models.DateTimeField(default=timezone.now)

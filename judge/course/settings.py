@@ -1,0 +1,145 @@
+"""Django's settings, from the environment. Importing them creates nothing on disk."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+
+from judge.errors import JudgeError
+from judge.resources import TEMPLATES as _TEMPLATES
+
+JUDGE_DATA = Path(
+    os.environ.get("JUDGE_DATA") or platformdirs.user_data_dir("judge", appauthor=False)
+).expanduser().resolve()  # fmt: skip
+JUDGE_REDIS_URL = os.environ.get("JUDGE_REDIS_URL", "")
+JUDGE_PUBLIC_URL = os.environ.get("JUDGE_PUBLIC_URL", "").strip().rstrip("/")
+JUDGE_SECRET_FILE = JUDGE_DATA / "secret"
+
+
+def _database(url: str) -> dict[str, Any]:
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": JUDGE_DATA / "judge.sqlite3",
+            "CONN_MAX_AGE": 300,
+            "OPTIONS": {
+                # A transaction that takes the write lock late can only fail, never wait.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                # FULL: a receipt must outlive a power cut.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    # The URL may hold a password, so no message repeats it.
+    wrong = JudgeError(
+        "JUDGE_DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME, with special "
+        "characters percent-encoded. Leave it unset to use SQLite."
+    )
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise wrong
+    try:
+        database = dict(dj_database_url.parse(url, conn_max_age=300, conn_health_checks=True))
+    except ValueError:
+        raise wrong from None
+    options: Any = database.setdefault("OPTIONS", {})
+    options.setdefault("connect_timeout", 5)
+    return database
+
+
+DATABASES = {"default": _database(os.environ.get("JUDGE_DATABASE_URL", ""))}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Empty on a worker, which signs nothing; Django refuses to use an empty key.
+SECRET_KEY = os.environ.get("JUDGE_SECRET_KEY") or (
+    JUDGE_SECRET_FILE.read_text("ascii").strip() if JUDGE_SECRET_FILE.is_file() else ""
+)
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+_public = urlsplit(JUDGE_PUBLIC_URL)
+if JUDGE_PUBLIC_URL:
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise JudgeError(
+            f"JUDGE_PUBLIC_URL is {JUDGE_PUBLIC_URL!r}, but must be a scheme and a host "
+            "without a path, such as https://judge.example.edu."
+        )
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [JUDGE_PUBLIC_URL]
+
+JUDGE_BEHIND_TLS = _public.scheme == "https"
+if JUDGE_BEHIND_TLS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "judge.course",
+    "judge.course.queue",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "judge.course.urls"
+WSGI_APPLICATION = "judge.course.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [_TEMPLATES],
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [("course", _TEMPLATES / "course" / "static")]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "course.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+LOGIN_URL = "sign-in"
+# Cookies ignore ports, so the usual names would clash with other sites on localhost.
+SESSION_COOKIE_NAME = "judge_session"
+CSRF_COOKIE_NAME = "judge_csrf"
+CSRF_COOKIE_HTTPONLY = True
+
+USE_I18N = False
+USE_TZ = True
+TIME_ZONE = "UTC"
+
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "judge": {"level": "INFO"},
+        "django": {"level": "WARNING"},
+        # Its warnings quote the path, and the path of a one-time link is a secret.
+        "django.request": {"level": "ERROR"},
+    },
+}

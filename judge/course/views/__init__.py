@@ -1,0 +1,1 @@
+"""The pages and the API. `judge.course.urls` says who may reach each."""
