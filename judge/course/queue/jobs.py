@@ -1,5 +1,6 @@
 """What the site asks of the queue."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from django.db.models.functions import Now
 from judge.course.queue import tickets
 from judge.course.queue.handlers import HANDLERS
 from judge.course.queue.models import Job, State, Worker
+
+log = logging.getLogger(__name__)
 
 _RESET = (
     "label", "link", "scope", "owner", "background", "turn", "state",
@@ -81,7 +84,13 @@ def enqueue_many(
         unique_fields=("kind", "subject_id"),
         update_fields=_RESET,
     )
-    transaction.on_commit(lambda: tickets.post_soon([job.pk for job in jobs]), robust=True)
+    transaction.on_commit(lambda: _announce(jobs), robust=True)
+
+
+def _announce(jobs: Sequence[Job]) -> None:
+    for job in jobs:
+        log.info("%s: queued", job)
+    tickets.post_soon([job.pk for job in jobs])
 
 
 def _next_turn(owner: str, background: bool) -> int:
