@@ -1,0 +1,58 @@
+"""A program as the set of its phrases: short runs of tokens, hashed."""
+
+import struct
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from judge.copies.tokens import Token, functions
+from judge.grading.result import Source
+
+# Fingerprints are stored. One made with another length, or other tokens, matches nothing.
+PHRASE_TOKENS = 12
+_MAX_PHRASES = 20_000
+
+
+class Phrase(NamedTuple):
+    digest: int
+    lines: frozenset[int]
+
+
+class Function(NamedTuple):
+    source: Source
+    lines: range
+    phrases: list[Phrase]
+
+
+def fingerprint(sources: Iterable[Source]) -> bytes:
+    """What to store of a submission in order to compare it later: a few kilobytes."""
+    found = sorted({phrase.digest for part in split(sources) for phrase in part.phrases})
+    return struct.pack(f"<{len(found)}I", *found)
+
+
+def digests(stored: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(stored) // 4}I", stored)
+
+
+def split(sources: Iterable[Source]) -> Iterator[Function]:
+    room = _MAX_PHRASES
+    for source in sources:
+        for tokens in functions(source.name, source.text):
+            lines = range(tokens[0].line, tokens[-1].line + 1)
+            yield Function(source, lines, list(_phrases(tokens[:room])))
+            room -= len(tokens)
+            if room <= 0:
+                return
+
+
+def _phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
+    for start in range(len(tokens) - PHRASE_TOKENS + 1):
+        window = tokens[start : start + PHRASE_TOKENS]
+        # Numbering names by first use survives renaming, yet tells `a[b] = b` from `a[b] = c`.
+        names: dict[str, str] = {}
+        text = " ".join(
+            names.setdefault(token.text, f"${len(names)}") if token.is_name else token.text
+            for token in window
+        )
+        digest = zlib.crc32(text.encode(errors="replace"))
+        yield Phrase(digest, frozenset(token.line for token in window))

@@ -1,0 +1,43 @@
+"""The code that comes with a problem: its starter, its samples and the reference."""
+
+from collections.abc import Mapping
+from importlib import resources
+
+from judge.copies.fingerprints import digests, fingerprint
+from judge.copies.matching import Known, Original
+from judge.copies.tokens import is_source
+from judge.grading.result import Source
+from judge.problems.handout import starter
+from judge.problems.model import Problem
+
+
+def known_code(problem: Problem) -> Known:
+    given = [s for language in problem.languages for s in _sources(starter(problem, language))]
+    originals = [
+        Original(
+            f"the sample {sample.path.removeprefix('samples/')}",
+            _sources(
+                {
+                    name: data
+                    for name, data in problem.files.items()
+                    if f"{name}/".startswith(f"{sample.path}/")
+                }
+            ),
+        )
+        for sample in problem.samples
+    ]
+    reference = {
+        f"reference/{path.name}": path.read_bytes()
+        for path in resources.files("reference").iterdir()
+        if path.is_file()
+    }
+    originals.append(Original("the reference", _sources(reference)))
+    return Known(frozenset(digests(fingerprint(given))), tuple(originals))
+
+
+def _sources(files: Mapping[str, bytes]) -> tuple[Source, ...]:
+    return tuple(
+        Source(name, data.decode("utf-8-sig", "replace"))
+        for name, data in sorted(files.items())
+        if is_source(name)
+    )

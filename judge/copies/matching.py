@@ -1,0 +1,98 @@
+"""Finds the programs that share most of their phrases."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from judge.copies.fingerprints import digests, fingerprint
+from judge.grading.result import Source
+
+Key = TypeVar("Key", bound=Hashable)
+
+MIN_SHARE = 0.7
+MIN_PHRASES = 120
+"""Shorter programs are alike by nature: there are few ways to write them."""
+_CLASSMATES_KEPT = 3
+_COUNTERS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Original:
+    """Public code: a sample of the problem, or the reference."""
+
+    name: str
+    sources: tuple[Source, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Known:
+    """The code that any student could have had."""
+
+    starter: frozenset[int] = frozenset()
+    originals: tuple[Original, ...] = ()
+
+
+@dataclass(frozen=True)
+class Match(Generic[Key]):
+    first: Key
+    second: Key | Original
+    share: float
+    """How much of the shorter program is in the longer, starter code aside; at most 1."""
+
+
+def find_copies(fingerprints: Mapping[Key, bytes], known: Known) -> list[Match[Key]]:
+    """Each submission's closest original and closest few classmates; the closest pairs first."""
+    keys = list(fingerprints)
+    stored = [*fingerprints.values(), *(fingerprint(each.sources) for each in known.originals)]
+    programs = [array("I", (d for d in digests(s) if d not in known.starter)) for s in stored]
+    # Keeping only the best few holds a class that all handed in one file to linear size.
+    classmates: dict[int, list[tuple[float, int, int, int]]] = defaultdict(list)
+    originals: dict[int, tuple[float, int, int]] = {}
+    for one, other, shared in _alike(programs):
+        share = shared / min(len(programs[one]), len(programs[other]))
+        first, second = sorted((one, other))
+        if second < len(keys):
+            for index in (first, second):
+                classmates[index].append((-share, -shared, first, second))
+                classmates[index] = sorted(classmates[index])[:_CLASSMATES_KEPT]
+        elif first < len(keys):
+            candidate = (-share, -shared, second)
+            originals[first] = min(candidate, originals.get(first, candidate))
+    matches = [
+        Match(keys[first], known.originals[second - len(keys)], -share)
+        for first, (share, _, second) in sorted(originals.items())
+    ]
+    matches += [
+        Match(keys[first], keys[second], -share)
+        for share, _, first, second in sorted({p for best in classmates.values() for p in best})
+    ]
+    return sorted(matches, key=lambda match: -match.share)
+
+
+def _alike(programs: Sequence[Sequence[int]]) -> Iterator[tuple[int, int, int]]:
+    """Each pair over both thresholds, with the number of phrases that it shares.
+
+    A program that may lack only k of another's phrases must hold one of any k + 1 of them. So
+    only each program's k + 1 rarest are indexed, and unrelated pairs are seldom compared.
+    """
+    counts = array("I", [0]) * _COUNTERS
+    for program in programs:
+        for digest in program:
+            counts[digest % _COUNTERS] += 1
+    holders: dict[int, list[int]] = defaultdict(list)
+    for longer in sorted(range(len(programs)), key=lambda index: len(programs[index])):
+        phrases = set(programs[longer])
+        for shorter in {index for digest in phrases for index in holders.get(digest, ())}:
+            shared = len(phrases.intersection(programs[shorter]))
+            if shared >= _needed(len(programs[shorter])):
+                yield shorter, longer, shared
+        spare = max(0, len(phrases) - int(_needed(len(phrases))) + 1)
+        for digest in sorted(phrases, key=lambda digest: counts[digest % _COUNTERS])[:spare]:
+            if counts[digest % _COUNTERS] > 1:
+                holders[digest].append(longer)
+
+
+def _needed(phrases: int) -> float:
+    return max(MIN_PHRASES, MIN_SHARE * phrases)
