@@ -1,0 +1,213 @@
+"""Sorts all lost points into causes, so that each is told once and in a useful order."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from judge.audit.findings import RuleFinding
+from judge.grading.result import CaseResult, Result, TaskResult
+from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
+from judge.reports.text import listing
+
+
+class Urgency(IntEnum):
+    """Within a task, an earlier kind of fault often causes the later ones."""
+
+    LOAD = 0
+    CRASH = 1
+    ANSWER = 2
+    RULE = 3
+    LIMIT = 4
+    EVIDENCE = 5
+    SPEED = 6
+
+
+_CASE_FAULTS = {
+    CaseVerdict.LOAD_ERROR: (Urgency.LOAD, "Your code could not be loaded"),
+    CaseVerdict.RUNTIME_ERROR: (Urgency.CRASH, "Your solver crashed"),
+    CaseVerdict.WRONG_ANSWER: (Urgency.ANSWER, "An answer is wrong"),
+    CaseVerdict.TIME_LIMIT: (Urgency.LIMIT, "Your solver ran out of time"),
+    CaseVerdict.MEMORY_LIMIT: (Urgency.LIMIT, "Your solver ran out of memory"),
+    CaseVerdict.OUTPUT_LIMIT: (Urgency.LIMIT, "Your solver produced too much output"),
+    CaseVerdict.SKIPPED: (Urgency.EVIDENCE, "A case was not run"),
+}
+_VIOLATIONS = {
+    Rule.BACKTRACKING: "The search does not backtrack correctly",
+    Rule.FIXED_ORDER: "Variables are not taken in the order given",
+    Rule.MRV: "The choice of variable does not follow MRV",
+    Rule.DEGREE: "Ties are not broken by degree",
+    Rule.LCV: "Values are not tried in LCV order",
+    Rule.FORWARD_CHECKING: "Forward checking misses a dead end",
+    Rule.AC3: "Arc consistency is not maintained",
+}
+# Orderings are computed from what inference leaves, so inference is mended first.
+_RULE_ORDER = (
+    Rule.BACKTRACKING, Rule.FIXED_ORDER, Rule.FORWARD_CHECKING, Rule.AC3,
+    Rule.MRV, Rule.DEGREE, Rule.LCV,
+)  # fmt: skip
+_HIDDEN = "This happened on a hidden case, so its input and output are not shown."
+_HIDDEN_HINT = (
+    "Try your solver on inputs of your own: larger ones, the smallest ones, "
+    "and some that have no solution."
+)
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """One place where points were lost: a case, a rule or, with neither, the speed of a task."""
+
+    task: TaskResult
+    message: str
+    hint: str = ""
+    case: CaseResult | None = None
+    rule: Rule | None = None
+
+    @property
+    def finding(self) -> RuleFinding | None:
+        return self.task.rules[self.rule] if self.rule else None
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        """The student's file and line that is most to the point."""
+        if self.case and self.case.crash and self.case.crash.frames:
+            frame = self.case.crash.frames[-1]
+            return frame.file, frame.line
+        example = self.finding.counterexample if self.finding else None
+        return (example.file, example.line) if example and example.line else None
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One cause of lost points."""
+
+    title: str
+    urgency: Urgency
+    symptoms: tuple[Symptom, ...]
+    """Where it shows, the clearest first."""
+    consequences: tuple[Symptom, ...] = ()
+    """What could not be judged because of it."""
+
+    @property
+    def message(self) -> str:
+        return self.symptoms[0].message
+
+    @property
+    def hint(self) -> str:
+        return self.symptoms[0].hint
+
+    @property
+    def diagnosis(self) -> str:
+        finding = self.symptoms[0].finding
+        return finding.diagnosis.message if finding and finding.diagnosis else ""
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return self.symptoms[0].place
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(dict.fromkeys(symptom.task.name for symptom in self.symptoms))
+
+    def __str__(self) -> str:
+        return f"{self.title}. {self.message}".rstrip()
+
+
+def first_fix(result: Result, *, staff: bool = False) -> Fix | None:
+    """What to mend first; None if nothing is wrong. Only staff get the text of a hidden case."""
+    return next(iter(fixes(result if staff else result.for_student())), None)
+
+
+def fixes(result: Result) -> list[Fix]:
+    """Every cause. Tasks build on each other, so they come task by task, with speed last."""
+    symptoms: dict[Hashable, list[Symptom]] = {}
+    consequences: dict[Hashable, list[Symptom]] = {}
+    for task in result.tasks:
+        for cause, symptom, direct in _explain(task):
+            (symptoms if direct else consequences).setdefault(cause, []).append(symptom)
+    found = [_fix(group, consequences.get(cause, [])) for cause, group in symptoms.items()]
+    position = {task.name: i for i, task in enumerate(result.tasks)}
+    return sorted(
+        found,
+        key=lambda fix: (
+            fix.urgency is Urgency.SPEED,
+            min(position[name] for name in fix.tasks),
+            fix.urgency,
+        ),
+    )
+
+
+def _explain(task: TaskResult) -> Iterator[tuple[Hashable, Symptom, bool]]:
+    """Each loss in a task: its cause, and whether it shows that cause or only follows from it."""
+    failed = [case for case in task.cases if case.verdict is not CaseVerdict.ACCEPTED]
+    causes: dict[CaseVerdict, Hashable] = {}
+    stoppers: dict[str, Hashable] = {}
+    for case in sorted(failed, key=lambda case: (case.verdict is CaseVerdict.SKIPPED, case.hidden)):
+        if case.verdict is CaseVerdict.SKIPPED and causes:
+            cause = causes.get(CaseVerdict.TIME_LIMIT, next(iter(causes.values())))
+            yield cause, Symptom(task, case.message, case=case), False
+        elif case.hidden and not case.message:
+            cause = causes.setdefault(case.verdict, ("hidden", case.verdict))
+            yield cause, Symptom(task, _HIDDEN, _HIDDEN_HINT, case), True
+        else:
+            crash = case.crash
+            message = case.message or (crash.message if crash else "")
+            symptom = Symptom(task, message, case.hint or (crash.hint if crash else ""), case)
+            cause = _cause_of(case, symptom)
+            causes.setdefault(case.verdict, cause)
+            if crash:
+                stoppers[crash.message] = cause
+            yield cause, symptom, True
+
+    never_returned = not any(
+        case.verdict in (CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER) for case in task.cases
+    )
+    blanket = next(iter(causes.values()), None) if never_returned else None
+    for rule in sorted(task.rules, key=_RULE_ORDER.index):
+        finding = task.rules[rule]
+        symptom = Symptom(task, finding.message, finding.hint, rule=rule)
+        if finding.verdict is RuleVerdict.VIOLATED:
+            yield (rule, finding.diagnosis and finding.diagnosis.name), symptom, True
+        elif finding.verdict is RuleVerdict.UNPROVEN:
+            quoted = (cause for text, cause in stoppers.items() if text in finding.message)
+            stopper = next(quoted, blanket)
+            yield stopper or ("unproven", finding.hint or finding.message), symptom, not stopper
+
+    for part in task.parts:
+        if part.name == "speed" and part.score < part.max_score and task.speed and not failed:
+            yield ("speed", task.speed.doubt), Symptom(task, part.reason), True
+
+
+def _cause_of(case: CaseResult, symptom: Symptom) -> Hashable:
+    match case.verdict:
+        case CaseVerdict.LOAD_ERROR:
+            return case.verdict, symptom.message
+        case CaseVerdict.RUNTIME_ERROR:
+            # One faulty line raises KeyError: 'WA' on one map and KeyError: 'A' on the next.
+            return case.verdict, symptom.message.partition(":")[0], symptom.hint or symptom.place
+        case _:
+            return case.verdict, symptom.hint
+
+
+def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
+    symptoms = sorted(symptoms, key=_obscurity)
+    first = symptoms[0]
+    if first.case:
+        urgency, title = _CASE_FAULTS[first.case.verdict]
+    elif first.rule and first.task.rules[first.rule].verdict is RuleVerdict.VIOLATED:
+        urgency, title = Urgency.RULE, _VIOLATIONS[first.rule]
+    elif first.rule:
+        labels = list(dict.fromkeys(each.rule.label for each in symptoms if each.rule))
+        subject = listing(labels) if len(labels) <= 2 else "Your search"
+        urgency, title = Urgency.EVIDENCE, f"{subject} could not be checked"
+    elif first.task.speed and first.task.speed.doubt:
+        urgency, title = Urgency.SPEED, "The timed runs do not count"
+    else:
+        urgency, title = Urgency.SPEED, "Your solver could be faster"
+    return Fix(title, urgency, tuple(symptoms), tuple(consequences))
+
+
+def _obscurity(symptom: Symptom) -> tuple[bool, float]:
+    """Lowest for the symptom that is easiest to check by eye."""
+    example = symptom.case or (symptom.finding and symptom.finding.counterexample)
+    size = len(example.instance.variables) if example and example.instance else float("inf")
+    return bool(symptom.case and symptom.case.hidden), size

@@ -1,0 +1,130 @@
+"""The short report, and a line that says what is running."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from judge.grading.result import Result, Source, TaskResult
+from judge.problems.terms import CaseVerdict
+from judge.reports import text
+from judge.reports.source import plain_lines
+from judge.reports.summary import Fix, fixes
+
+_STYLES = {"good": "green", "warn": "yellow", "bad": "red", "muted": "dim"}
+_MESSAGE_CHARACTERS = 600
+_LATER_FIXES = 8
+
+
+@contextmanager
+def progress_line(console: Console) -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows what is being run. It is silent where no person is watching."""
+    if not console.is_terminal or console.is_dumb_terminal:
+        yield lambda _activity: None
+        return
+    spinner = "line" if console.options.ascii_only else "dots"
+    with console.status(Text("Starting"), spinner=spinner, refresh_per_second=8) as status:
+        yield lambda activity: status.update(_plain(activity))
+
+
+def print_result(result: Result, console: Console, *, staff: bool = False) -> None:
+    """The arithmetic, then what to fix, and last of all the score, which stays in sight."""
+    if not staff:
+        result = result.for_student()
+    console.print(_plain(result.title, "bold"))
+    for task in result.tasks:
+        console.print()
+        console.print(Text.assemble(_plain(task.name, "bold"), "  ", _score(task)))
+        console.print(_indented(_arithmetic(task)))
+
+    found = fixes(result)
+    if found:
+        console.print()
+        console.print(Text.assemble(("Fix this first: ", "bold red"), _heading(found[0])))
+        for line in _explanation(found[0], result.sources):
+            console.print(_indented(line))
+    if later := found[1:]:
+        console.print(Text("\nThen:", "bold"))
+        for fix in later[:_LATER_FIXES]:
+            console.print(_indented(_heading(fix)))
+            console.print(_indented(_plain(fix.diagnosis or fix.message), 4))
+        if len(later) > _LATER_FIXES:
+            console.print(_indented(Text(f"and {len(later) - _LATER_FIXES} more")))
+    if advice := {each.name: each for task in result.tasks for each in task.advice}:
+        console.print(Text("\nAdvice:", "bold"))
+        for each in advice.values():
+            console.print(_indented(_plain(f"{each.message} {each.hint}")))
+
+    console.print()
+    if any(task.watched for task in result.tasks):
+        console.print(Text("With no trace line, the rules were judged by watching.", "dim"))
+    if result.sandbox == "none":
+        console.print(Text("Run without a sandbox: the code was not isolated.", "yellow"))
+    console.print(Text.assemble(("Score: ", "bold"), _score(result)))
+
+
+def _plain(message: str, style: str = "") -> Text:
+    """Text in which neither rich nor the terminal finds anything to act on."""
+    return Text(text.visible(text.clip(message.strip(), _MESSAGE_CHARACTERS)), style)
+
+
+def _indented(content: RenderableType, columns: int = 2) -> Padding:
+    return Padding.indent(content, columns)
+
+
+def _score(of: Result | TaskResult) -> Text:
+    style = _STYLES[text.score_tone(of.score, of.max_score)]
+    return Text(f"{text.points(of.score)} / {text.points(of.max_score)}", f"bold {style}")
+
+
+def _arithmetic(task: TaskResult) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(min_width=16)
+    table.add_column(justify="right", min_width=11)
+    table.add_column(overflow="fold")
+    verdicts = {rule.value: finding.verdict for rule, finding in task.rules.items()}
+    for part in task.parts:
+        tone = text.score_tone(part.score, part.max_score)
+        if part.name in verdicts:
+            outcome, tone = verdicts[part.name].value, text.tone(verdicts[part.name])
+        elif part.name == "answers":
+            outcome = _tally(task)
+        elif task.speed and not task.speed.doubt:
+            bound = "over " if task.speed.stopped else ""
+            outcome = f"{bound}{task.speed.ratio:.1f} times the reference's time"
+        else:
+            outcome = "not counted" if task.speed else "not timed"
+        earned = f"{text.points(part.score)} / {text.points(part.max_score)}"
+        table.add_row(_plain(text.part_label(part.name)), earned, _plain(outcome, _STYLES[tone]))
+    return table
+
+
+def _tally(task: TaskResult) -> str:
+    verdicts = Counter(case.verdict for case in task.cases)
+    accepted = f"{verdicts.pop(CaseVerdict.ACCEPTED, 0)} of {len(task.cases)} accepted"
+    others = (f"{n} {text.verdict_label(verdict).lower()}" for verdict, n in verdicts.items())
+    return ", ".join([accepted, *others])
+
+
+def _heading(fix: Fix) -> Text:
+    return Text.assemble((fix.title, "bold"), " ", _plain(f"({text.listing(fix.tasks)})", "dim"))
+
+
+def _explanation(fix: Fix, sources: tuple[Source, ...]) -> Iterator[Text]:
+    case = fix.symptoms[0].case
+    where = f"Case {case.name}: " if case and case.verdict is not CaseVerdict.LOAD_ERROR else ""
+    yield _plain(where + fix.message)
+    if case and case.crash and case.crash.detail:
+        yield _plain(case.crash.detail, "dim")
+    if fix.place:
+        file, number = fix.place
+        lines = next((plain_lines(source) for source in sources if source.name == file), [])
+        code = lines[number - 1].strip() if 0 < number <= len(lines) else ""
+        yield _plain(f"{file}:{number}  {text.clip(code, 200)}", "cyan")
+    for message in (fix.diagnosis, fix.hint):
+        if message:
+            yield _plain(message)
