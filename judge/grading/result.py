@@ -54,6 +54,8 @@ class Speed:
     reference_nodes: int | None = None
     doubt: str = ""
     """Why this time earns nothing, whatever the ratio."""
+    failed: bool = False
+    """A timed run crashed or answered wrongly, which no override of a rule can mend."""
 
 
 @dataclass(frozen=True)
@@ -116,9 +118,7 @@ class Result:
 
     def for_student(self, *, keep_seed: bool = False) -> "Result":
         """A copy that holds only the name and the verdict of each hidden case."""
-        tasks = tuple(
-            replace(task, cases=tuple(map(_withheld, task.cases))) for task in self.tasks
-        )
+        tasks = tuple(replace(task, cases=tuple(map(_withheld, task.cases))) for task in self.tasks)
         return replace(self, tasks=tasks, seed=self.seed if keep_seed else None)
 
     def to_json(self) -> str:

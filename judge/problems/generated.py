@@ -1,18 +1,33 @@
-"""Instances drawn from the seed, so that no solver can know them in advance."""
+"""Cases drawn from the seed, so that no solver can know them in advance."""
 
 from dataclasses import dataclass
+from random import Random
 
 from judge.problems.instances import BoardInstance, MapInstance
+from judge.problems.planar import Edge, neighbor_rows, to_map, triangulation
 
 
 @dataclass(frozen=True)
 class RandomMap:
+    """A connected planar map. An unsolvable one has at most three colours."""
+
     regions: int
     colors: tuple[str, ...]
     solvable: bool
 
     def draw(self, seed: str) -> MapInstance:
-        raise NotImplementedError
+        random = Random(seed)
+        while True:
+            points, edges = triangulation(self.regions, random)
+            rows = neighbor_rows(self.regions, edges)
+            planted = _plant(rows, len(self.colors), random)
+            kept = {(a, b) for a, b in edges if planted[a] != planted[b]}
+            if not self.solvable:
+                wheels = _odd_wheels(rows, edges)
+                if not wheels:
+                    continue
+                kept.update(random.choice(wheels))
+            return to_map(points, sorted(kept), self.colors, random)
 
 
 @dataclass(frozen=True)
@@ -21,4 +36,29 @@ class RandomBoard:
     largest: int
 
     def draw(self, seed: str) -> BoardInstance:
-        raise NotImplementedError
+        return BoardInstance(Random(seed).randint(self.smallest, self.largest))
+
+
+def _plant(rows: list[list[int]], colors: int, random: Random) -> dict[int, int]:
+    """A colouring with few clashes, none of them along a spanning tree."""
+    planted = {0: 0}
+    reached = [0]
+    for parent in reached:
+        for region in rows[parent]:
+            if region not in planted:
+                around = [planted[other] for other in rows[region] if other in planted]
+                choices = [c for c in random.sample(range(colors), colors) if c != planted[parent]]
+                planted[region] = min(choices, key=around.count)
+                reached.append(region)
+    return planted
+
+
+def _odd_wheels(rows: list[list[int]], edges: list[Edge]) -> list[list[Edge]]:
+    """A region ringed by an odd number of others cannot be coloured with three colours."""
+    wheels = []
+    for hub, ring in enumerate(rows):
+        rim = [(a, b) for a, b in edges if a in ring and b in ring]
+        closed = all(sum(region in edge for edge in rim) == 2 for region in ring)
+        if closed and len(ring) % 2:
+            wheels.append(rim + [edge for edge in edges if hub in edge])
+    return wheels

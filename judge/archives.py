@@ -1,0 +1,154 @@
+"""Zips and folders as files in memory, under limits. Nothing is ever unpacked to disk."""
+
+import io
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+_UTF8_NAMES = 0x800
+_ENCRYPTED = 0x1
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "venv", "thumbs.db", "desktop.ini"}
+_MAX_PATH_BYTES = 1000
+_MAX_NAME_BYTES = 255
+_MAX_DEPTH = 20
+
+
+class ArchiveError(Exception):
+    """The zip or folder is damaged, unsafe or too large."""
+
+
+@dataclass(frozen=True)
+class ArchiveLimits:
+    files: int
+    file_bytes: int
+    total_bytes: int
+
+    def enforce(self, sizes: Iterable[tuple[str, int]]) -> None:
+        total = 0
+        for number, (name, size) in enumerate(sizes, 1):
+            total += size
+            if number > self.files:
+                raise ArchiveError(f"There are more than {self.files:,} files.")
+            if size > self.file_bytes:
+                raise ArchiveError(f"{name} is larger than {size_text(self.file_bytes)}.")
+            if total > self.total_bytes:
+                raise ArchiveError(f"The files come to more than {size_text(self.total_bytes)}.")
+
+
+def size_text(size: int) -> str:
+    return f"{size / 2**20:.3g} MB" if size >= 2**20 else f"{size / 2**10:.3g} kB"
+
+
+def read_zip(data: bytes, limits: ArchiveLimits) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = zip_members(archive)
+            limits.enforce((name, member.file_size) for name, member in members.items())
+            return {name: read_member(archive, member) for name, member in members.items()}
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise ArchiveError(f"The zip is damaged, or is not a zip ({error}).") from error
+
+
+def zip_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """The files that matter, by safe relative path."""
+    members: dict[str, zipfile.ZipInfo] = {}
+    for member in archive.infolist():
+        raw = member.filename.replace("\\", "/")
+        if not member.flag_bits & _UTF8_NAMES:
+            # macOS writes UTF-8 without saying so.
+            raw = _readable(raw.encode("cp437", "replace"))
+        if raw.endswith("/"):
+            continue
+        name = safe_path(raw)
+        if is_clutter(name):
+            continue
+        if stat.S_ISLNK(member.external_attr >> 16):
+            raise ArchiveError(f"{name} is a link. Put the file itself in the zip.")
+        if name in members:
+            raise ArchiveError(f"The zip holds {name} twice.")
+        members[name] = member
+    return members
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """At most the size that the zip declares, which the caller has checked."""
+    if member.flag_bits & _ENCRYPTED:
+        raise ArchiveError("The zip needs a password. Make it again without one.")
+    # zipfile cannot bound the expansion of the other methods.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ArchiveError("The zip uses an unusual compression. Make it again with Deflate.")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+        raise ArchiveError(f"The zip is damaged ({error}).") from error
+
+
+def read_folder(folder: Path, limits: ArchiveLimits) -> dict[str, bytes]:
+    limits.enforce((name, path.stat().st_size) for name, path in _walk(folder, folder))
+    return {name: path.read_bytes() for name, path in _walk(folder, folder)}
+
+
+def write_zip(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (stat.S_IFREG | (0o755 if data[:2] == b"#!" else 0o644)) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def unwrap(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Drop the folders that hold everything."""
+    folders = [name.split("/")[:-1] for name in files]
+    shared = 0
+    for level in zip(*folders, strict=False):
+        if len(set(level)) > 1:
+            break
+        shared += 1
+    return {name.split("/", shared)[-1]: data for name, data in files.items()}
+
+
+def safe_path(name: str) -> str:
+    """The name as a relative POSIX path that stays inside its folder on any system."""
+    name = _readable(name.replace("\\", "/").encode(errors="surrogatepass"))
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    if not parts or ".." in parts or name.startswith("/") or name[1:3] == ":/":
+        raise ArchiveError(f"The path {name[:200]!r} leads outside its folder.")
+    if any(character < " " for character in name):
+        raise ArchiveError(f"The name {name[:200]!r} has a control character in it.")
+    if (
+        len(parts) > _MAX_DEPTH
+        or len(name.encode()) > _MAX_PATH_BYTES
+        or any(len(part.encode()) > _MAX_NAME_BYTES for part in parts)
+    ):
+        raise ArchiveError(f"The path {name[:60]!r}… is too long or too deeply nested.")
+    return "/".join(parts)
+
+
+def is_clutter(name: str) -> bool:
+    """Left by an operating system, an editor or a virtual environment."""
+    return any(part.startswith(".") or part.lower() in _CLUTTER for part in name.split("/"))
+
+
+def _readable(name: bytes) -> str:
+    """Bytes that are not UTF-8 are spelt out, so that two names stay two."""
+    return name.decode(errors="backslashreplace").replace("\\x", "%")
+
+
+def _walk(root: Path, folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in sorted(folder.iterdir()):
+        if is_clutter(path.name):
+            continue
+        name = safe_path(path.relative_to(root).as_posix())
+        if path.is_symlink():
+            raise ArchiveError(f"{name} is a link. Put the file itself in the folder.")
+        if path.is_dir():
+            yield from _walk(root, path)
+        elif path.is_file():
+            yield name, path

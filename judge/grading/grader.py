@@ -1,0 +1,157 @@
+"""The one way from a submission to a result."""
+
+import io
+import tokenize
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from judge.audit.evidence import Attempt
+from judge.audit.findings import RuleFinding
+from judge.audit.probes import probes
+from judge.audit.verdicts import audit
+from judge.grading.cases import run_cases
+from judge.grading.habits import Habits
+from judge.grading.model import model_program
+from judge.grading.probing import run_probes
+from judge.grading.result import CaseResult, Result, Source, Speed, TaskResult
+from judge.grading.scoring import score_task, total
+from judge.grading.submission import Submission
+from judge.grading.timing import time_solver
+from judge.grading.watching import watch_probes
+from judge.problems.model import Problem, Task
+from judge.problems.terms import CaseVerdict, Language, RuleVerdict
+from judge.problems.timed import timed_instances
+from judge.sandbox.protocol import Crash, Sandbox, Session
+
+Progress = Callable[[str], None]
+
+
+def grade(
+    problem: Problem,
+    submission: Submission,
+    sandbox: Sandbox,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Result:
+    """Whatever the solver does ends in a Result.
+
+    JudgeError means that the judge failed, and ProblemError that a case is too hard to mark.
+    """
+    sources = tuple(Source(name, _text(data)) for name, data in submission.files.items())
+    if submission.language not in problem.languages:
+        accepted = ", ".join(problem.languages)
+        message = f"This problem accepts {accepted}, but the submission is {submission.language}."
+        refused = ungradable(problem, message, sandbox.name, seed)
+        return replace(refused, language=submission.language, sources=sources)
+    memory_mb = max(task.limits.memory_mb for task in problem.tasks)
+    with sandbox.open(submission, memory_mb) as session:
+        sitting = _Sitting(problem, submission.language, sandbox, session, seed, progress)
+        tasks = [sitting.grade(task) for task in problem.tasks]
+    if any(task.score < task.max_score for task in tasks):
+        habits, entries = Habits(sources), [task.entry for task in tasks]
+        tasks = [
+            replace(task, advice=(*task.advice, *habits.advice(task.entry, task.rules, entries)))
+            for task in tasks
+        ]
+    result = _result(problem, tasks, sandbox.name, seed)
+    return replace(result, language=submission.language, sources=sources)
+
+
+def ungradable(problem: Problem, message: str, sandbox_name: str, seed: int = 0) -> Result:
+    """The result of files that are no program at all."""
+    outcome = CaseResult("", CaseVerdict.LOAD_ERROR, message=message, crash=Crash(message))
+    tasks = [
+        _unloaded(task, tuple(replace(outcome, name=c.name, hidden=c.hidden) for c in task.cases))
+        for task in problem.tasks
+    ]
+    return _result(problem, tasks, sandbox_name, seed)
+
+
+@dataclass(frozen=True)
+class _Sitting:
+    """One submission in its sandbox."""
+
+    problem: Problem
+    language: Language
+    sandbox: Sandbox
+    session: Session
+    seed: int
+    progress: Progress | None
+
+    def grade(self, task: Task) -> TaskResult:
+        self.announce(task, "running the cases")
+        cases = run_cases(self.session, task, self.seed)
+        if all(case.verdict is CaseVerdict.LOAD_ERROR for case in cases):
+            return _unloaded(task, cases)
+        if not task.requires and not task.speed:
+            return score_task(task, cases, {}, None)
+        self.announce(task, "running the probes")
+        attempts = self.probe(task, cases)
+        watched = any(attempt.watched for attempt in attempts)
+        speed = None
+        if task.speed and _all_right(cases, attempts):
+            self.announce(task, "timing against the reference")
+            speed, timed = self.time(task)
+            attempts += [] if watched else timed
+        self.announce(task, "auditing the search")
+        findings = audit(task, attempts, self.seed)
+        speed = speed and replace(speed, doubt=speed.doubt or findings.doubt)
+        scored = score_task(task, cases, findings.rules, speed)
+        return replace(scored, watched=watched, replay=findings.replay, advice=findings.advice)
+
+    def probe(self, task: Task, cases: tuple[CaseResult, ...]) -> list[Attempt]:
+        chosen = probes(self.problem.kind, task.goal, task.requires, self.seed)
+        verdicts = {case.verdict for case in cases}
+        answers = bool(verdicts & {CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER})
+        traced = any(case.nodes for case in cases)
+        if answers and not traced and self.language is Language.PYTHON:
+            self.announce(task, "watching the search, which has no trace line")
+            if attempts := watch_probes(self.session, task, chosen):
+                return attempts
+        return run_probes(self.session, task, chosen, patience=3 if answers and traced else 1)
+
+    def time(self, task: Task) -> tuple[Speed, list[Attempt]]:
+        instances = timed_instances(self.problem.kind, task.requires, self.seed)
+        reference = self.sandbox.resident(model_program())
+        return time_solver(self.session, reference, task, task.speed[self.language], instances)
+
+    def announce(self, task: Task, step: str) -> None:
+        if self.progress:
+            self.progress(f"{task.name}: {step}")
+
+
+def _all_right(cases: tuple[CaseResult, ...], attempts: list[Attempt]) -> bool:
+    return all(case.verdict is CaseVerdict.ACCEPTED for case in cases) and not any(
+        attempt.marking and attempt.marking.mistake for attempt in attempts
+    )
+
+
+def _unloaded(task: Task, cases: tuple[CaseResult, ...]) -> TaskResult:
+    """Loading sees no input, so its error may be told even where every case is hidden."""
+    message = f"`{task.entry}` could not be run. {cases[0].message}"
+    finding = RuleFinding(RuleVerdict.UNPROVEN, 0, 0, message, cases[0].hint)
+    return score_task(task, cases, dict.fromkeys(task.requires, finding), None)
+
+
+def _result(problem: Problem, tasks: list[TaskResult], sandbox_name: str, seed: int) -> Result:
+    return Result(
+        problem=problem.name,
+        seed=seed,
+        sandbox=sandbox_name,
+        score=total(tasks),
+        max_score=problem.max_score,
+        tasks=tuple(tasks),
+        title=problem.title,
+        kind=problem.kind,
+        language=problem.languages[0],
+    )
+
+
+def _text(source: bytes) -> str:
+    """As Python reads it, with a mark for each byte that it could not."""
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
+        text = io.TextIOWrapper(io.BytesIO(source), encoding, "replace").read()
+        return text.encode(errors="replace").decode()
+    except (SyntaxError, LookupError, UnicodeError):
+        return io.TextIOWrapper(io.BytesIO(source), "utf-8-sig", "replace").read()

@@ -1,0 +1,140 @@
+"""YAML as plain data in which every scalar is text and every part knows its line.
+
+The usual loaders read the region `NO` as false and `01` as 1, and let a repeated key pass.
+"""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from judge.errors import Flaw, ProblemError
+
+KeyPath = tuple[str | int, ...]
+
+_MAX_DEPTH = 12
+_MAX_VALUES = 100_000
+_NOTHING = ("", "~", "null", "Null", "NULL")
+
+
+@dataclass(frozen=True)
+class Document:
+    file: str
+    data: Any
+    lines: dict[KeyPath, int] = field(default_factory=dict)
+
+    def line(self, path: KeyPath) -> int | None:
+        """The line of this part, or of the nearest part around it."""
+        known = (path[:length] for length in range(len(path), -1, -1))
+        return next((self.lines[part] for part in known if part in self.lines), None)
+
+    def flaw(self, path: KeyPath, message: str, remedy: str = "") -> Flaw:
+        return Flaw(self.file, self.line(path), message, remedy)
+
+
+def read_yaml(file: str, content: bytes, *, fold_keys: bool = False) -> Document:
+    """With `fold_keys`, keys ignore letter case, and spaces and hyphens count as underscores."""
+    builder = _Builder(file, yaml.parse(content, yaml.BaseLoader), fold_keys)
+    try:
+        return Document(file, builder.document(), builder.lines)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        remedy = "Check the brackets, the quotes and the indentation (spaces, not tabs)."
+        flaw = Flaw(file, line, f"This is not valid YAML: {error.problem}.", remedy)
+    except yaml.YAMLError:
+        flaw = Flaw(file, None, "This is not UTF-8 text.", "Save it as UTF-8.")
+    raise ProblemError([flaw])
+
+
+def fold(word: str) -> str:
+    return "_".join(word.lower().replace("-", " ").split())
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    folded = {choice.lower(): choice for choice in choices}
+    matches = difflib.get_close_matches(word.lower()[:100], folded, n=1)
+    return folded[matches[0]] if matches else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    choices = list(choices)
+    match = closest(word, choices)
+    return f"Did you mean {match!r}?" if match else f"Use one of: {', '.join(choices)}."
+
+
+class _Builder:
+    def __init__(self, file: str, events: Iterator[yaml.Event], fold_keys: bool) -> None:
+        self.file = file
+        self.events = events
+        self.fold_keys = fold_keys
+        self.lines: dict[KeyPath, int] = {}
+        self.anchors: dict[str | None, tuple[Any, int]] = {}
+        self.values = 0
+
+    def document(self) -> Any:
+        data = None
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                value = self.value(event, ())
+                if data and value:
+                    raise self.error(event, "A second document starts here.", "Remove the '---'.")
+                data = data or value
+        return data
+
+    def value(self, event: yaml.NodeEvent, path: KeyPath) -> Any:
+        self.lines.setdefault(path, _line(event))
+        before = self.values
+        value: Any
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.error(event, f"No anchor &{event.anchor} stands above this line.")
+            value, size = self.anchors[event.anchor]
+            self.values += size
+        elif isinstance(event, yaml.ScalarEvent):
+            is_item = bool(path) and isinstance(path[-1], int)
+            blank = not event.style and event.value in _NOTHING and not is_item
+            value = None if blank else self.text(event)
+        elif len(path) >= _MAX_DEPTH:
+            raise self.error(event, f"This is nested more than {_MAX_DEPTH} deep.")
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self.value(item, (*path, i)) for i, item in enumerate(self.children())]
+        else:
+            value = self.mapping(path)
+        self.values += 1
+        if self.values > _MAX_VALUES:
+            raise self.error(event, f"The file has more than {_MAX_VALUES:,} values.")
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def mapping(self, path: KeyPath) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        children = self.children()
+        for event in children:
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self.error(event, "A key must be a plain name.")
+            key = fold(self.text(event)) if self.fold_keys else self.text(event).strip()
+            if key in mapping:
+                message = f"{event.value!r} is already given on line {self.lines[(*path, key)]}."
+                raise self.error(event, message, "Keep one of the two.")
+            self.lines[(*path, key)] = _line(event)
+            mapping[key] = self.value(next(children), (*path, key))
+        merged = mapping.pop("<<") if isinstance(mapping.get("<<"), dict) else {}
+        return merged | mapping
+
+    def children(self) -> Iterator[yaml.NodeEvent]:
+        while isinstance(event := next(self.events), yaml.NodeEvent):
+            yield event
+
+    def text(self, event: yaml.ScalarEvent) -> str:
+        # An escape such as "\ud800" would otherwise make text that cannot be stored.
+        return event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def error(self, event: yaml.Event, message: str, remedy: str = "") -> ProblemError:
+        return ProblemError([Flaw(self.file, _line(event), message, remedy)])
+
+
+def _line(event: yaml.Event) -> int:
+    return event.start_mark.line + 1 if event.start_mark else 1

@@ -1,0 +1,143 @@
+"""Finds a problem's files and loads them. Nothing in a problem is ever executed."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from judge.archives import ArchiveError, ArchiveLimits, read_folder, unwrap
+from judge.errors import Flaw, ProblemError
+from judge.problems.building import ANSWERS, SPEED, Builder, Fetch
+from judge.problems.documents import read_yaml, suggest
+from judge.problems.model import Problem, Sample
+from judge.problems.terms import Rule
+from judge.problems.timed import untimeable
+from judge.resources import PROBLEMS
+
+PROBLEM_FILE = "problem.yaml"
+PROBLEM_LIMITS = ArchiveLimits(files=500, file_bytes=2**20, total_bytes=10 * 2**20)
+_ALWAYS_TAKEN = ("statement.md", "starter")
+
+Reading = tuple[Problem | None, tuple[Flaw, ...]]
+"""The sound part of a problem, if any, and every flaw in the rest."""
+
+
+def bundled_problems() -> list[str]:
+    return sorted(path.parent.name for path in PROBLEMS.glob(f"*/{PROBLEM_FILE}"))
+
+
+def load_problem(problem: str | PathLike[str]) -> Problem:
+    """A bundled problem by name, or a folder. ProblemError lists every flaw."""
+    return _whole(read_problem(problem))
+
+
+def problem_from_files(name: str, files: Mapping[str, bytes]) -> Problem:
+    return _whole(read_problem_files(name, files))
+
+
+def read_problem(problem: str | PathLike[str]) -> Reading:
+    folder = Path(problem)
+    if folder.name == PROBLEM_FILE:
+        folder = folder.parent
+    # `judge start queens` leaves a folder of that name, which must not hide the problem.
+    if not (folder / PROBLEM_FILE).is_file() and str(problem).lower() in bundled_problems():
+        folder = PROBLEMS / str(problem).lower()
+    if not folder.is_dir():
+        message = "This is neither a folder nor a bundled problem."
+        return None, (Flaw(str(problem), None, message, suggest(str(problem), bundled_problems())),)
+    return _read(folder.resolve().name, partial(_from_disk, folder))
+
+
+def read_problem_files(name: str, files: Mapping[str, bytes]) -> Reading:
+    return _read(name, partial(files_under, unwrap(files)))
+
+
+def files_under(files: Mapping[str, bytes], path: str) -> dict[str, bytes]:
+    return {name: data for name, data in files.items() if f"{name}/".startswith(f"{path}/")}
+
+
+def with_tasks(problem: Problem, choices: Mapping[str, tuple[float, Sequence[Rule]]]) -> Problem:
+    """The problem with only the named tasks, each with these points and rules."""
+    data = read_yaml(PROBLEM_FILE, problem.files[PROBLEM_FILE], fold_keys=True).data
+    entries = []
+    for task, entry in zip(problem.tasks, data["tasks"], strict=True):
+        if task.name in choices:
+            points, requires = choices[task.name]
+            timed = task.speed and not untimeable(problem.kind, task.goal, requires)
+            parts = {ANSWERS, *requires, *([SPEED] if timed else [])}
+            changes = {
+                "points": float(points),
+                "requires": list(map(str, requires)),
+                "speed": entry["speed"] if timed else None,
+                "weights": {part: task.weights[part] for part in task.weights if part in parts},
+            }
+            entries.append(entry | changes)
+    kept = {
+        task.name
+        for task in problem.tasks
+        if task.name in choices and set(choices[task.name][1]) == set(task.requires)
+    }
+    samples = [_sample_entry(sample, kept, len(kept) == len(entries)) for sample in problem.samples]
+    data |= {"tasks": entries, "samples": samples}
+    text = yaml.safe_dump(data, allow_unicode=True, sort_keys=False)
+    return problem_from_files(problem.name, {**problem.files, PROBLEM_FILE: text.encode()})
+
+
+def _sample_entry(sample: Sample, tasks: set[str], same_rules: bool) -> dict[str, Any]:
+    """What was expected of a sample holds only for the tasks whose rules are unchanged."""
+    expect = [
+        {
+            "task": name,
+            "answers": expected.answers and str(expected.answers),
+            "rules": {str(rule): str(verdict) for rule, verdict in expected.rules.items()},
+        }
+        for name, expected in sample.tasks.items()
+        if name in tasks
+    ]
+    return {
+        "path": sample.path,
+        "description": sample.description,
+        "full_marks": sample.full_marks and same_rules,
+        "expect": expect,
+    }
+
+
+def _read(name: str, fetch: Fetch) -> Reading:
+    """Takes only the files that the problem uses: its folder may also hold students' work."""
+    try:
+        files = dict(fetch(PROBLEM_FILE))
+        if PROBLEM_FILE not in files:
+            message = f"There is no {PROBLEM_FILE} at the top of this folder."
+            return None, (Flaw(name, None, message, "`judge new` makes one."),)
+        PROBLEM_LIMITS.enforce([(PROBLEM_FILE, len(files[PROBLEM_FILE]))])
+        builder = Builder(read_yaml(PROBLEM_FILE, files[PROBLEM_FILE], fold_keys=True), fetch)
+        for path in _ALWAYS_TAKEN:
+            files |= fetch(path)
+        builder.files |= files
+        problem = builder.problem(name)
+        PROBLEM_LIMITS.enforce((path, len(data)) for path, data in builder.files.items())
+    except ArchiveError as error:
+        return None, (Flaw(name, None, str(error)),)
+    except ProblemError as error:
+        return None, error.flaws
+    return problem, tuple(dict.fromkeys(builder.flaws))
+
+
+def _from_disk(folder: Path, path: str) -> dict[str, bytes]:
+    found = folder / path
+    if found.is_dir():
+        return {f"{path}/{name}": data for name, data in read_folder(found, PROBLEM_LIMITS).items()}
+    if not found.is_file():
+        return {}
+    PROBLEM_LIMITS.enforce([(path, found.stat().st_size)])
+    return {path: found.read_bytes()}
+
+
+def _whole(reading: Reading) -> Problem:
+    problem, flaws = reading
+    if flaws or problem is None:
+        raise ProblemError(flaws)
+    return problem
