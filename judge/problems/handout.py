@@ -20,12 +20,15 @@ from markupsafe import Markup
 
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
+from judge.problems.loading import PROBLEM_FILE, bundled_problems
 from judge.problems.model import Case, Problem, Task
+from judge.problems.practice import practice_files
 from judge.problems.terms import Goal, Kind, Language, Rule
-from judge.resources import TEMPLATES
+from judge.resources import PROBLEMS, TEMPLATES
 
 STATEMENT = "statement.md"
 STARTER = "starter/"
+_PRACTICE = "practice"
 
 _TASKS_MARK = re.compile(r"^[ \t]*<!--\s*tasks\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
@@ -45,6 +48,17 @@ _GOALS = {
 }
 _ORDERING = {Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE, Rule.LCV}
 _EXAMPLE_REGIONS = 12
+
+
+def handout(problem: Problem, language: Language = Language.PYTHON) -> dict[str, bytes]:
+    """All that a student needs, by relative path."""
+    practice = {} if _is_bundled(problem) else practice_files(problem, _example(problem))
+    return {
+        STATEMENT: statement(problem).encode(),
+        **{name: problem.files[name] for _, name in pictures(problem) if name},
+        **starter(problem, language),
+        **{f"{_PRACTICE}/{name}": data for name, data in practice.items()},
+    }
 
 
 def statement(problem: Problem) -> str:
@@ -69,11 +83,10 @@ def statement_html(problem: Problem) -> Markup:
     return Markup(markdown.renderer.render(tokens, markdown.options, {}))
 
 
-def pictures(problem: Problem) -> dict[str, bytes]:
-    """The problem's own files that its statement shows."""
+def pictures(problem: Problem) -> list[tuple[str, str | None]]:
+    """Each picture that the statement asks for, and its file if the problem has one."""
     tokens = _nested(_markdown().parse(statement(problem)))
-    names = (_picture(token, problem) for token in tokens if token.type == "image")
-    return {name: problem.files[name] for name in names if name}
+    return [(str(t.attrs["src"]), _picture(t, problem)) for t in tokens if t.type == "image"]
 
 
 def starter(problem: Problem, language: Language = Language.PYTHON) -> dict[str, bytes]:
@@ -100,6 +113,14 @@ def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:
         return {}
     foreign = set().union(*_SUFFIXES.values()) - _SUFFIXES[language]
     return {name: data for name, data in files.items() if _suffix(name) not in foreign}
+
+
+def _is_bundled(problem: Problem) -> bool:
+    """Every student who has the judge has this very problem."""
+    return (
+        problem.name in bundled_problems()
+        and problem.files[PROBLEM_FILE] == (PROBLEMS / problem.name / PROBLEM_FILE).read_bytes()
+    )
 
 
 def _suffix(name: str) -> str:
@@ -156,7 +177,8 @@ def _render(template: str, problem: Problem) -> str:
             with_mrv=with_mrv,
             timed=any(task.speed for task in problem.tasks),
             example=_example(problem),
-            check_name=problem.name,
+            bundled=_is_bundled(problem),
+            practice=_PRACTICE,
         )
     )
 

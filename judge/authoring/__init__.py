@@ -1,0 +1,1 @@
+"""An instructor's tools: scaffold a problem, prove it sound and fair, and export it."""

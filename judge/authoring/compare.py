@@ -1,0 +1,157 @@
+"""The experiment of the lab report: the reference with and without each heuristic."""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from random import Random
+from statistics import median_low
+
+from judge.authoring.effort import Effort, Search, backtracking, measure
+from judge.problems.instances import Instance
+from judge.problems.terms import Goal, Kind, Rule
+from reference import CSP, Counts, Strategy, generate_and_test
+
+# A node of a large map can take thousands of checks, so nodes alone would not bound the time.
+_STEPS_PER_ALLOWED_NODE = 20
+_HOPELESS_AFTER_RUNS = 3
+_SHORTEST_TIMING_SECONDS = 0.005
+# Windows counts CPU time in ticks of 16 ms, longer than most of these runs.
+_clock = time.perf_counter if sys.platform == "win32" else time.process_time
+
+
+class Measure(StrEnum):
+    NODES = "nodes"
+    CHECKS = "checks"
+    SECONDS = "seconds"
+
+
+@dataclass(frozen=True)
+class Method:
+    group: str
+    name: str
+    heuristics: tuple[Rule, ...] | None
+    """None for generate-and-test."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    effort: Effort
+    seconds: float
+
+    def value(self, measure: Measure) -> float:
+        return self.seconds if measure is Measure.SECONDS else getattr(self.effort, measure)
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    at_least: bool
+    """A run that was stopped would have raised it."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    least: Figure
+    median: Figure
+    most: Figure
+
+
+@dataclass(frozen=True)
+class Row:
+    method: Method
+    trials: tuple[Trial, ...]
+
+    @property
+    def stopped(self) -> int:
+        return sum(not trial.effort.finished for trial in self.trials)
+
+    def spread(self, measure: Measure) -> Spread:
+        seen = [trial.value(measure) for trial in self.trials]
+        unbounded = [
+            trial.value(measure) if trial.effort.finished else math.inf for trial in self.trials
+        ]
+        return Spread(
+            *(Figure(of(seen), of(seen) < of(unbounded)) for of in (min, median_low, max))
+        )
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    instance: Instance
+    goal: Goal
+    runs: int
+    max_nodes: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    experiment: Experiment
+    rows: tuple[Row, ...]
+
+    @property
+    def solutions(self) -> int | None:
+        """How many a finished search found; None if none finished."""
+        efforts = (trial.effort for row in self.rows for trial in row.trials)
+        return next((effort.solutions for effort in efforts if effort.finished), None)
+
+
+def compare(
+    experiment: Experiment, progress: Callable[[str], None] = lambda _activity: None
+) -> Comparison:
+    rows = []
+    for method in _methods(experiment.instance.kind):
+        progress(method.name)
+        rows.append(Row(method, tuple(_trials(experiment, method))))
+    return Comparison(experiment, tuple(rows))
+
+
+def _methods(kind: Kind) -> Iterator[Method]:
+    # Every queen has the same degree.
+    ordering = [Rule.MRV, Rule.DEGREE, Rule.LCV] if kind is Kind.COLORING else [Rule.MRV, Rule.LCV]
+    inference = [Rule.FORWARD_CHECKING, Rule.AC3]
+    everything = (*ordering, Rule.AC3)
+    yield Method("No heuristic", "Generate and test", None)
+    yield Method("No heuristic", "Plain backtracking", ())
+    for rule in (*ordering, *inference):
+        yield Method("One at a time", f"{rule.label} only", (rule,))
+    yield Method("All together", "All, with AC-3", everything)
+    yield Method("All together", "All, with forward checking", (*ordering, Rule.FORWARD_CHECKING))
+    for rule in everything:
+        name = {Rule.DEGREE: "degree", Rule.AC3: "inference"}.get(rule, rule.label)
+        yield Method("All but one", f"All but {name}", tuple(r for r in everything if r != rule))
+
+
+def _trials(experiment: Experiment, method: Method) -> Iterator[Trial]:
+    """One for each tie-break, or fewer if they keep using up their whole budget."""
+    csp = experiment.instance.csp()
+    max_steps = experiment.max_nodes * _STEPS_PER_ALLOWED_NODE
+    stopped = 0
+    for run in range(experiment.runs):
+        search = _search(method.heuristics, Random(f"{experiment.seed}/{run}").getrandbits(32))
+        times: list[float] = []
+        # One run of a fraction of a millisecond measures the machine's mood.
+        while sum(times) < _SHORTEST_TIMING_SECONDS:
+            start = _clock()
+            effort = measure(search, csp, experiment.goal, max_steps, experiment.max_nodes)
+            times.append(_clock() - start)
+        yield Trial(effort, median_low(times))
+        stopped += not effort.finished
+        if stopped == _HOPELESS_AFTER_RUNS == run + 1:
+            return
+
+
+def _search(heuristics: Sequence[Rule] | None, seed: int) -> Search:
+    if heuristics is not None:
+        return backtracking(Strategy.using(heuristics, seed))
+
+    def blind(csp: CSP[int, int], counts: Counts) -> Iterator[dict[int, int]]:
+        random = Random(seed)
+        domains = {name: random.sample(values, len(values)) for name, values in csp.domains.items()}
+        return generate_and_test(replace(csp, domains=domains), counts)
+
+    return blind

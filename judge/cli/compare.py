@@ -1,0 +1,75 @@
+"""`judge compare`"""
+
+from pathlib import Path
+
+import click
+
+_LARGEST_BOARD = 100
+
+
+@click.command(name="compare", short_help="Measure what each heuristic saves.")
+@click.argument("subject", metavar="MAP_OR_N")
+@click.option("--colors", type=click.IntRange(1, 100), help="How many, for a map.  [default: 4]")
+@click.option(
+    "--goal",
+    type=click.Choice(["one", "all"], case_sensitive=False),
+    default="one",
+    show_default=True,
+    help="Stop at the first solution, or find them all.",
+)
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 1000),
+    default=15,
+    show_default=True,
+    help="Random tie-breaks for each method.",
+)
+@click.option(
+    "--max-nodes",
+    type=click.IntRange(1, 10**8),
+    default=100_000,
+    show_default=True,
+    help="The budget of one run.",
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="Draws the tie-breaks.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="comparison",
+    show_default=True,
+    help="The folder for compare.html, compare.svg and compare.csv.",
+)
+def command(
+    subject: str, colors: int | None, goal: str, runs: int, max_nodes: int, seed: int, out: Path
+) -> None:
+    """Run the reference with and without each heuristic, and chart nodes, checks and time.
+
+    MAP_OR_N is a bundled map, a map file, or the number of queens.
+    """
+    from rich.console import Console
+
+    from judge.authoring.compare import Experiment, compare
+    from judge.authoring.comparison_views import comparison_files, print_comparison
+    from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
+    from judge.problems.maps import load_map
+    from judge.problems.terms import Goal
+    from judge.reports.terminal import progress_line
+
+    instance: Instance
+    if not subject.isdecimal():
+        instance = MapInstance.named(load_map(subject), palette(colors or 4))
+    elif colors is not None:
+        raise click.UsageError("--colors is for a map, not for queens.")
+    elif len(subject) > 9 or not 1 <= int(subject) <= _LARGEST_BOARD:
+        raise click.UsageError(f"The number of queens must be from 1 to {_LARGEST_BOARD}.")
+    else:
+        instance = BoardInstance(int(subject))
+
+    out.mkdir(parents=True, exist_ok=True)
+    experiment = Experiment(Path(subject).stem, instance, Goal(goal), runs, max_nodes, seed)
+    with progress_line(Console(stderr=True)) as progress:
+        comparison = compare(experiment, progress)
+    for name, data in comparison_files(comparison).items():
+        (out / name).write_bytes(data)
+    print_comparison(comparison, Console())
+    click.echo(f"Wrote {out / 'compare.html'}, with compare.svg and compare.csv beside it.")

@@ -1,0 +1,36 @@
+"""`judge new`"""
+
+from pathlib import Path
+
+import click
+
+from judge.problems.loading import PROBLEM_FILE, load_problem
+from judge.problems.schema import spelt
+from judge.problems.terms import Kind
+
+
+@click.command(name="new", short_help="Scaffold a problem of your own.")
+@click.argument("words", metavar="KIND DIR", nargs=-1)
+@click.option("--from", "original", metavar="PROBLEM", help="Start from a copy of this problem.")
+def command(words: tuple[str, ...], original: str | None) -> None:
+    """Write a working problem into DIR, for you to edit.
+
+    KIND is coloring or queens. With --from it may be left out.
+    """
+    from judge.authoring.scaffold import template, write_problem
+    from judge.problems.documents import suggest
+    from judge.reports.text import visible
+
+    if len(words) != 2 and not (original and len(words) == 1):
+        raise click.UsageError("Give a kind and a folder, as in: judge new coloring my-problem")
+    kind = spelt(words[0]) if len(words) == 2 else None
+    if kind is not None and kind not in tuple(Kind):
+        raise click.UsageError(f"{words[0]!r} is not a kind. {suggest(kind, [*map(str, Kind)])}")
+    problem = load_problem(original) if original else None
+    if problem and kind not in (None, problem.kind):
+        raise click.UsageError(f"{original} is a {problem.kind} problem, not {kind}.")
+
+    folder = Path(words[-1])
+    for name in write_problem(problem.files if problem else template(Kind(str(kind))), folder):
+        click.echo(visible(f"Wrote {folder / name}"))
+    click.echo(visible(f"Edit {folder / PROBLEM_FILE}, then run: judge verify {folder}"))
