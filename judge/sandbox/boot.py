@@ -1,0 +1,49 @@
+"""How an interpreter is started, and given the code of `judge.sandbox.inside`."""
+
+import marshal
+import sys
+from functools import cache
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from typing import Any
+
+INSIDE = Path(__file__).parent / "inside"
+_PACKAGE = "_judge"
+
+ENVIRONMENT = {
+    "PATH": "/usr/local/bin:/usr/bin:/bin",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONCOERCECLOCALE": "0",
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    # Otherwise each thread reserves 64 MB of address space.
+    "MALLOC_ARENA_MAX": "1",
+    # Otherwise each fork looks up again the symbols that only a child uses.
+    "LD_BIND_NOW": "1",
+}
+
+
+def host_python() -> str:
+    """The interpreter itself, outside any virtual environment."""
+    return str(Path(getattr(sys, "_base_executable", sys.executable)).resolve())
+
+
+def command(python: str) -> list[str]:
+    """Without `site`, only the standard library can be imported."""
+    return [python, "-S", "-s", "-B", "-c", (INSIDE / "boot.py").read_text(encoding="utf-8")]
+
+
+def greeting(main: str, settings: dict[str, Any]) -> bytes:
+    """The first bytes for the standard input of `command`."""
+    body = marshal.dumps((sys.hexversion, _modules(), f"{_PACKAGE}.{main}", settings), 4)
+    return len(body).to_bytes(4) + body
+
+
+@cache
+def _modules() -> dict[str, tuple[bytes, bytes]]:
+    modules = {}
+    for path in INSIDE.glob("*.py"):
+        name = f"{_PACKAGE}.{path.stem}".removesuffix(".__init__")
+        code = SourceFileLoader(name, str(path)).get_code(name)
+        modules[name] = (path.read_bytes(), marshal.dumps(code))
+    return modules

@@ -1,0 +1,130 @@
+"""Imports a submission's modules from their compiled code."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import posixpath
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+# The top folder as a package, for relative imports and for files named like standard modules.
+_TOP = "submission"
+
+
+class Unreadable(SyntaxError):
+    """A file that did not compile was imported. The argument is what to tell the student."""
+
+
+class Importer:
+    """The student's imports see the student's files first; the standard library's never do."""
+
+    def __init__(self, survey: dict[str, Any], entry_path: str) -> None:
+        self._code = survey["code"]
+        # By dotted name: the file, or None for a folder without `__init__.py`.
+        self._files: dict[str, str | None] = {_TOP: None}
+        self._packages = {_TOP}
+        self._shadows: dict[str, str] = {}
+        for path in self._code:
+            self._add([_TOP, *_parts(path)], path)
+
+        # Python looks beside the script. Other folders come after it, for code that adds them
+        # to `sys.path`.
+        home = posixpath.dirname(entry_path)
+        folders = {folder for path in self._code for folder in _folders(path)}
+        for folder in sorted(folders, key=lambda f: (f != home, f not in _folders(home), f)):
+            self._offer(folder, shadowing=folder == home)
+        self._offer_dropped_wrapper(survey["imports"])
+
+        parts = _parts(entry_path)
+        in_package = entry_path in survey["relative"] or parts[-1] == "__init__"
+        if not in_package and self._files.get(parts[-1]) == entry_path:
+            self._entry = parts[-1]
+        else:
+            self._entry = ".".join([_TOP, *parts]).removesuffix(".__init__")
+
+    def _add(self, parts: list[str], path: str) -> None:
+        for length in range(1, len(parts)):
+            package = ".".join(parts[:length])
+            self._files.setdefault(package, None)
+            self._packages.add(package)
+        name = ".".join(parts).removesuffix(".__init__")
+        self._files[name] = self._files.get(name) or path
+
+    def _offer(self, folder: str, shadowing: bool) -> None:
+        taken = set(self._files)
+        for path in self._code:
+            if folder not in _folders(path):
+                continue
+            whole = _parts(path)
+            parts = whole[len(folder.split("/")) if folder else 0 :]
+            if parts[0] in taken or parts[0] == "__init__":
+                continue
+            if not _is_standard(parts[0]):
+                self._add(parts, path)
+            elif shadowing and parts[1:] in ([], ["__init__"]):
+                self._shadows[parts[0]] = ".".join([_TOP, *whole]).removesuffix(".__init__")
+
+    def _offer_dropped_wrapper(self, imports: list[str]) -> None:
+        """`from lab.csp import CSP` still works when the folder `lab` was the whole submission."""
+        for name in imports:
+            package, module = [*name.split("."), ""][:2]
+            is_ours = f"{_TOP}.{module}" in self._files and package not in self._files
+            if package and is_ours and not _is_standard(package):
+                for path in self._code:
+                    self._add([package, *_parts(path)], path)
+
+    def load_entry(self) -> ModuleType:
+        sys.meta_path.insert(0, self)
+        return import_module(self._entry)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in self._files:
+            return None
+        return ModuleSpec(name, self, is_package=name in self._packages)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        path = self._files[module.__name__]
+        if path is None:
+            return
+        if isinstance(self._code[path], dict):
+            raise Unreadable(self._code[path])
+        module.__file__ = os.path.abspath(path)
+        if self._shadows:
+            vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
+        exec(self._code[path], vars(module))
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        shadow = None if level else self._shadows.get(name)
+        # queue.py may itself say `from queue import Queue`.
+        if shadow and shadow != (globals or {}).get("__name__"):
+            module = import_module(shadow)
+            if all(wanted == "*" or hasattr(module, wanted) for wanted in fromlist or ()):
+                return module
+        return __import__(name, globals, locals, fromlist, level)
+
+
+def _parts(path: str) -> list[str]:
+    return [part.replace(".", "_") for part in path[:-3].split("/")]
+
+
+def _folders(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:length]) for length in range(len(parts))]
+
+
+def _is_standard(name: str) -> bool:
+    if name in sys.modules or name in sys.builtin_module_names:
+        return True
+    return PathFinder.find_spec(name) is not None

@@ -1,0 +1,83 @@
+"""What a new process does: build the program, or call it once.
+
+It reads its input from descriptor 0, writes records to 1 and prints to 2.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+
+from . import runner
+from .records import READY, write_all
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+__all__ = ["FAILED", "READY", "REJECTED", "keep", "main", "prepare"]
+
+REJECTED = 1
+"""The exit code of a build whose compiler found fault with the source."""
+FAILED = 70
+"""The exit code of a job that failed in the judge's own code."""
+
+
+def prepare(request: dict[str, Any], built: Any) -> Callable[[], None]:
+    """Do now, once, what need not be done in every process, and return the rest."""
+    if request["job"] == "build":
+        return lambda: _build(request)
+    if isinstance(built, bytes):
+        return lambda: _execute(built, request["environment"], request["arguments"])
+    return runner.prepare(built, request)
+
+
+def keep(request: dict[str, Any], product: bytes) -> Any:
+    """A build runs none of the student's code, so its product can be loaded."""
+    return product if request["commands"] else marshal.loads(product)
+
+
+def _build(request: dict[str, Any]) -> None:
+    if request["commands"]:
+        product = _compile(request["files"], request["commands"], request["environment"])
+    else:
+        from . import sources
+
+        product = marshal.dumps(sources.survey(request["files"]))
+    write_all(1, product)
+    os._exit(0)
+
+
+def _compile(
+    files: dict[str, bytes], commands: list[list[str]], environment: dict[str, str]
+) -> bytes:
+    import subprocess
+
+    runner.write_files(files)
+    environment = {**os.environ, **environment, "TMPDIR": os.getcwd()}
+    for command in commands:
+        if subprocess.call(command, stdin=0, stdout=2, env=environment):
+            os._exit(REJECTED)
+    with open("solver.exe", "rb") as product:
+        return product.read()
+
+
+def _execute(binary: bytes, environment: dict[str, str], arguments: list[str]) -> None:
+    # Written anew for each call, so that no call can change it for the next.
+    descriptor = os.open("solver.exe", os.O_WRONLY | os.O_CREAT, 0o700)
+    write_all(descriptor, binary)
+    os.close(descriptor)
+    os.execve("./solver.exe", ["solver", *arguments], {**os.environ, **environment})
+
+
+def main(request: dict[str, Any]) -> None:
+    """One job in a new interpreter, where there is no fork and no supervisor."""
+    try:
+        if request["job"] == "build":
+            _build(request)
+        runner.run_unsupervised(marshal.loads(request["built"]), request)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+    os._exit(FAILED)

@@ -1,0 +1,106 @@
+"""Reads a run's use of the machine from the kernel, and says when a limit is passed."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from . import limits
+from .cell import Cell
+
+LOOK_SECONDS = 0.02
+_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+
+
+class Meter:
+    def __init__(self, cell: Cell, leader: int, cpu_seconds: float, memory_bytes: int) -> None:
+        self._cell = cell
+        self._leader = leader
+        self._memory_limit = memory_bytes
+        self.peak_bytes = 0
+        self.cpu_seconds = 0.0
+        self.exit_code = 0
+        self._allow(cpu_seconds, 0.0)
+
+    def restart(self, cpu_seconds: float) -> None:
+        """Count CPU time from now on."""
+        self._allow(cpu_seconds, _cpu_seconds(self._leader))
+
+    def _allow(self, cpu_seconds: float, spent_before: float) -> None:
+        self._cpu_limit = cpu_seconds
+        self._spent_before = spent_before
+        self._asleep_seconds = 0.0
+        self._started = self._looked = time.monotonic()
+
+    def seconds_to_next_look(self) -> float:
+        return max(0.0, self._looked + LOOK_SECONDS - time.monotonic())
+
+    def look(self) -> str:
+        """The limit that the run has passed, if any."""
+        cpu_seconds, pages, states = 0.0, 0, set()
+        processes = self._cell.processes()
+        for pid in processes:
+            try:
+                fields = _status(f"/proc/{pid}/stat")
+                children_seconds = (int(fields[13]) + int(fields[14])) / _TICKS_PER_SECOND
+                cpu_seconds += _cpu_seconds(pid) + children_seconds
+                threads = [fields]
+                if int(fields[17]) > 1:
+                    names = os.listdir(f"/proc/{pid}/task")
+                    threads = [_status(f"/proc/{pid}/task/{name}/stat") for name in names]
+                pages += max(int(thread[21]) for thread in threads)
+                states.update(thread[0] for thread in threads)
+            except (OSError, IndexError, ValueError):
+                states.add(b"R")  # It ended just now, so it was not asleep.
+        self.peak_bytes = max(self.peak_bytes, pages * _PAGE_BYTES)
+
+        # A solver that a busy host starves is runnable all the while, so only sleep counts.
+        # Waiting for a disk is mostly the host's doing, and counts for a tenth.
+        now = time.monotonic()
+        if b"R" not in states:
+            weight = 0.1 if b"D" in states else 1
+            self._asleep_seconds += weight * min(now - self._looked, 5 * LOOK_SECONDS)
+        self._looked = now
+
+        if len(processes) >= limits.PROCESSES // 2:
+            return "processes"
+        if self._asleep_seconds > limits.asleep_seconds(self._cpu_limit):
+            return "asleep"
+        if now - self._started > limits.starved_seconds(self._cpu_limit):
+            return "starved"
+        return self._passed(cpu_seconds - self._spent_before)
+
+    def finish(self) -> str:
+        """Kill what is left, take the kernel's final account, and name a limit that it passes."""
+        waited_for = self._cell.kill(self._leader)
+        total = 0.0
+        while True:
+            try:
+                pid, status, usage = os.wait4(waited_for, 0)
+            except ChildProcessError:
+                break
+            total += usage.ru_utime + usage.ru_stime
+            self.peak_bytes = max(self.peak_bytes, usage.ru_maxrss * 1024)
+            if pid == self._leader:
+                self.exit_code = os.waitstatus_to_exitcode(status)
+        self.cpu_seconds = max(0.0, total - self._spent_before)
+        return self._passed(self.cpu_seconds)
+
+    def _passed(self, cpu_seconds: float) -> str:
+        if self.peak_bytes > self._memory_limit:
+            return "memory"
+        if cpu_seconds > self._cpu_limit:
+            return "cpu"
+        return "disk" if self._cell.overfull() else ""
+
+
+def _cpu_seconds(pid: int) -> float:
+    """Of all its threads, to the nanosecond. The clock's number is clock_getcpuclockid's."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
+def _status(path: str) -> list[bytes]:
+    """The fields of a `stat` file from the state on; the name before it may hold anything."""
+    with open(path, "rb", buffering=0) as file:
+        return file.read(4096).rpartition(b") ")[2].split()

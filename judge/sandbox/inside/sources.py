@@ -1,0 +1,157 @@
+"""Compiles a Python submission and works out which file defines what, without running any of it."""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+import re
+import warnings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+# How strongly a file claims a name: a starter's stub gives way to anything else.
+_STUB, _ALIAS, _WRITTEN = range(3)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+class _File:
+    def __init__(self, path: str, source: bytes) -> None:
+        self.path = path
+        self.name = posixpath.basename(path)[:-3]
+        self.claims: dict[str, tuple[int, int]] = {}
+        self.buried: dict[str, tuple[str, int]] = {}
+        self.imports: set[str] = set()
+        self.relative = False
+        self.code: Any
+        try:
+            tree = ast.parse(source, path)
+            self.code = compile(tree, path, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            self.code = _syntax_fault(path, source, error)
+            for found in re.finditer(rb"(?m)^(?:\xef\xbb\xbf)?def +(\w+)", source):
+                line = source.count(b"\n", 0, found.start()) + 1
+                self.claims[found[1].decode()] = (_WRITTEN, line)
+            return
+        for statement in _top_level(tree.body):
+            self._claim(statement)
+        for statement in _statements(tree):
+            self._note(statement)
+
+    def _claim(self, node: ast.stmt) -> None:
+        if isinstance(node, _FUNCTIONS):
+            self.claims[node.name] = (_STUB if _is_stub(node) else _WRITTEN, node.lineno)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                if alias.asname:
+                    self.claims[alias.asname] = (_ALIAS, node.lineno)
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)):
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                for name in ast.walk(target):
+                    if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                        earlier = self.claims.get(name.id, (_ALIAS, 0))[0]
+                        self.claims[name.id] = (max(earlier, _ALIAS), node.lineno)
+
+    def _note(self, node: ast.AST) -> None:
+        if isinstance(node, ast.Import):
+            self.imports.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            self.relative |= node.level > 0
+            self.imports.update(f"{node.module or ''}.{alias.name}" for alias in node.names)
+        elif isinstance(node, _FUNCTIONS) and node.name not in self.claims:
+            self.buried.setdefault(node.name, (self.path, node.lineno))
+
+    def uses(self, other: _File) -> bool:
+        return other is not self and any(other.name in name.split(".") for name in self.imports)
+
+
+def survey(files: dict[str, bytes]) -> dict[str, Any]:
+    warnings.simplefilter("ignore")
+    python = {path: data for path, data in sorted(files.items()) if path.lower().endswith(".py")}
+    found = [
+        _File(path, source)
+        for path, source in python.items()
+        if posixpath.basename(path).lower() != "judge_trace.py"
+    ]
+    claimants: dict[str, list[_File]] = {}
+    for file in found:
+        for name in file.claims:
+            claimants.setdefault(name, []).append(file)
+    return {
+        "code": {file.path: file.code for file in found},
+        "data": {path: data for path, data in files.items() if path not in python},
+        "places": {name: _places(name, rivals, python) for name, rivals in claimants.items()},
+        "buried": {name: place for file in found for name, place in file.buried.items()},
+        "imports": sorted({name for file in found for name in file.imports}),
+        "relative": [file.path for file in found if file.relative],
+    }
+
+
+def _places(name: str, rivals: list[_File], sources: dict[str, bytes]) -> list[tuple[str, int]]:
+    """Where the name is really defined; more than one place is for the student to settle."""
+    strongest = max(file.claims[name][0] for file in rivals)
+    rivals = [file for file in rivals if file.claims[name][0] == strongest]
+    # A file that imports another and defines the same name wraps it.
+    rivals = [file for file in rivals if not any(other.uses(file) for other in rivals)] or rivals
+    copies: dict[bytes, _File] = {}
+    for file in sorted(rivals, key=lambda file: len(file.path)):
+        copies.setdefault(sources[file.path], file)
+    return sorted((file.path, file.claims[name][1]) for file in copies.values())
+
+
+def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements that run on import."""
+    for node in body:
+        yield node
+        if isinstance(node, ast.If) and "__main__" in ast.dump(node.test):
+            continue
+        if isinstance(node, (ast.If, ast.Try, ast.With)):
+            yield from _top_level(node.body + getattr(node, "orelse", []))
+
+
+def _statements(tree: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but several times faster for leaving expressions out."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        yield node
+        for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+            pending += getattr(node, field, ())
+
+
+def _is_stub(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    def is_empty(node: ast.stmt) -> bool:
+        if isinstance(node, (ast.Expr, ast.Return)):
+            return node.value is None or isinstance(node.value, ast.Constant)
+        return isinstance(node, (ast.Pass, ast.Raise))
+
+    return all(map(is_empty, function.body))
+
+
+def _syntax_fault(path: str, source: bytes, error: Exception) -> dict[str, Any]:
+    line, reason = getattr(error, "lineno", None) or 1, getattr(error, "msg", None) or str(error)
+    hint, detail = "Run the file with Python on your own machine to see the same error.", ""
+    if b"\0" in source:
+        line = source.count(b"\n", 0, source.index(b"\0")) + 1
+        reason, hint = "it holds zero bytes, as UTF-16 does", "Save the file as UTF-8."
+    elif "can't decode" in reason or "encoding" in reason:
+        try:
+            source.decode()
+        except UnicodeDecodeError as undecodable:
+            line = source.count(b"\n", 0, undecodable.start) + 1
+        reason = "it is not in UTF-8, nor in the encoding that a coding line names"
+        hint = "Save the file as UTF-8, or name its encoding in line 1: # coding: gbk"
+    elif isinstance(error, (RecursionError, MemoryError)):
+        reason, hint = "it is too large or too deeply nested", "Split the longest expression."
+    elif isinstance(error, SyntaxError):
+        reason = f"{type(error).__name__}: {reason}"
+        if error.text:
+            detail = f"{error.text.rstrip()}\n{' ' * ((error.offset or 1) - 1)}^"
+    return {
+        "message": f"Python cannot read {path}, line {line}: {reason.rstrip('.')}.",
+        "hint": hint,
+        "frames": [[path, line, ""]],
+        "detail": detail,
+    }

@@ -1,0 +1,97 @@
+"""The `judge_trace` module that solvers import in the sandbox."""
+
+from __future__ import annotations
+
+import sys
+
+from .records import record
+from .values import label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+    from typing import Any
+
+_BATCH = 8192
+
+
+class Tracer:
+    """Records tries. Its state is in a closure, which is the cheapest to reach from `trace`.
+
+    A search repeats itself, so each distinct event is sent once and after that by number.
+    """
+
+    def __init__(self, send: Callable[[bytes], None]) -> None:
+        batch: list[Any] = []
+        numbers: dict[tuple[Any, ...], int] = {}
+        # The frames of the latest try, outermost first, and the depth of each.
+        chain: list[FrameType] = []
+        depths: dict[FrameType | None, int] = {None: 0}
+        append, get_frame = batch.append, sys._getframe
+        last_frame, stack, file = None, 0, ""
+        tries = limit = next_pause = 0
+        started = False
+        cut_off: Callable[[], None] | None = None
+
+        def trace(variable: object, value: object, depth: object = None) -> None:
+            nonlocal tries, last_frame, stack, file
+            tries += 1
+            if tries > limit:
+                if cut_off:
+                    cut_off()
+                return
+            frame = get_frame(1)
+            if frame is not last_frame:
+                last_frame, file = frame, frame.f_code.co_filename
+                stack = depths.get(frame) or descend(frame)
+            try:
+                append(numbers[variable, value, depth, stack, file, frame.f_lineno])
+            except (KeyError, TypeError):
+                level = label(depth) if isinstance(depth, int) else None
+                level = level if isinstance(level, int) else None
+                event = (label(variable), label(value), level, stack, file, frame.f_lineno or 0)
+                number = numbers.get(event)
+                if number is None:
+                    numbers[event] = len(numbers)
+                append(event if number is None else number)
+            if tries >= next_pause:
+                pause()
+
+        def descend(frame: FrameType) -> int:
+            """Walk up only as far as a frame whose depth is known."""
+            new, parent = [frame], frame.f_back
+            while parent not in depths:
+                assert parent is not None
+                new.append(parent)
+                parent = parent.f_back
+            depth = depths[parent]
+            while len(chain) > depth:
+                depths.pop(chain.pop(), None)
+            while new:
+                depth += 1
+                chain.append(new.pop())
+                depths[chain[-1]] = depth
+            return depth
+
+        def pause() -> None:
+            nonlocal next_pause
+            if cut_off and tries >= limit:
+                cut_off()
+            next_pause = min(tries + _BATCH, limit)
+            if batch:
+                line = record("trace", batch)
+                batch.clear()
+                send(line)
+
+        def start(max_events: int, when_full: Callable[[], None] | None) -> None:
+            """Until this is called, tries are dropped."""
+            nonlocal tries, limit, next_pause, started, cut_off
+            tries, limit, next_pause, started = 0, max_events, min(_BATCH, max_events), True
+            cut_off = when_full
+
+        def rest() -> bytes:
+            """The records that are still to be sent."""
+            return record("trace", batch) + record("tries", tries) if started else b""
+
+        self.trace, self.start, self.rest = trace, start, rest

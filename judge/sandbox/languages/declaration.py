@@ -1,0 +1,31 @@
+"""What the judge must know of a language."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from judge.problems.terms import Goal, Kind
+from judge.sandbox.protocol import Call, Crash, Program
+
+
+@dataclass(frozen=True)
+class Build:
+    """The commands leave `solver.exe` among the files. Python needs none."""
+
+    files: Mapping[str, bytes]
+    commands: Sequence[Sequence[str]] = ()
+
+
+@dataclass(frozen=True)
+class Declaration:
+    title: str
+    build: Callable[[Program, Kind, str], Build | Crash]
+    """Its last argument is the folder of the toolchain's kit."""
+    encode: Callable[[Call], bytes]
+    """The input of a call."""
+    self_test: Mapping[str, bytes]
+    """Defines `first(n)`, which traces (0, n) and returns [n]."""
+    build_memory_mb: int = 256
+    environment: Mapping[str, str] = field(default_factory=dict)
+    starter: Callable[[Kind, Sequence[tuple[str, Goal]]], dict[str, bytes]] | None = None
+    explain_death: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
+    """From what a process printed before it died: the limit that it passed, and the crash."""

@@ -1,0 +1,21 @@
+"""Python. Its runner is in `judge.sandbox.inside`."""
+
+import marshal
+
+from judge.sandbox.languages.declaration import Build, Declaration
+
+_SELF_TEST = b"""\
+from judge_trace import trace
+
+def first(n):
+    trace(0, n)
+    return [n]
+"""
+
+PYTHON = Declaration(
+    title="Python",
+    build=lambda program, _kind, _kit: Build(program.files),
+    # Unlike JSON, this keeps each name one object, as it is in a student's own tests.
+    encode=lambda call: marshal.dumps(list(call.arguments), 4),
+    self_test={"solver.py": _SELF_TEST},
+)
