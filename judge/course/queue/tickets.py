@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 QUEUE_NAME = "judge"
 MOST_TICKETS = 200
 """Posted at one go; the reconciler adds more as these are used."""
-_TIMEOUT_SECONDS = 3
+TIMEOUT_SECONDS = 3
 
 
 def redis_url() -> str:
@@ -32,8 +32,8 @@ def redis_url() -> str:
 def connect(url: str) -> Queue:
     redis = Redis.from_url(
         url,
-        socket_timeout=_TIMEOUT_SECONDS,
-        socket_connect_timeout=_TIMEOUT_SECONDS,
+        socket_timeout=TIMEOUT_SECONDS,
+        socket_connect_timeout=TIMEOUT_SECONDS,
         # Once more on a new connection, in case Redis was restarted.
         retry=Retry(NoBackoff(), 1),
     )

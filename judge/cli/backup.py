@@ -1,0 +1,46 @@
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+def command(file: Path) -> None:
+    """Write the whole course site to FILE, a new zip; '-' is standard output.
+
+    The site may go on running. The file holds grades and password hashes: keep it private.
+    """
+    to_output = str(file) == "-"
+    if to_output and sys.stdout.isatty():
+        raise click.UsageError("A backup is not text. Redirect the output, or name a file.")
+    if not to_output and file.exists():
+        raise click.UsageError(f"{file} exists, and a backup replaces nothing. Name a new file.")
+    if not file.parent.is_dir():
+        raise click.UsageError(f"There is no folder {file.parent}.")
+
+    from judge.course.startup import setup
+
+    setup()
+    from judge.course.operations.backups import back_up
+    from judge.course.operations.preparation import database
+
+    try:
+        with database():
+            if to_output:
+                manifest = back_up(sys.stdout.buffer)
+            else:
+                # The name appears only once the backup is whole and on the disk.
+                with tempfile.TemporaryDirectory(dir=file.parent, prefix=".judge-") as scratch:
+                    draft = Path(scratch, "backup")
+                    draft.touch(mode=0o600)
+                    with draft.open("wb") as stream:
+                        manifest = back_up(stream)
+                        stream.flush()
+                        os.fsync(stream.fileno())
+                    draft.rename(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from error
+    click.echo(f"Backed up {manifest.summary()}.", err=to_output)

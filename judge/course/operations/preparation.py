@@ -1,0 +1,53 @@
+"""What a command does about its settings and its database before it starts on its work."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.loader import MigrationLoader
+
+from judge.course.queue import tickets
+from judge.course.queue.database import one_line
+from judge.errors import JudgeError
+
+
+@contextmanager
+def database() -> Iterator[None]:
+    """Turns the database's failures into a message."""
+    try:
+        yield
+    except DatabaseError as error:
+        setting = "JUDGE_DATA" if connection.vendor == "sqlite" else "JUDGE_DATABASE_URL"
+        raise JudgeError(f"The database at {setting} failed: {one_line(error)}") from error
+    finally:
+        connection.close()
+
+
+def check_redis_url() -> None:
+    """Only its form: a Redis that is away stops nothing."""
+    if url := tickets.redis_url():
+        try:
+            tickets.connect(url)
+        except ValueError:
+            # The URL may hold a password, so no message repeats it.
+            raise JudgeError(
+                "JUDGE_REDIS_URL must look like redis://:PASSWORD@HOST:6379/0, with special "
+                "characters percent-encoded. Leave it unset to grade without Redis."
+            ) from None
+
+
+def applied_migrations() -> MigrationLoader:
+    """Refuses a database that this release could damage."""
+    loader = MigrationLoader(connection)
+    if loader.applied_migrations.keys() - loader.graph.nodes.keys():
+        raise JudgeError(
+            "The database is of a later release, or of another program. Upgrade the judge, or "
+            "give it an empty database."
+        )
+    return loader
+
+
+def migrate() -> None:
+    applied_migrations()
+    call_command("migrate", verbosity=0, interactive=False)

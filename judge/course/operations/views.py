@@ -1,0 +1,87 @@
+"""The status page and the health route."""
+
+from datetime import datetime, timedelta
+
+from django.contrib import messages
+from django.db import DatabaseError, InterfaceError
+from django.db.models.functions import Now
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from judge.course.access import Visit
+from judge.course.models import Role
+from judge.course.operations.status import CONCERNS, current_status
+from judge.course.queue import jobs
+from judge.course.queue.leases import MOST_TRIES
+from judge.course.queue.models import Fault, Job, JobQuerySet, State, Worker
+from judge.reports.text import counted
+
+_MOST_ROWS = 50
+
+
+def health(_request: Visit) -> HttpResponse:
+    """200 whenever a submission would be taken, so that a proxy keeps sending them."""
+    try:
+        status = current_status()
+    except (DatabaseError, InterfaceError):
+        return JsonResponse({"status": "down", "concerns": ["database"]}, status=503)
+    return JsonResponse(
+        {
+            "status": "degraded" if status.concerns else "ok",
+            "concerns": status.concerns,
+            "waiting": status.waiting,
+            "longest_wait_seconds": round(status.longest_wait.total_seconds()),
+        }
+    )
+
+
+def status_page(request: Visit) -> HttpResponse:
+    own = _own_jobs(request)
+    stopped = own.filter(state=State.FAILED)
+    faults = Fault.objects.filter(job__in=own, at__gt=Now() - timedelta(days=7))
+    context = {
+        "status": current_status(),
+        "concerns": CONCERNS,
+        "workers": Worker.objects.alive().order_by("name"),
+        "silent": Worker.objects.silent().filter(seen_at__gt=Now() - timedelta(hours=1)),
+        "busy": set(Job.objects.filter(state=State.RUNNING).values_list("worker", flat=True)),
+        "stopped": stopped.order_by("-finished_at")[:_MOST_ROWS],
+        "stopped_count": stopped.count(),
+        "faults": faults.select_related("job").order_by("-id")[:_MOST_ROWS],
+        "most_tries": MOST_TRIES,
+        "span": _span,
+        "ago": _ago,
+    }
+    return render(request, "course/operations/status.html", context)
+
+
+def retry(request: Visit) -> HttpResponse:
+    """The field `job` is an id, or `all`."""
+    chosen = request.POST.get("job")
+    stopped = _own_jobs(request).filter(state=State.FAILED).order_by("id")
+    count = sum(
+        jobs.retry(job.kind, job.subject_id) for job in stopped if chosen in ("all", str(job.pk))
+    )
+    if count:
+        messages.success(request, f"Queued {counted(count, 'job')} again.")
+    else:
+        messages.info(request, "There was nothing to retry. Someone may have done it already.")
+    return redirect("status")
+
+
+def _own_jobs(request: Visit) -> JobQuerySet:
+    posts = request.user.memberships.filter(active=True).exclude(role=Role.STUDENT)
+    return Job.objects.filter(scope__in=[str(post.course_id) for post in posts])
+
+
+def _span(length: timedelta) -> str:
+    seconds = max(0, round(length.total_seconds()))
+    for unit, size in (("days", 24 * 3600), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds // size} {unit}"
+    return f"{seconds} s"
+
+
+def _ago(moment: datetime) -> str:
+    return f"{_span(timezone.now() - moment)} ago"

@@ -1,0 +1,65 @@
+"""How a worker lives with a database that comes and goes."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.db import InterfaceError, OperationalError, connection
+from django.db.migrations.loader import MigrationLoader
+
+from judge.errors import JudgeError
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+UNAVAILABLE = (OperationalError, InterfaceError)
+_MOST_REFUSALS = 3
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Repeat the action through an outage of any length.
+
+    An error that keeps coming although the database answers is the action's own, and is raised.
+    """
+    refusals = 0
+    while True:
+        try:
+            return action()
+        except UNAVAILABLE as error:
+            refusals += 1
+            if refusals == _MOST_REFUSALS:
+                raise
+            log.warning("The database failed; trying again. %s", one_line(error))
+        while not answers():
+            refusals = 0
+            time.sleep(1)
+
+
+def answers() -> bool:
+    """Whether the database answers on a new connection."""
+    connection.close()
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except UNAVAILABLE:
+        return False
+    return True
+
+
+def require_this_release() -> None:
+    """A worker of one release must not spend a job's tries on the tables of another."""
+    loader = MigrationLoader(connection)
+    applied, known = set(loader.applied_migrations), set(loader.graph.nodes)
+    if applied - known:
+        raise JudgeError("The database is of a later release. Upgrade this worker.")
+    if known - applied:
+        raise JudgeError(
+            "The database is empty or of an earlier release. Start `judge serve`, and give it and "
+            "this worker the same JUDGE_DATABASE_URL or JUDGE_DATA."
+        )
+
+
+def one_line(error: BaseException) -> str:
+    return " ".join(str(error).split())

@@ -1,0 +1,235 @@
+"""A grading process: one open sandbox, one job at a time.
+
+The same loop serves `judge serve` and `judge worker`. Only the wait for a turn differs: on a
+ticket from RQ, or, without Redis or while it is away, on a look at the database.
+"""
+
+import faulthandler
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import DatabaseError, connection
+from django.db.models.functions import Now
+from redis import RedisError
+
+from judge.course.queue import database, leases, tickets
+from judge.course.queue.database import UNAVAILABLE, one_line, patiently
+from judge.course.queue.handlers import HANDLERS
+from judge.course.queue.listener import Listener
+from judge.course.queue.models import Job, State, Worker
+from judge.course.queue.reconciler import Reconciler
+from judge.errors import JudgeError
+from judge.problems.terms import Goal, Kind, Language
+from judge.sandbox.choose import open_sandbox, reap
+from judge.sandbox.protocol import Call, Program, Sandbox
+
+log = logging.getLogger(__name__)
+
+STOP_GRACE_SECONDS = 20
+_LONGEST_JOB_MINUTES = 30
+_BEAT_SECONDS = 3
+_STALL_SECONDS = 45
+_POLL_SECONDS = 0.2
+
+
+class _Interrupted(BaseException):
+    """Not an Exception, so that nothing in a job can swallow it."""
+
+
+class Grader:
+    """Run it on the main thread. SIGTERM lets the running job finish; SIGQUIT hands it back."""
+
+    def __init__(self, name: str, sandbox_name: str) -> None:
+        self._name = name
+        self._sandbox_name = sandbox_name
+        self._sandbox: Sandbox | None = None
+        self._trouble = "Starting."
+        self._job: Job | None = None
+        self._cause = ""
+        """Why the try at `_job` failed, while it is not yet known whose fault that was."""
+        self._stopping = False
+        self._interruptible = False
+        self._ended = threading.Event()
+
+    def work(self) -> None:
+        signal.signal(signal.SIGTERM, self._stop_soon)
+        signal.signal(signal.SIGQUIT, self._stop_now)
+        signal.signal(signal.SIGALRM, self._interrupt)
+        url = tickets.redis_url()
+        reconciler = Reconciler(tickets.connect(url) if url else None)
+        heart = self._repeat(self._beat)
+        self._repeat(reconciler.reconcile)
+        while not self._stopping:
+            try:
+                with self._ready():
+                    self._serve(url)
+            except (JudgeError, *UNAVAILABLE) as error:
+                self._sit_out(one_line(error))
+        self._ended.set()
+        heart.join()
+        self._leave()
+
+    @contextmanager
+    def _ready(self) -> Iterator[None]:
+        """Prove the database and a new sandbox sound, before any job is at stake."""
+        connection.close()
+        database.require_this_release()
+        reap(self._name)
+        with open_sandbox(self._sandbox_name, owner=self._name) as sandbox:
+            _test(sandbox)
+            # All is well, so a try that failed just now was no victim of an outage.
+            self._end_try(leases.fail)
+            # A process that replaces a dead one has its name, and need not wait for its lease.
+            leases.take_back(leases.known_jobs().filter(state=State.RUNNING, worker=self._name))
+            if self._trouble:
+                log.info("Ready, with the %s sandbox.", sandbox.name)
+            # `auto` must not settle for a weaker sandbox when this one has an outage.
+            self._sandbox_name = sandbox.name
+            self._sandbox, self._trouble = sandbox, ""
+            try:
+                self._report()
+                yield
+            finally:
+                self._sandbox = None
+
+    def _sit_out(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            log.error("Cannot grade, and will keep trying. %s", trouble)
+        self._trouble = trouble
+        with suppress(*UNAVAILABLE):
+            self._end_try(leases.hand_back)
+        deadline = time.monotonic() + _BEAT_SECONDS
+        while not self._stopping and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+
+    def _serve(self, redis_url: str) -> None:
+        """Take turns until a stop, or until a try fails."""
+        warned = False
+        while not self._must_pause():
+            if redis_url:
+                try:
+                    listener = Listener(tickets.connect(redis_url), self._turn, self._must_pause)
+                    warned = False
+                    listener.work(logging_level="CRITICAL")
+                except RedisError as error:
+                    if not warned:
+                        log.warning("Taking jobs from the database until Redis is back. %s", error)
+                    warned = True
+            deadline = time.monotonic() + _BEAT_SECONDS
+            while not self._must_pause() and time.monotonic() < deadline:
+                if not self._turn():
+                    time.sleep(_POLL_SECONDS)
+
+    def _must_pause(self) -> bool:
+        return self._stopping or self._job is not None
+
+    def _turn(self) -> bool:
+        """Run the next job, if there is one. A try that fails leaves its job in `_job`."""
+        assert self._sandbox is not None
+        sandbox = self._sandbox
+        try:
+            self._job = job = leases.claim(self._name)
+        except UNAVAILABLE:
+            connection.close()
+            return False
+        if job is None:
+            return False
+        try:
+            with self._time_limit():
+                outcome = patiently(lambda: HANDLERS[job.kind].run(job.subject_id, sandbox))
+                patiently(lambda: leases.finish(job, outcome))
+            self._job = None
+        except _Interrupted:
+            overdue = f"It was still running after {_LONGEST_JOB_MINUTES} minutes."
+            self._cause = "" if self._stopping else overdue
+        except JudgeError as error:
+            self._cause = str(error)
+        except Exception as error:
+            log.exception("%s: crashed", job)
+            self._cause = f"{type(error).__name__}: {error}"
+        return True
+
+    def _end_try(self, how: Callable[[Job, str], None]) -> None:
+        if self._job is not None:
+            how(self._job, self._cause)
+            self._job, self._cause = None, ""
+
+    def _leave(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        connection.close()
+        # If this fails, the lease runs out and another worker does the same.
+        with suppress(JudgeError, DatabaseError):
+            self._end_try(leases.hand_back)
+            reap(self._name)
+            Worker.objects.filter(name=self._name).delete()
+        log.info("Stopped.")
+
+    @contextmanager
+    def _time_limit(self) -> Iterator[None]:
+        self._interruptible = True
+        signal.alarm(STOP_GRACE_SECONDS if self._stopping else _LONGEST_JOB_MINUTES * 60)
+        try:
+            yield
+        finally:
+            self._interruptible = False
+            signal.alarm(0)
+
+    def _stop_soon(self, *_: object) -> None:
+        if not self._stopping:
+            self._stopping = True
+            signal.alarm(STOP_GRACE_SECONDS)
+
+    def _stop_now(self, *_: object) -> None:
+        self._stopping = True
+        self._interrupt()
+
+    def _interrupt(self, *_: object) -> None:
+        if self._interruptible:
+            self._interruptible = False
+            raise _Interrupted
+
+    def _repeat(self, step: Callable[[], None]) -> threading.Thread:
+        def loop() -> None:
+            while True:
+                try:
+                    step()
+                except Exception as error:
+                    connection.close()
+                    # While there is trouble, the main thread has said what it is.
+                    if not self._trouble:
+                        log.warning("%s: %s", type(error).__name__, one_line(error))
+                if self._ended.wait(_BEAT_SECONDS):
+                    return
+
+        thread = threading.Thread(target=loop, daemon=True)
+        thread.start()
+        return thread
+
+    def _beat(self) -> None:
+        # A process that hangs, say on a dead connection, ends itself and is replaced.
+        faulthandler.dump_traceback_later(_STALL_SECONDS, exit=True)
+        self._report()
+        if job := self._job:
+            leases.renew(job)
+
+    def _report(self) -> None:
+        sandbox = "" if self._trouble else self._sandbox_name
+        Worker.objects.bulk_create(
+            [Worker(name=self._name, seen_at=Now(), sandbox=sandbox, trouble=self._trouble)],
+            update_conflicts=True,
+            unique_fields=("name",),
+            update_fields=("seen_at", "sandbox", "trouble"),
+        )
+
+
+def _test(sandbox: Sandbox) -> None:
+    program = Program(Language.PYTHON, {"solver.py": b"def solve(n):\n    return [0]\n"})
+    call = Call("solve", Kind.QUEENS, Goal.ONE, [1], cpu_seconds=2, memory_mb=256)
+    with sandbox.open(program, call.memory_mb) as session:
+        run = session.run(call)
+    if run.answer != [0]:
+        raise JudgeError(f"The sandbox cannot run a one-line solver ({run.status}).")
