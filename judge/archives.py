@@ -45,36 +45,26 @@ def size_text(size: int) -> str:
 def read_zip(data: bytes, limits: ArchiveLimits) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = zip_members(archive)
+            members = _members(archive)
             limits.enforce((name, member.file_size) for name, member in members.items())
             return {name: read_member(archive, member) for name, member in members.items()}
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise ArchiveError(f"The zip is damaged, or is not a zip ({error}).") from error
 
 
-def zip_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """The files that matter, by safe relative path."""
-    members: dict[str, zipfile.ZipInfo] = {}
-    for member in archive.infolist():
-        raw = member.filename.replace("\\", "/")
-        if not member.flag_bits & _UTF8_NAMES:
-            # macOS writes UTF-8 without saying so.
-            raw = _readable(raw.encode("cp437", "replace"))
-        if raw.endswith("/"):
-            continue
-        name = safe_path(raw)
-        if is_clutter(name):
-            continue
-        if stat.S_ISLNK(member.external_attr >> 16):
-            raise ArchiveError(f"{name} is a link. Put the file itself in the zip.")
-        if name in members:
-            raise ArchiveError(f"The zip holds {name} twice.")
-        members[name] = member
-    return members
+def member_name(member: zipfile.ZipInfo) -> str:
+    """The name as it was meant, not yet checked for safety."""
+    name = member.filename.replace("\\", "/")
+    if member.flag_bits & _UTF8_NAMES:
+        return name
+    # macOS writes UTF-8 without saying so.
+    return readable_name(name.encode("cp437", "replace"))
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """At most the size that the zip declares, which the caller has checked."""
+    if stat.S_ISLNK(member.external_attr >> 16):
+        raise ArchiveError(f"{member_name(member)} is a link. Put the file itself in the zip.")
     if member.flag_bits & _ENCRYPTED:
         raise ArchiveError("The zip needs a password. Make it again without one.")
     # zipfile cannot bound the expansion of the other methods.
@@ -116,7 +106,7 @@ def unwrap(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def safe_path(name: str) -> str:
     """The name as a relative POSIX path that stays inside its folder on any system."""
-    name = _readable(name.replace("\\", "/").encode(errors="surrogatepass"))
+    name = readable_name(name.replace("\\", "/").encode(errors="surrogatepass"))
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if not parts or ".." in parts or name.startswith("/") or name[1:3] == ":/":
         raise ArchiveError(f"The path {name[:200]!r} leads outside its folder.")
@@ -136,9 +126,21 @@ def is_clutter(name: str) -> bool:
     return any(part.startswith(".") or part.lower() in _CLUTTER for part in name.split("/"))
 
 
-def _readable(name: bytes) -> str:
+def readable_name(name: bytes) -> str:
     """Bytes that are not UTF-8 are spelt out, so that two names stay two."""
     return name.decode(errors="backslashreplace").replace("\\x", "%")
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    members: dict[str, zipfile.ZipInfo] = {}
+    for member in archive.infolist():
+        raw = member_name(member)
+        if raw.endswith("/") or is_clutter(name := safe_path(raw)):
+            continue
+        if name in members:
+            raise ArchiveError(f"The zip holds {name} twice.")
+        members[name] = member
+    return members
 
 
 def _walk(root: Path, folder: Path) -> Iterator[tuple[str, Path]]:

@@ -141,7 +141,7 @@ def _from_dimacs(file: str, content: bytes) -> Adjacency:
             remedy = (
                 "Expected 'e VERTEX VERTEX', or a comment that starts with 'c'."
                 if regions
-                else "Expected 'p edge VERTICES EDGES', or a comment that starts with 'c', in UTF-8."
+                else "Expected 'p edge VERTICES EDGES', or a comment that starts with 'c'."
             )
             raise _error(file, number, f"Cannot read {line.strip()[:60]!r}.", remedy)
     if not regions:

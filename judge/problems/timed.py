@@ -10,7 +10,7 @@ from judge.problems.planar import Edge, neighbor_rows, region_names
 from judge.problems.terms import Goal, Kind, Rule
 
 _QUEENS = 8
-_REGIONS = 48
+_REGIONS = 36
 _MAPS_OF_EACH_SORT = 2
 
 
