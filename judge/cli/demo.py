@@ -1,0 +1,58 @@
+"""`judge demo`: grade the bundled samples."""
+
+from contextlib import ExitStack
+from pathlib import Path, PurePosixPath
+
+import click
+from rich.console import Console
+
+from judge.classroom.pages import IndexRow, render_index
+from judge.cli.options import sandbox_option, seed_option
+from judge.grading.grader import grade
+from judge.grading.samples import sample_submission
+from judge.problems.loading import bundled_problems, load_problem
+from judge.problems.terms import Language
+from judge.reports.html import render_report
+from judge.reports.summary import first_fix
+from judge.reports.terminal import progress_line
+from judge.sandbox.choose import NoSandbox, open_sandbox
+
+_INTRO = "The bundled samples, each graded as a student's submission would be."
+
+
+@click.command("demo")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="judge-demo",
+    show_default=True,
+    help="The folder for index.html and the reports.",
+)
+@sandbox_option
+@seed_option
+def command(out: Path, sandbox_name: str, seed: int) -> None:
+    """Grade the bundled samples and write a report for each."""
+    out.mkdir(parents=True, exist_ok=True)
+    console = Console(highlight=False, markup=False)
+    rows = []
+    with ExitStack() as stack:
+        try:
+            sandbox = stack.enter_context(open_sandbox(sandbox_name))
+        except NoSandbox:
+            console.print("No sandbox is at hand. The samples are ours, so they run without one.")
+            sandbox = stack.enter_context(open_sandbox("none"))
+        console.print(f"Sandbox: {sandbox.name}")
+        progress = stack.enter_context(progress_line(console))
+        for problem in map(load_problem, bundled_problems()):
+            for sample in problem.samples:
+                name = PurePosixPath(sample.path).name
+                submission = sample_submission(problem, sample)
+                result = grade(problem, submission, sandbox, seed, progress)
+                link = f"{problem.name}-{name.replace('.', '-')}.html"
+                (out / link).write_text(render_report(result, student=name), encoding="utf-8")
+                rows.append(IndexRow(name, sample.description, link, result))
+                fix = first_fix(result)
+                score = f"{result.score:g}/{result.max_score:g}"
+                console.print(f"{problem.name:13} {name:16} {score:>9}  {fix.title if fix else ''}")
+    (out / "index.html").write_text(render_index("judge demo", rows, _INTRO), encoding="utf-8")
+    console.print(f"Open {out / 'index.html'}", soft_wrap=True)
