@@ -1,0 +1,63 @@
+"""A real worker with short pauses, whose jobs do what their labels say.
+
+    python -m tests.course.queue.rig NAME FOLDER DATABASE_SETTINGS_AS_JSON
+
+The sandbox is out of order while FOLDER/outage exists. Each stored outcome is appended to the job's
+`link`, so that a second one would show.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import TextField, Value
+from django.db.models.functions import Concat
+
+from judge.course.startup import setup
+from judge.errors import JudgeError
+
+
+def main(name, folder, database):
+    settings.DATABASES["default"] = json.loads(database)
+    setup()
+    from judge.course.queue import handlers, leases, reconciler, worker
+    from judge.course.queue.models import Job
+
+    folder = Path(folder)
+    open_sandbox = worker.open_sandbox
+
+    def require_sandbox():
+        if (folder / "outage").exists():
+            raise JudgeError("The engine is away.")
+
+    def open_unless_out(*arguments, **options):
+        require_sandbox()
+        return open_sandbox(*arguments, **options)
+
+    def run(subject_id, _sandbox):
+        label = Job.objects.get(subject_id=subject_id).label
+        if label == "crash":
+            raise KeyError("a bug")
+        (folder / f"running-{name}").touch()
+        while label == "hold" and not (folder / f"release-{name}").exists():
+            require_sandbox()
+            time.sleep(0.02)
+        return f"{name};"
+
+    def store(subject_id, outcome):
+        link = Concat("link", Value(outcome), output_field=TextField())
+        Job.objects.filter(subject_id=subject_id).update(link=link)
+
+    handlers.register("test", handlers.Handler(run, store, store))
+    worker.open_sandbox = open_unless_out
+    worker._BEAT_SECONDS = 0.2
+    worker.STOP_GRACE_SECONDS = 2
+    reconciler._GRACE_SECONDS = 0
+    leases.RETRY_DELAYS_SECONDS = (0,) * len(leases.RETRY_DELAYS_SECONDS)
+    worker.Grader(name, "none").work()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
