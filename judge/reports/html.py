@@ -1,18 +1,22 @@
 """The full report: a file that stands alone, or a fragment for a page of the course site."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
-from judge.audit.findings import Advice
-from judge.grading.result import Result
+from judge.grading.result import CaseResult, Result, TaskResult
+from judge.problems.terms import Rule
+from judge.reports import excerpts
 from judge.reports.budget import Budget
+from judge.reports.drawing.boards import board_figure
+from judge.reports.drawing.maps import MOST_REGIONS, map_figure
+from judge.reports.drawing.scene import Scene
 from judge.reports.environment import environment, standalone_page
-from judge.reports.listing import Comments, Listing, folded
+from judge.reports.listing import Comments, Listing
+from judge.reports.replay import Film, film
 from judge.reports.source import line_anchor
-from judge.reports.summary import Fix, fixes
+from judge.reports.summary import Fix, distinct_advice, fixes
 from judge.reports.text import points, shorten
 
 STYLES = ("report/report.css",)
@@ -20,11 +24,24 @@ SCRIPTS = ("report/replay.js",)
 
 # With the styles, the script and the fixed text these stay under 500 kB. The source comes last and
 # gets whatever the others leave.
-_CONTENT_BYTES = 400_000
-_FIXES_BYTES = 170_000
+_CONTENT_BYTES = 420_000
+_FIXES_BYTES = 150_000
 _ADVICE_BYTES = 20_000
-_REPLAYS_BYTES = 100_000
 _TASKS_BYTES = 70_000
+_REPLAYS_BYTES = 140_000
+_REPLAY_STEPS_BYTES = 70_000
+_REPLAYS = 6
+_VARIANTS = 3
+
+_HELPERS = {
+    "Scene": Scene,
+    "board_figure": board_figure,
+    "map_figure": map_figure,
+    "call_text": excerpts.call_text,
+    "folded": excerpts.folded,
+    "telling_rows": excerpts.telling_rows,
+    "line_anchor": line_anchor,
+}
 
 
 def render_report(result: Result, *, student: str = "", staff: bool = False) -> str:
@@ -51,70 +68,112 @@ def render_body(
     """
     if not staff:
         result = result.for_student()
-    comments = comments or {}
     listing = Listing(result.sources)
-    context = {"result": result, "listing": listing, "line_anchor": line_anchor, "folded": folded}
-    explain: Any = environment().get_template("report/fixes.html").make_module(context)
-    tabulate: Any = environment().get_template("report/tasks.html").make_module(context)
+    context = {**_HELPERS, "result": result, "listing": listing}
+    explain, tabulate, play = (_macros(name, context) for name in ("fixes", "tasks", "replay"))
+    rules = [rule for rule in Rule if any(rule in task.rules for task in result.tasks)]
+
+    films = list(_films(result.tasks))
+    # The first replay with a violation stands open, or failing that the last task's.
+    opened = next((n for n, (_, each) in enumerate(films, 1) if each.broken), len(films))
+    replay_cards = Budget(_REPLAYS_BYTES).take(
+        play.card(task, each, n, n == opened) for n, (task, each) in enumerate(films, 1)
+    )
 
     found = fixes(result)
-    fix_cards = Budget(_FIXES_BYTES).take(explain.card(fix, n) for n, fix in enumerate(found, 1))
-    shown = found[: len(fix_cards)]
-    advice = _distinct_advice(result)
+    fix_cards = _fix_cards(explain, found, films[: len(replay_cards)], listing)
+    advice = distinct_advice(result)
     advice_cards = Budget(_ADVICE_BYTES).take(
         explain.advice(each, n) for n, each in enumerate(advice, 1)
     )
-    for n, fix in enumerate(shown, 1):
-        if fix.place:
-            listing.note(fix.place, f"fix-{n}", f"Fix {n}: {fix.title}")
     for n, each in enumerate(advice[: len(advice_cards)], 1):
         if each.line:
-            listing.note((each.file, each.line), f"advice-{n}", "Advice")
+            listing.note((each.file, each.line), f"advice-{n}", "See the advice")
 
-    links = _links(shown)
+    links = _links(found[: len(fix_cards)])
     task_cards = Budget(_TASKS_BYTES).take(
         tabulate.card(task, n, links) for n, task in enumerate(result.tasks, 1)
     )
-    replay_cards: list[Markup] = []
+    perfect = not found and result.score >= result.max_score
+    praise = explain.full_marks(rules, _showpiece(result)) if perfect else Markup()
 
     budget = Budget(_CONTENT_BYTES)
-    budget.take([*fix_cards, *advice_cards, *task_cards, *replay_cards])
-    files = listing.files(budget, comments) if source else None
+    budget.take([praise, *fix_cards, *advice_cards, *task_cards, *replay_cards])
+    body = environment().get_template("report/body.html")
     return Markup(
-        environment()
-        .get_template("report/body.html")
-        .render(
+        body.render(
             context,
             student=student,
             staff=staff,
             heading=heading,
-            fixes=found,
+            rules=rules,
+            praise=praise,
             fix_cards=fix_cards,
-            advice=advice,
+            fixes_cut=len(found) - len(fix_cards),
             advice_cards=advice_cards,
+            advice_cut=len(advice) - len(advice_cards),
             task_cards=task_cards,
+            tasks_cut=len(result.tasks) - len(task_cards),
             replay_cards=replay_cards,
-            files=files,
-            comments=comments,
+            replays_cut=sum(bool(t.replay and t.replay.steps) for t in result.tasks)
+            - len(replay_cards),
+            files=listing.files(budget, comments or {}) if source else None,
+            comments=comments or {},
         )
     )
 
 
-def _distinct_advice(result: Result) -> list[Advice]:
-    """Advice repeats from task to task, with other figures in its message."""
-    distinct: dict[Advice, Advice] = {}
-    for task in result.tasks:
-        for advice in task.advice:
-            distinct.setdefault(replace(advice, message=""), advice)
-    return list(distinct.values())
+def _macros(name: str, context: Mapping[str, object]) -> Any:
+    return environment().get_template(f"report/{name}.html").make_module(dict(context))
+
+
+def _films(tasks: Sequence[TaskResult]) -> Iterator[tuple[TaskResult, Film]]:
+    replays = [(task, task.replay) for task in tasks if task.replay][:_REPLAYS]
+    for task, replay in replays:
+        if cut := film(replay, _REPLAY_STEPS_BYTES // len(replays)):
+            yield task, cut
+
+
+def _fix_cards(
+    explain: Any, found: Sequence[Fix], films: Sequence[tuple[TaskResult, Film]], listing: Listing
+) -> list[Markup]:
+    """Each fix in full while there is room, and then without its evidence."""
+    budget = Budget(_FIXES_BYTES)
+    cards = []
+    for number, fix in enumerate(found, 1):
+        replays = (
+            n
+            for symptom in fix.symptoms
+            for n, (task, each) in enumerate(films, 1)
+            if task is symptom.task and symptom.rule in each.broken
+        )
+        replay = next(replays, None)
+        # Later fixes need room too, so variants go only where it is plentiful.
+        variants = _VARIANTS if budget.left_bytes > _FIXES_BYTES / 2 else 0
+        shown = [fix.symptoms[0], *fix.variants[:variants]]
+        drafts = (explain.card(fix, number, shown[:n], replay) for n in (len(shown), 1, 0))
+        if not (card := next(filter(budget.affords, drafts), None)):
+            break
+        cards.append(card)
+        if fix.place:
+            listing.note(fix.place, f"fix-{number}", f"Fix {number}: {fix.title}")
+    return cards
 
 
 def _links(shown: Sequence[Fix]) -> dict[tuple[str, str, str], tuple[int, bool]]:
     """For each case, rule and speed that lost points: which fix, and whether that says it all."""
     links = {}
     for number, fix in enumerate(shown, 1):
-        for symptom in (*fix.symptoms, *fix.consequences):
-            row = ("case", symptom.case.name) if symptom.case else ("part", symptom.rule or "speed")
-            told = symptom.message == fix.message or symptom in fix.consequences
+        for index, symptom in enumerate((*fix.symptoms, *fix.consequences)):
+            case = symptom.case
+            row = ("case", case.name) if case else ("part", symptom.rule or "speed")
+            follows = index >= len(fix.symptoms)
+            told = follows or symptom.message == fix.message or bool(case and case.crash)
             links[symptom.task.name, *row] = number, told
     return links
+
+
+def _showpiece(result: Result) -> CaseResult | None:
+    """A right answer that is worth a picture."""
+    cases = (case for task in result.tasks for case in task.cases if not case.hidden)
+    return next((c for c in cases if c.instance and 6 <= len(c.shown or ()) <= MOST_REGIONS), None)

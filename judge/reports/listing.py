@@ -2,21 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from markupsafe import Markup
 
 from judge.grading.result import Source
 from judge.reports.budget import Budget
 from judge.reports.source import highlighted_lines, line_anchor, plain_lines
-from judge.sandbox.protocol import Frame
 
 Place = tuple[str, int]
 """A file and a line, from 1."""
 Comments = Mapping[Place, Sequence[Markup]]
 
 _FILES = 40
-_FRAMES = 6
 # Built here, not in a template: it is paid for line by line, and there may be thousands.
 _LINE = Markup(
     '<div id="{0}"{1}><a href="#{0}" tabindex="-1" data-line="{2}">{2}</a><code>{3}</code></div>'
@@ -104,12 +101,3 @@ def _rows(kept: Mapping[int, Markup], length: int) -> list[Row]:
             rows.append(Row(number, number, kept[number]))
         previous = number
     return rows
-
-
-def folded(frames: Sequence[Frame]) -> list[tuple[Frame | None, int]]:
-    """A traceback as frames with how often each repeats; None stands for calls that are cut."""
-    runs: list[tuple[Frame | None, int]] = [(key, len(list(run))) for key, run in groupby(frames)]
-    if len(runs) > _FRAMES:
-        middle = slice(2, 3 - _FRAMES)
-        runs[middle] = [(None, sum(times for _, times in runs[middle]))]
-    return runs

@@ -1,10 +1,10 @@
 """Sorts all lost points into causes, so that each is told once and in a useful order."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from judge.audit.findings import RuleFinding
+from judge.audit.findings import Advice, RuleFinding
 from judge.grading.result import CaseResult, Result, TaskResult
 from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 from judge.reports.text import listing
@@ -108,6 +108,31 @@ class Fix:
     def tasks(self) -> list[str]:
         return list(dict.fromkeys(symptom.task.name for symptom in self.symptoms))
 
+    @property
+    def cost(self) -> float | None:
+        """The points that it loses, where the arithmetic ties them to this cause alone."""
+        if self.symptoms[0].case:
+            return None
+        return sum(
+            part.max_score - part.score
+            for symptom in self.symptoms
+            for part in symptom.task.parts
+            if part.name == (symptom.rule or "speed")
+        )
+
+    @property
+    def variants(self) -> list[Symptom]:
+        """Further symptoms with evidence of their own: one for each task, and hidden cases."""
+        first, *others = self.symptoms
+        tasks, seen, variants = {first.task.name}, {_evidence(first), None}, []
+        for symptom in others:
+            hidden = symptom.case is not None and symptom.case.hidden
+            if _evidence(symptom) not in seen and (hidden or symptom.task.name not in tasks):
+                seen.add(_evidence(symptom))
+                tasks.add(symptom.task.name)
+                variants.append(symptom)
+        return variants
+
     def __str__(self) -> str:
         return f"{self.title}. {self.message}".rstrip()
 
@@ -134,6 +159,24 @@ def fixes(result: Result) -> list[Fix]:
             fix.urgency,
         ),
     )
+
+
+def distinct_advice(result: Result) -> list[Advice]:
+    """Each piece once: advice repeats from task to task, with other figures in its message."""
+    distinct: dict[Advice, Advice] = {}
+    for task in result.tasks:
+        for advice in task.advice:
+            distinct.setdefault(replace(advice, message=""), advice)
+    return list(distinct.values())
+
+
+def _evidence(symptom: Symptom) -> Hashable:
+    """What a picture of the symptom would show."""
+    if case := symptom.case:
+        worth_showing = case.instance and (case.shown or case.hidden)
+        return (case.instance, case.shown) if worth_showing else None
+    example = symptom.finding and symptom.finding.counterexample
+    return example and (example.instance, example.path, example.step)
 
 
 def _explain(task: TaskResult) -> Iterator[tuple[Hashable, Symptom, bool]]:

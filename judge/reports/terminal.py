@@ -13,7 +13,7 @@ from judge.grading.result import Result, Source, TaskResult
 from judge.problems.terms import CaseVerdict
 from judge.reports import text
 from judge.reports.source import plain_lines
-from judge.reports.summary import Fix, fixes
+from judge.reports.summary import Fix, distinct_advice, fixes
 
 _STYLES = {"good": "green", "warn": "yellow", "bad": "red", "muted": "dim"}
 _MESSAGE_CHARACTERS = 600
@@ -54,9 +54,9 @@ def print_result(result: Result, console: Console, *, staff: bool = False) -> No
             console.print(_indented(_plain(fix.diagnosis or fix.message), 4))
         if len(later) > _LATER_FIXES:
             console.print(_indented(Text(f"and {len(later) - _LATER_FIXES} more")))
-    if advice := {each.name: each for task in result.tasks for each in task.advice}:
+    if advice := distinct_advice(result):
         console.print(Text("\nAdvice:", "bold"))
-        for each in advice.values():
+        for each in advice[:_LATER_FIXES]:
             console.print(_indented(_plain(f"{each.message} {each.hint}")))
 
     console.print()
@@ -93,6 +93,8 @@ def _arithmetic(task: TaskResult) -> Table:
             outcome, tone = verdicts[part.name].value, text.tone(verdicts[part.name])
         elif part.name == "answers":
             outcome = _tally(task)
+        elif part.name != "speed":
+            outcome, tone = part.reason, "muted"
         elif task.speed and not task.speed.doubt:
             bound = "over " if task.speed.stopped else ""
             outcome = f"{bound}{task.speed.ratio:.1f} times the reference's time"

@@ -1,0 +1,126 @@
+"""A scene on a map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rich.cells import cell_len
+
+from judge.problems.instances import MapInstance
+from judge.reports.drawing.colors import Paint, paints
+from judge.reports.drawing.geometry import hops, induced
+from judge.reports.drawing.layout import Layout, layout
+from judge.reports.drawing.scene import Scene
+from judge.reports.text import shorten, visible
+
+MOST_REGIONS = 30
+_NEIGHBORHOOD = 12
+_MOST_PIPS = 5
+_PIP_PITCH = 18
+_LEGIBLE_WIDTH = 760
+
+
+@dataclass(frozen=True)
+class Region:
+    name: str
+    label: str
+    outline: str
+    x: int
+    y: int
+    paint: Paint | None
+    domain: Sequence[int] | None
+    role: str
+
+
+@dataclass(frozen=True)
+class MapFigure:
+    is_map: bool
+    width: int
+    height: int
+    regions: Sequence[Region]
+    total: int
+    """The regions of the whole map, of which these may be a few."""
+    paints: Sequence[Paint]
+    pips: Sequence[int]
+    """Where each colour's pip goes on a label. With many colours there are none, but a count."""
+    lines: str
+    """The borders, where regions are boxes."""
+    focus_lines: str
+    conflicts: Sequence[tuple[str, int, int]]
+    """Each border between equal colours, with its middle."""
+
+
+def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
+    """The whole map if it can be read, else the regions around the fault, else nothing."""
+    shown = list(range(len(instance.regions)))
+    plan = _layout(instance, shown) if 0 < len(shown) <= MOST_REGIONS else None
+    if scene.focus and (not plan or plan.size.real > _LEGIBLE_WIDTH):
+        shown = sorted(list(hops(instance.neighbors, scene.focus[:4]))[:_NEIGHBORHOOD])
+        plan = _layout(instance, shown)
+    if not plan:
+        return None
+
+    colors = paints(instance.colors)
+    regions = [
+        Region(
+            instance.regions[variable],
+            _label(instance.regions[variable]),
+            path(outline) + "z",
+            round(anchor.real),
+            round(anchor.imag),
+            colors[scene.values[variable]] if variable in scene.values else None,
+            scene.domains[variable] if scene.domains else None,
+            scene.role(variable),
+        )
+        for variable, outline, anchor in zip(shown, plan.outlines, plan.anchors, strict=True)
+    ]
+    placed, conflicts, lines, focus_lines = scene.placed, [], [], []
+    for (u, v), line in plan.borders.items():
+        if shown[u] in placed and placed[shown[u]] == placed.get(shown[v]):
+            middle = (line[len(line) // 2] + line[(len(line) - 1) // 2]) / 2
+            conflicts.append((path(line), round(middle.real), round(middle.imag)))
+        elif not plan.is_map:
+            (focus_lines if regions[u].role or regions[v].role else lines).append(path(line))
+    return MapFigure(
+        plan.is_map,
+        round(plan.size.real),
+        round(plan.size.imag),
+        regions,
+        len(instance.regions),
+        colors,
+        _pips(instance),
+        "".join(lines),
+        "".join(focus_lines),
+        conflicts[:_NEIGHBORHOOD],
+    )
+
+
+def path(line: Sequence[complex]) -> str:
+    """SVG path data in whole pixels, by relative moves, which are the shortest to write."""
+    corners = [(round(point.real), round(point.imag)) for point in line]
+    moves = " ".join(f"{x - x0} {y - y0}" for (x0, y0), (x, y) in pairwise(corners))
+    return f"M{corners[0][0]} {corners[0][1]}l{moves}".replace(" -", "-")
+
+
+def _label(name: str) -> str:
+    name = visible(name)
+    return shorten(name, 12 if cell_len(name) <= len(name) else 7)
+
+
+def _pips(instance: MapInstance) -> list[int]:
+    colors = len(instance.colors)
+    if colors > _MOST_PIPS:
+        return []
+    return [(2 * i + 1 - colors) * _PIP_PITCH // 2 for i in range(colors)]
+
+
+def _layout(instance: MapInstance, shown: Sequence[int]) -> Layout:
+    least = max(54, _PIP_PITCH * len(_pips(instance)))
+    # No font is known here, so widths are generous guesses; capitals are the wide letters.
+    labels = (_label(instance.regions[variable]) for variable in shown)
+    widths = (8 * cell_len(label) + 3 * sum(map(str.isupper, label)) for label in labels)
+    return layout(
+        induced(instance.neighbors, shown),
+        tuple(instance.points[variable] for variable in shown) if instance.points else None,
+        tuple(max(least, width) for width in widths),
+    )

@@ -1,0 +1,53 @@
+"""What a picture is to show, whether of a map or of a board."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from judge.audit.findings import Counterexample, Try
+from judge.problems.instances import Assignment
+from judge.problems.terms import Rule
+
+_CHOICE_RULES = (Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE)
+
+
+@dataclass(frozen=True)
+class Scene:
+    values: Mapping[int, int] = field(default_factory=dict)
+    domains: Sequence[Sequence[int]] = ()
+    """Empty in the picture of an answer."""
+    step: Try | None = None
+    marked: Sequence[int] = ()
+    marked_are_better: bool = False
+    """The marked variables are what the solver should have chosen."""
+
+    @classmethod
+    def of_answer(cls, answer: Assignment, marked: Sequence[int] = ()) -> Self:
+        values = {variable: value for variable, value in enumerate(answer) if value is not None}
+        return cls(values, marked=marked)
+
+    @classmethod
+    def of_violation(cls, example: Counterexample, rule: Rule) -> Self:
+        better = rule in _CHOICE_RULES
+        return cls(dict(example.path), example.domains, example.step, example.marked, better)
+
+    @property
+    def placed(self) -> dict[int, int]:
+        """The values, with that of the step."""
+        return {**self.values, **dict([self.step] if self.step else [])}
+
+    @property
+    def focus(self) -> list[int]:
+        return list(dict.fromkeys([*(self.step[:1] if self.step else ()), *self.marked]))
+
+    def role(self, variable: int) -> str:
+        """A CSS class, and also the word on the variable's tag."""
+        if self.step and variable == self.step[0]:
+            return "tried"
+        if variable not in self.marked:
+            return ""
+        if variable in self.values:
+            return "marked"
+        if self.domains and not self.domains[variable]:
+            return "empty"
+        return "better" if self.marked_are_better else "marked"
