@@ -1,6 +1,7 @@
 """How an interpreter is started, and given the code of `judge.sandbox.inside`."""
 
 import marshal
+import os
 import sys
 from functools import cache
 from importlib.machinery import SourceFileLoader
@@ -10,8 +11,11 @@ from typing import Any
 INSIDE = Path(__file__).parent / "inside"
 _PACKAGE = "_judge"
 
-ENVIRONMENT = {
-    "PATH": "/usr/local/bin:/usr/bin:/bin",
+TOOLS = "/opt/judge/bin"
+"""Where a root filesystem made from the host has its compilers."""
+
+_ENVIRONMENT = {
+    "PATH": f"{TOOLS}:/usr/local/bin:/usr/bin:/bin",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONCOERCECLOCALE": "0",
@@ -21,6 +25,16 @@ ENVIRONMENT = {
     # Otherwise each fork looks up again the symbols that only a child uses.
     "LD_BIND_NOW": "1",
 }
+
+
+def environment(*inherited: str) -> dict[str, str]:
+    """Of the judge's own environment, only the variables named."""
+    return _ENVIRONMENT | {name: os.environ[name] for name in inherited if name in os.environ}
+
+
+def host_environment() -> dict[str, str]:
+    """For this machine's interpreter, which may need help to find its library."""
+    return environment("LD_LIBRARY_PATH")
 
 
 def host_python() -> str:

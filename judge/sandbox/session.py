@@ -6,13 +6,14 @@ from typing import Any, Protocol
 from judge.errors import JudgeError
 from judge.problems.terms import Kind
 from judge.sandbox.inside import limits
+from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome, read_run
 from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Status
 
 _PARAMETERS = {Kind.COLORING: "neighbors, colors", Kind.QUEENS: "n"}
 _COMPILER_FAULT = re.compile(r"(?m)^(?:\./)?(.+?):(\d+):(?:\d+:)? (?!note|warning| )(.+)")
-_REJECTED = 1
+_KILLED = -9
 
 
 class Lost(JudgeError):
@@ -38,6 +39,7 @@ class ProgramSession:
         self._language = LANGUAGES[program.language]
         self._executor = executor
         self._built: Kind | None = None
+        self._rejection: Crash | None = None
         self._unloadable: dict[tuple[str, Kind], Run] = {}
 
     def run(self, call: Call) -> Run:
@@ -77,7 +79,11 @@ class ProgramSession:
             "environment": dict(self._language.environment),
         }
         request["arguments"] = [request["entry"], str(call.max_events), str(int(call.cut_off))]
-        return read_run(self._executor.execute(request, data), call, self._program, self._language)
+        outcome = self._executor.execute(request, data)
+        if outcome.exit_code == _KILLED and not outcome.limit:
+            # Perhaps from outside, which would be no fault of the solver's.
+            outcome = self._executor.execute(request, data)
+        return read_run(outcome, call, self._program, self._language)
 
     def _build(self, kind: Kind) -> Crash | None:
         build = self._language.build(self._program, kind, self._executor.kit)
@@ -101,7 +107,7 @@ class ProgramSession:
                 f"{memory_mb} MB of memory, {limits.RECORD_BYTES // limits.MB} MB of output).",
                 "Look for a huge array, constant or template, or an include that never ends.",
             )
-        if outcome.exit_code == _REJECTED and build.commands:
+        if outcome.exit_code == REJECTED and build.commands:
             return self._compiler_faults(printed)
         if outcome.exit_code or outcome.limit:
             raise JudgeError(

@@ -4,9 +4,10 @@ import json
 import marshal
 import struct
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, Protocol
 
 from judge.errors import JudgeError
@@ -49,11 +50,8 @@ class Backend(Protocol):
     @property
     def name(self) -> str: ...
 
-    def prepare(self, language: Language) -> None:
-        """Make what `start` needs. This may take a while, and may be interrupted."""
-
-    def start(self, language: Language, memory_mb: int) -> Link:
-        """Called from several threads at once."""
+    def prepare(self, language: Language) -> Callable[[int], Link]:
+        """Do the slow work, and return what starts a sandbox for so many MB, from any thread."""
 
     def close(self) -> None: ...
 
@@ -103,6 +101,7 @@ class SupervisedSandbox:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        self._prepare = cache(backend.prepare)
         self._starting = ThreadPoolExecutor(_SPARES + 1, "sandbox-start")
         self._stopping = ThreadPoolExecutor(2, "sandbox-stop")
         self._live: set[Future[_Supervisor]] = set()
@@ -135,10 +134,8 @@ class SupervisedSandbox:
         return ProgramSession(program, _Executor(self, shape, self.start(*shape)))
 
     def start(self, language: Language, memory_mb: int) -> Future[_Supervisor]:
-        self._backend.prepare(language)
-        future = self._starting.submit(
-            lambda: _Supervisor(self._backend.start(language, memory_mb))
-        )
+        launch = self._prepare(language)
+        future = self._starting.submit(lambda: _Supervisor(launch(memory_mb)))
         self._live.add(future)
         return future
 

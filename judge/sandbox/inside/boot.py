@@ -31,6 +31,11 @@ class Received:
 
 if __name__ == "__main__":
     del sys.path[0]  # The working folder.
+    if sys.platform == "win32":
+        import msvcrt
+
+        for descriptor in (0, 1):
+            msvcrt.setmode(descriptor, os.O_BINARY)
     VERSION, MODULES, MAIN, SETTINGS = marshal.loads(receive(int.from_bytes(receive(4), "big")))
     sys.meta_path.insert(0, Received())
     __import__(MAIN)

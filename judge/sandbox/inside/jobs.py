@@ -10,19 +10,12 @@ import os
 import sys
 
 from . import runner
-from .records import READY, write_all
+from .records import FAILED, REJECTED, write_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
-
-__all__ = ["FAILED", "READY", "REJECTED", "keep", "main", "prepare"]
-
-REJECTED = 1
-"""The exit code of a build whose compiler found fault with the source."""
-FAILED = 70
-"""The exit code of a job that failed in the judge's own code."""
 
 
 def prepare(request: dict[str, Any], built: Any) -> Callable[[], None]:

@@ -6,6 +6,13 @@ from json import JSONEncoder
 from os import write
 
 READY = b"ready\n"
+LOADED = b"\0loaded\0"
+"""Printed after the import, where no supervisor sets that output aside."""
+
+REJECTED = 2
+"""The exit code of a build whose compiler found fault with the source."""
+FAILED = 70
+"""The exit code of a job that failed in the judge's own code."""
 
 _encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
 

@@ -16,7 +16,7 @@ from types import ModuleType
 
 from . import crashes, limits
 from .importer import Importer
-from .records import READY, record, write_all
+from .records import LOADED, READY, record, write_all
 from .tracing import Tracer
 from .values import plain
 
@@ -163,6 +163,7 @@ def run_unsupervised(survey: dict[str, Any], request: dict[str, Any]) -> None:
     def start() -> None:
         nonlocal allowance, cpu_start, wall_start
         cpu_start, wall_start, allowance = cpu_clock(), wall_clock(), request["cpu_seconds"]
+        write_all(2, LOADED)
 
     def spent() -> float:
         if sys.platform == "win32":

@@ -19,6 +19,7 @@ import time
 
 from . import cell, jobs, limits
 from .meter import Meter
+from .records import FAILED, READY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ class _Supervisor:
             except BaseException:
                 sys.excepthook(*sys.exc_info())
             finally:
-                os._exit(jobs.FAILED)
+                os._exit(FAILED)
         for descriptor in theirs:
             os.close(descriptor)
 
@@ -161,7 +162,7 @@ class _Supervisor:
                         poll.unregister(printed)
                 elif not self._records.read(records):
                     return ""
-            if loading and self._records.content()[: len(jobs.READY)] == jobs.READY:
+            if loading and self._records.content()[: len(READY)] == READY:
                 loading = False
                 self._printed.drain(printed)
                 self._printed.clear()

@@ -1,6 +1,6 @@
 """What the judge must know of a language."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from judge.problems.terms import Goal, Kind
@@ -25,6 +25,12 @@ class Declaration:
     self_test: Mapping[str, bytes]
     """Defines `first(n)`, which traces (0, n) and returns [n]."""
     build_memory_mb: int = 256
+    package: str = ""
+    """The Debian package that has its compiler."""
+    helpers: Sequence[str] = ()
+    """Programs that the compiler looks for on the PATH."""
+    host_files: Callable[[], Iterable[str]] = tuple
+    """The other files of this machine that its builds and programs need."""
     environment: Mapping[str, str] = field(default_factory=dict)
     starter: Callable[[Kind, Sequence[tuple[str, Goal]]], dict[str, bytes]] | None = None
     explain_death: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)

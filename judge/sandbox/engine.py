@@ -1,0 +1,83 @@
+"""The connection to a Docker engine, and the removal of containers that a judge left behind."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+import docker
+from docker.errors import APIError, DockerException, NotFound
+
+from judge.errors import JudgeError
+
+SANDBOX_LABEL = "judge.sandbox"
+"""Its value is the same for all containers of one `open_sandbox`."""
+OWNER_LABEL = "judge.owner"
+
+_UNSTARTED_SECONDS = 120
+
+
+@contextmanager
+def engine_faults(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (DockerException, OSError) as error:
+        reason = error.explanation if isinstance(error, APIError) else error
+        raise JudgeError(f"Docker failed while {doing}: {reason}") from error
+
+
+def connect() -> docker.APIClient:
+    """The engine that the `docker` command would use."""
+    try:
+        options = docker.utils.kwargs_from_env()
+        if "base_url" not in options:
+            context = docker.ContextAPI.get_context(os.environ.get("DOCKER_CONTEXT"))
+            if context and context.name != "default":
+                options = {"base_url": context.Host, "tls": context.TLSConfig or False}
+        return docker.APIClient(**options, timeout=120)
+    except (DockerException, OSError) as error:
+        if "Permission" in str(error):
+            raise JudgeError(
+                "This user may not use the Docker engine. Join the group `docker` and sign in again."
+            ) from error
+        raise JudgeError(
+            "No Docker engine answers. Install and start Docker, or set DOCKER_HOST."
+        ) from error
+
+
+def remove(api: docker.APIClient, container: str) -> None:
+    """Returns once it is gone, whether this call removes it or it removes itself."""
+    for _ in range(600):
+        try:
+            api.remove_container(container, force=True, v=True)
+        except NotFound:
+            return
+        except APIError as error:
+            if error.status_code != 409:
+                raise
+            time.sleep(0.05)
+        else:
+            return
+
+
+def remove_all(api: docker.APIClient, sandbox: str) -> None:
+    for container in api.containers(all=True, filters={"label": f"{SANDBOX_LABEL}={sandbox}"}):
+        remove(api, container["Id"])
+
+
+def reap(owner: str) -> None:
+    """A running container ends and removes itself when its judge goes, so it is left alone."""
+    with suppress(JudgeError), closing(connect()) as api, engine_faults("removing orphans"):
+        for container in api.containers(all=True, filters={"label": f"{OWNER_LABEL}={owner}"}):
+            stale = time.time() - container["Created"] > _UNSTARTED_SECONDS
+            state = container["State"]
+            if state in ("exited", "dead") or (state != "running" and stale):
+                remove(api, container["Id"])
+
+
+if __name__ == "__main__":
+    # The janitor of a judge that was killed. The engine may still be making a container for it.
+    for pause_seconds in (0, 1, 4):
+        time.sleep(pause_seconds)
+        remove_all(connect(), sys.argv[1])

@@ -1,0 +1,128 @@
+"""The back ends whose supervisor is a process of this Linux machine."""
+
+import os
+import secrets
+import shutil
+import stat
+import subprocess
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+
+from judge.errors import JudgeError
+from judge.problems.terms import Language
+from judge.sandbox import boot, rootfs
+from judge.sandbox.inside import kits, limits
+from judge.sandbox.process import ProcessLink
+from judge.sandbox.toolchains import host_kit
+
+# The range that systemd sets aside for users that have no account.
+_SPARE_USERS = range(61184, 65520)
+_NAMESPACES = ("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts")
+
+
+class Unisolated:
+    """The same supervisor and limits as the others, for one's own code."""
+
+    name = "none"
+
+    def prepare(self, language: Language) -> Callable[[int], ProcessLink]:
+        kit = host_kit(language)
+
+        def launch(_memory_mb: int) -> ProcessLink:
+            scratch = tempfile.mkdtemp(prefix="judge-")
+            environment = boot.environment("LD_LIBRARY_PATH", "PATH") | {"TMPDIR": scratch}
+            settings = {"cell": "Cell", "scratch": [scratch]}
+            command = boot.command(boot.host_python())
+            return ProcessLink(command, environment, settings, kit, scratch)
+
+        return launch
+
+    def close(self) -> None:
+        pass
+
+
+class Bubblewrap:
+    name = "bubblewrap"
+
+    def __init__(self) -> None:
+        program = shutil.which("bwrap")
+        if not program:
+            raise JudgeError(
+                "bubblewrap is not installed (Debian and Ubuntu: `apt install bubblewrap`)."
+            )
+        # The limit on processes does not bind root in any user namespace, so root makes none.
+        # Its supervisor changes to a real user instead.
+        self._as_root = os.geteuid() == 0
+        privileges = ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+        self._start = [program, *_NAMESPACES, "--unshare-cgroup-try", "--hostname", "sandbox"]
+        self._start += ["--new-session", "--as-pid-1"]
+        self._start += privileges if self._as_root else ["--unshare-user"]
+        trial = _output(*self._start, "--ro-bind", "/", "/", "--proc", "/proc", program, "--help")
+        if trial.returncode:
+            raise JudgeError(
+                f"bubblewrap cannot make a sandbox here ({trial.stderr.strip()}). Allow "
+                "unprivileged user namespaces (Ubuntu 24.04: give bwrap an AppArmor profile with "
+                "`userns`); inside a container, use Docker through the engine's socket."
+            )
+        self._can_size = "--size" in trial.stdout
+
+    def prepare(self, language: Language) -> Callable[[int], ProcessLink]:
+        scratch = {rootfs.scratch(): limits.SCRATCH_BYTES, "/dev/shm": limits.MB}
+        command = [*self._start, "--ro-bind", str(rootfs.folder(language)), "/"]
+        command += ["--proc", "/proc", "--dev", "/dev"]
+        for folder, size in scratch.items():
+            command += ["--size", str(size)] if self._can_size else []
+            command += ["--perms", "1777", "--tmpfs", folder]
+        command += ["--remount-ro", "/dev", "--chdir", "/", *boot.command(boot.host_python())]
+
+        def launch(_memory_mb: int) -> ProcessLink:
+            user = secrets.choice(_SPARE_USERS) if self._as_root else None
+            settings = {"cell": "Namespace", "scratch": [*scratch], "user": user}
+            return ProcessLink(
+                command,
+                boot.host_environment(),
+                settings | {"count_processes": True},
+                f"{kits.FOLDER}/{language}",
+            )
+
+        return launch
+
+    def close(self) -> None:
+        pass
+
+
+class Unprivileged:
+    """For root in a container that allows no namespaces: a changed root and another user."""
+
+    name = "unprivileged"
+
+    def __init__(self) -> None:
+        if os.geteuid():
+            raise JudgeError("Only root can run a solver as another user; run the judge as root.")
+
+    def prepare(self, language: Language) -> Callable[[int], ProcessLink]:
+        root = rootfs.folder(language)
+        with suppress(OSError):  # It may be there already, and few solvers need it.
+            os.mknod(root / "dev/null", stat.S_IFCHR, os.makedev(1, 3))
+            (root / "dev/null").chmod(0o666)
+
+        def launch(_memory_mb: int) -> ProcessLink:
+            scratch = tempfile.mkdtemp(dir=root / "tmp")
+            settings = {"cell": "Jail", "scratch": [scratch], "root": str(root)}
+            return ProcessLink(
+                boot.command(boot.host_python()),
+                boot.host_environment(),
+                settings | {"user": secrets.choice(_SPARE_USERS)},
+                f"{kits.FOLDER}/{language}",
+                scratch,
+            )
+
+        return launch
+
+    def close(self) -> None:
+        pass
+
+
+def _output(*command: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)

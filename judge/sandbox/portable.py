@@ -1,0 +1,134 @@
+"""The back end `none` where there is no fork or no Linux: a new process for every call."""
+
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from judge.errors import JudgeError
+from judge.sandbox import boot
+from judge.sandbox.inside import limits
+from judge.sandbox.inside.records import LOADED, READY
+from judge.sandbox.outcome import Outcome
+from judge.sandbox.protocol import Program, Session
+from judge.sandbox.session import ProgramSession
+from judge.sandbox.toolchains import host_kit
+
+# What an interpreter or a compiler needs to start on Windows and macOS.
+_INHERITED = ("PATH", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "SDKROOT", "LD_LIBRARY_PATH")
+_PRINTED_KEPT = 1 << 15
+
+
+class PortableSandbox:
+    name = "none"
+
+    def __init__(self) -> None:
+        self._residents = ExitStack()
+
+    @contextmanager
+    def open(self, program: Program, memory_mb: int) -> Iterator[Session]:
+        kit = host_kit(program.language)
+        with tempfile.TemporaryDirectory(prefix="judge-", ignore_cleanup_errors=True) as folder:
+            yield ProgramSession(program, _Executor(Path(folder), kit))
+
+    def resident(self, program: Program) -> Session:
+        return self._residents.enter_context(self.open(program, 0))
+
+    def close(self) -> None:
+        self._residents.close()
+
+
+class _Executor:
+    def __init__(self, folder: Path, kit: str) -> None:
+        self.kit = kit
+        self._folder = folder
+        self._binary: Path | None = None
+        self._built = b""
+
+    def restart(self) -> None:
+        pass
+
+    def execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome:
+        environment = boot.environment(*_INHERITED) | request["environment"]
+        if request["job"] == "call" and self._binary:
+            command, greeting = [str(self._binary), *request["arguments"]], b""
+        else:
+            command = boot.command(boot.host_python())
+            greeting = boot.greeting("jobs", request | {"built": self._built})
+        with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as scratch:
+            outcome = _run(command, environment, scratch, greeting + data, request)
+        if request["job"] == "build" and request["commands"]:
+            self._binary = self._folder / "solver.exe"
+            self._binary.write_bytes(outcome.records)
+            self._binary.chmod(0o700)
+        elif request["job"] == "build":
+            self._built = outcome.records
+        return outcome
+
+
+class _Reader(threading.Thread):
+    """Windows can wait on a pipe only by reading it."""
+
+    def __init__(self, stream: IO[bytes], limit: int, kept: int) -> None:
+        super().__init__(daemon=True)
+        self._stream, self._limit, self._kept = stream, limit, kept
+        self.data = bytearray()
+        self.seen = 0
+        self.start()
+
+    @property
+    def flooded(self) -> bool:
+        return self.seen > self._limit
+
+    def run(self) -> None:
+        with self._stream:
+            while not self.flooded and (more := os.read(self._stream.fileno(), 1 << 16)):
+                self.seen += len(more)
+                self.data += more
+                if len(self.data) > 2 * self._kept:
+                    del self.data[self._kept : -self._kept]
+
+
+def _run(
+    command: list[str], environment: dict[str, str], cwd: str, data: bytes, request: dict[str, Any]
+) -> Outcome:
+    pipe = subprocess.PIPE
+    try:
+        process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, cwd=cwd
+        )
+    except OSError as error:
+        raise JudgeError(f"Cannot start {command[0]}: {error.strerror}.") from error
+    assert process.stdin and process.stdout and process.stderr
+    records = _Reader(process.stdout, limits.RECORD_BYTES, limits.RECORD_BYTES)
+    printed = _Reader(process.stderr, limits.PRINTED_BYTES, _PRINTED_KEPT)
+    threading.Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
+    # A runner times itself. This is for one that is too stuck to do so.
+    deadline = time.monotonic() + limits.unsupervised_seconds(request["cpu_seconds"]) + 2
+    limit = ""
+    try:
+        while not limit and records.is_alive() and process.poll() is None:
+            records.join(0.05)
+            limit = "printed" if printed.flooded else "cpu" if time.monotonic() > deadline else ""
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0 if limit or records.flooded else 2)
+    finally:
+        process.kill()
+        process.wait()
+    for reader in (records, printed):
+        reader.join(2)
+    limit = "records" if records.flooded else "printed" if printed.flooded else limit
+    said = bytes(printed.data)
+    if records.data.startswith(READY):
+        said = said.split(LOADED, 1)[-1]
+    return Outcome(process.returncode, limit, None, 0, printed.seen, bytes(records.data), said)
+
+
+def _feed(stream: IO[bytes], data: bytes) -> None:
+    with suppress(OSError), stream:
+        stream.write(data)

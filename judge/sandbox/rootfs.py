@@ -1,0 +1,180 @@
+"""A root filesystem made of this machine's interpreter and compilers, and nothing else of it.
+
+Docker loads it as an image and bubblewrap mounts it, so both show a solver the same files.
+"""
+
+import io
+import os
+import py_compile
+import re
+import shutil
+import subprocess
+import sysconfig
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from importlib.util import cache_from_source
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from judge.errors import JudgeError
+from judge.problems.terms import Language
+from judge.sandbox import boot
+from judge.sandbox.cache import cached_folder, fingerprint
+from judge.sandbox.inside import kits
+from judge.sandbox.languages import LANGUAGES
+from judge.sandbox.toolchains import host_compilers, host_kit
+
+# The judge and its reference may be installed in site-packages. The rest is only bulk.
+_NOT_STANDARD = re.compile(
+    r"(site|dist)-packages|(site|user)customize\..*|tests?|idlelib|lib2to3|ensurepip|pydoc_data"
+    r"|turtledemo|config-.*|.*\.opt-\d\.pyc"
+)
+_LIBRARY = re.compile(r"(?m)(/.*) \(0x")
+
+
+def identity(language: Language) -> str:
+    return f"{language}-{fingerprint(boot.host_python(), *host_compilers(language))}"
+
+
+def scratch() -> str:
+    """Where a solver's writable folder is mounted. It must not hide the interpreter."""
+    return "/var/tmp" if boot.host_python().startswith("/tmp/") else "/tmp"
+
+
+def folder(language: Language) -> Path:
+    def fill(target: Path) -> None:
+        tree = _Tree(language)
+        for place in sorted(tree.folders):
+            (target / place[1:]).mkdir(exist_ok=True)
+            (target / place[1:]).chmod(0o755)
+        for place, source in tree.sources():
+            shutil.copy2(source, target / place[1:])
+            (target / place[1:]).chmod(_mode(source))
+        for place, link in tree.links.items():
+            (target / place[1:]).symlink_to(link)
+
+    return cached_folder(f"root-{identity(language)}", fill)
+
+
+def write_tar(language: Language, file: IO[bytes]) -> None:
+    tree = _Tree(language)
+    with tarfile.open(fileobj=file, mode="w") as tar:
+        for place in sorted(tree.folders):
+            member = tarfile.TarInfo(place[1:])
+            member.type, member.mode = tarfile.DIRTYPE, 0o755
+            tar.addfile(member)
+        for place, source in tree.sources():
+            member, data = tarfile.TarInfo(place[1:]), source.read_bytes()
+            member.size, member.mode = len(data), _mode(source)
+            # Python checks bytecode against the time of its source.
+            member.mtime = int(source.stat().st_mtime) if source.suffix == ".py" else 0
+            tar.addfile(member, io.BytesIO(data))
+        for place, link in sorted(tree.links.items()):
+            member = tarfile.TarInfo(place[1:])
+            member.type, member.linkname = tarfile.SYMTYPE, link
+            tar.addfile(member)
+
+
+def _mode(source: Path) -> int:
+    return 0o755 if source.stat().st_mode & 0o111 else 0o644
+
+
+class _Tree:
+    """Files keep their paths and links, so that whatever finds them here finds them there."""
+
+    def __init__(self, language: Language) -> None:
+        self.folders = {"/dev", "/etc", "/proc", "/sys", "/tmp", "/var", "/var/tmp"}
+        self.links: dict[str, str] = {}
+        self._files: dict[str, Path] = {}
+        self._add_python()
+        for path in LANGUAGES[language].host_files():
+            self._mirror(path)
+        programs = [*host_compilers(language), *map(shutil.which, LANGUAGES[language].helpers)]
+        for program in filter(None, programs):
+            self._mirror(program)
+            self._link(f"{boot.TOOLS}/{Path(program).name}", os.path.realpath(program))
+        if kit := host_kit(language):
+            for file in _walk(Path(kit)):
+                self._place(f"{kits.FOLDER}/{language}/{file.relative_to(kit)}", file)
+        self._add_libraries()
+
+    def sources(self) -> Iterator[tuple[str, Path]]:
+        """With bytecode for each module, which some installations lack and a sandbox cannot write."""
+        with tempfile.TemporaryDirectory() as temporary:
+            for place, source in sorted(self._files.items()):
+                yield place, source
+                if place in self._uncompiled:
+                    made = py_compile.compile(str(source), f"{temporary}/x.pyc", place, quiet=2)
+                    if made:
+                        yield cache_from_source(place), Path(made)
+
+    def _add_python(self) -> None:
+        self._mirror(boot.host_python())
+        library = Path(os.__file__).parent
+        for top in {library, Path(sysconfig.get_config_var("DESTSHARED") or library)}:
+            for file in _walk(top, _NOT_STANDARD):
+                self._mirror(str(file))
+        self._uncompiled = {
+            place
+            for place in self._files
+            if place.endswith(".py") and cache_from_source(place) not in self._files
+        }
+        self.folders.update(str(Path(cache_from_source(p)).parent) for p in self._uncompiled)
+
+    def _add_libraries(self) -> None:
+        programs = []
+        for source in self._files.values():
+            if ".so" in source.name or source.stat().st_mode & 0o111:
+                with source.open("rb") as file:
+                    programs += [str(source)] * (file.read(4) == b"\x7fELF")
+        try:
+            # One at a time for musl's sake. A static program makes it fail, and needs nothing.
+            listed = subprocess.run(
+                ["sh", "-c", 'command -v ldd && for p; do ldd "$p"; done', "sh", *programs],
+                capture_output=True,
+                encoding="utf-8",
+            ).stdout
+        except OSError:
+            listed = ""
+        if not listed:
+            raise JudgeError("Making the sandbox's files needs `sh` and `ldd`; install them.")
+        for library in set(_LIBRARY.findall(listed)):
+            self._mirror(library.split(" => ")[-1])
+            # The C library loads this one itself when a thread exits.
+            self._mirror(str(Path(library).with_name("libgcc_s.so.1")))
+        self._mirror("/etc/ld.so.cache")
+
+    def _mirror(self, path: str) -> None:
+        """Add a file with every link on the way to it."""
+        if not Path(path).is_file():
+            return
+        reached, remaining = "/", path.split("/")[::-1]
+        while remaining:
+            step = os.path.normpath(os.path.join(reached, remaining.pop()))  # noqa: PTH118
+            if step not in self.folders and os.path.islink(step):  # noqa: PTH114
+                link = self.links[step] = os.readlink(step)  # noqa: PTH115
+                remaining += link.split("/")[::-1]
+                reached = "/" if link.startswith("/") else reached
+            else:
+                reached = step
+                if remaining and step != "/":
+                    self.folders.add(step)
+        self._files[reached] = Path(reached)
+
+    def _place(self, place: str, source: Path) -> None:
+        self._add_parents(place)
+        self._files[place] = source
+
+    def _link(self, place: str, target: str) -> None:
+        self._add_parents(place)
+        self.links[place] = target
+
+    def _add_parents(self, place: str) -> None:
+        self.folders.update(map(str, PurePosixPath(place).parents[:-1]))
+
+
+def _walk(top: Path, skipped: re.Pattern[str] | None = None) -> Iterator[Path]:
+    for path in top.iterdir() if top.is_dir() else ():
+        if not (skipped and skipped.fullmatch(path.name)):
+            yield from _walk(path, skipped) if path.is_dir() else [path]
