@@ -2,10 +2,11 @@
 
 import json
 import signal
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from judge.errors import JudgeError
+from judge.problems.terms import Goal, Language
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
 from judge.sandbox.inside.values import TooLarge, label, plain, text
@@ -112,11 +113,19 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         status = Status.CUT_OFF
     else:
         status = Status.RUNTIME_ERROR
-        if not crash.message:
+        if b"misfit" in records.values:
+            signature = language.signature(call.entry, call.kind, call.goal)
+            crash = Crash(
+                f"{call.entry} does not take this problem's arguments, or returns nothing.",
+                f"Define it as `{signature}`.",
+            )
+        elif not crash.message:
             said_limit, death = language.explain_death(printed, program)
             limit = limit or said_limit
             crash = death or Crash(*_death(outcome.exit_code), crash.frames)
         limit = limit or str(said.get("limit"))
+    if program.language is not Language.PYTHON and call.goal is Goal.ONE and answer in ([], {}):
+        answer = None
 
     cpu_seconds = outcome.cpu_seconds
     if cpu_seconds is None:
@@ -133,6 +142,11 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         crash = Crash(message, hint, crash.frames)
 
     failed = status not in (Status.RETURNED, Status.CUT_OFF)
+    if failed and not crash.frames and records.events and tries == len(records.events):
+        last = records.events[-1]
+        if last.file in program.files:
+            place = f"The last try was traced at {last.file}, line {last.line}."
+            crash = replace(crash, hint=f"{crash.hint} {place}".lstrip())
     return Run(
         status=status if loaded else Status.LOAD_ERROR,
         answer=answer if status is Status.RETURNED else None,

@@ -13,7 +13,7 @@ from typing import IO, Any
 from judge.errors import JudgeError
 from judge.sandbox import boot
 from judge.sandbox.inside import limits
-from judge.sandbox.inside.records import LOADED, READY
+from judge.sandbox.inside.records import LOADED, READY, command_line
 from judge.sandbox.outcome import Outcome
 from judge.sandbox.protocol import Program, Session
 from judge.sandbox.session import ProgramSession
@@ -56,7 +56,7 @@ class _Executor:
     def execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome:
         environment = boot.environment(*_INHERITED) | request["environment"]
         if request["job"] == "call" and self._binary:
-            command, greeting = [str(self._binary), *request["arguments"]], b""
+            command, greeting = [str(self._binary), *command_line(request)], b""
         else:
             command = boot.command(boot.host_python())
             greeting = boot.greeting("jobs", request | {"built": self._built})

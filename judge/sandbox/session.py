@@ -1,5 +1,6 @@
 """Builds one program and calls it, whatever runs the processes."""
 
+import difflib
 import re
 from typing import Any, Protocol
 
@@ -8,11 +9,12 @@ from judge.problems.terms import Kind
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.languages import LANGUAGES
+from judge.sandbox.languages.declaration import Build
+from judge.sandbox.languages.python import PARAMETERS
 from judge.sandbox.outcome import Outcome, read_run
 from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Status
 
-_PARAMETERS = {Kind.COLORING: "neighbors, colors", Kind.QUEENS: "n"}
-_COMPILER_FAULT = re.compile(r"(?m)^(?:\./)?(.+?):(\d+):(?:\d+:)? (?!note|warning| )(.+)")
+_COMPILER_FAULT = re.compile(r"(?m)^(?:\./)*(.+?):(\d{1,9}):(?:\d+:)? (?!note|warning| )(.+)")
 _KILLED = -9
 
 
@@ -25,7 +27,7 @@ class Executor(Protocol):
 
     @property
     def kit(self) -> str:
-        """Where the jobs find the toolchain's kit."""
+        """Where the jobs find the language's kit."""
 
     def execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome: ...
 
@@ -38,8 +40,8 @@ class ProgramSession:
         self._program = program
         self._language = LANGUAGES[program.language]
         self._executor = executor
-        self._built: Kind | None = None
-        self._rejection: Crash | None = None
+        self._built_for: Kind | None = None
+        self._built: Build | Crash = Build({})
         self._unloadable: dict[tuple[str, Kind], Run] = {}
 
     def run(self, call: Call) -> Run:
@@ -49,7 +51,7 @@ class ProgramSession:
         try:
             run = self._run(call)
         except Lost:
-            self._built = None
+            self._built_for = None
             self._executor.restart()
             run = self._run(call)
         if run.status is Status.LOAD_ERROR:
@@ -57,75 +59,95 @@ class ProgramSession:
         return run
 
     def _run(self, call: Call) -> Run:
-        if self._built is not call.kind:
-            self._built, self._rejection = None, self._build(call.kind)
-            self._built = call.kind
-        if self._rejection:
-            return Run(Status.LOAD_ERROR, crash=self._rejection)
+        if self._built_for is not call.kind:
+            self._built, self._built_for = self._build(call.kind), call.kind
+        if isinstance(self._built, Crash):
+            return Run(Status.LOAD_ERROR, crash=self._built)
+        if self._built.commands and call.entry not in self._built.functions:
+            return Run(Status.LOAD_ERROR, crash=self._missing(call, self._built))
         data = self._language.encode(call)
         if len(data) > limits.INPUT_BYTES:
             raise JudgeError(f"A case's input is over {limits.INPUT_BYTES // limits.MB} MB.")
         request = {
             "job": "call",
-            "entry": str(call.entry),
+            "entry": call.entry,
             "kind": call.kind.value,
-            "parameters": _PARAMETERS[call.kind],
+            "parameters": PARAMETERS[call.kind],
+            "argument_count": len(call.arguments),
             "input_bytes": len(data),
             "cpu_seconds": call.cpu_seconds,
             "memory_mb": call.memory_mb,
             "max_events": call.max_events,
             "cut_off": call.cut_off,
             "watch": call.watch,
-            "environment": dict(self._language.environment),
         }
-        request["arguments"] = [request["entry"], str(call.max_events), str(int(call.cut_off))]
+        return read_run(self._execute(request, data), call, self._program, self._language)
+
+    def _execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome:
+        request["environment"] = dict(self._language.environment)
         outcome = self._executor.execute(request, data)
         if outcome.exit_code == _KILLED and not outcome.limit:
             # Perhaps from outside, which would be no fault of the solver's.
             outcome = self._executor.execute(request, data)
-        return read_run(outcome, call, self._program, self._language)
+        return outcome
 
-    def _build(self, kind: Kind) -> Crash | None:
-        build = self._language.build(self._program, kind, self._executor.kit)
-        if isinstance(build, Crash):
+    def _build(self, kind: Kind) -> Build | Crash:
+        build, outcome = self._compile(self._program, kind)
+        if not outcome.exit_code and not outcome.limit:
             return build
-        memory_mb = self._language.build_memory_mb
-        outcome = self._executor.execute(
-            {
-                "job": "build",
-                "files": dict(build.files),
-                "commands": [list(command) for command in build.commands],
-                "environment": dict(self._language.environment),
-                "cpu_seconds": limits.BUILD_CPU_SECONDS,
-                "memory_mb": memory_mb,
-            }
-        )
-        printed = outcome.printed_text()
-        if outcome.limit not in ("", "starved"):
-            return Crash(
-                f"Compiling your program passed a limit ({limits.BUILD_CPU_SECONDS:g} s, "
-                f"{memory_mb} MB of memory, {limits.RECORD_BYTES // limits.MB} MB of output).",
-                "Look for a huge array, constant or template, or an include that never ends.",
-            )
-        if outcome.exit_code == REJECTED and build.commands:
-            return self._compiler_faults(printed)
-        if outcome.exit_code or outcome.limit:
+        # Blame the student only if the toolchain can build something.
+        self_test = Program(self._program.language, self._language.self_test)
+        _, control = self._compile(self_test, Kind.QUEENS)
+        if control.exit_code or control.limit or outcome.limit == "starved":
             raise JudgeError(
-                f"The {self._language.title} toolchain failed in the sandbox; "
-                f"`judge doctor` may say why.\n{printed[-2000:]}"
+                f"The {self._language.title} toolchain does not work in the sandbox. "
+                f"Run `judge doctor`.\n{control.printed_text()[-2000:]}".rstrip()
             )
-        return None
+        if outcome.exit_code == REJECTED and not outcome.limit:
+            return self._compiler_faults(outcome.printed_text())
+        return Crash(
+            f"Your program could not be compiled within the limits ({limits.BUILD_CPU_SECONDS:g} s, "
+            f"{self._language.build_memory_mb} MB of memory, "
+            f"{limits.RECORD_BYTES // limits.MB} MB of output).",
+            "Look for a huge array, constant or template, or an include that never ends.",
+        )
+
+    def _compile(self, program: Program, kind: Kind) -> tuple[Build, Outcome]:
+        build = self._language.build(program, kind, self._executor.kit)
+        request = {
+            "job": "build",
+            "files": dict(build.files),
+            "commands": [list(command) for command in build.commands],
+            "cpu_seconds": limits.BUILD_CPU_SECONDS,
+            "memory_mb": self._language.build_memory_mb,
+        }
+        return build, self._execute(request)
 
     def _compiler_faults(self, printed: str) -> Crash:
+        files = self._program.files
         faults = [
-            (Frame(file, int(line[:9])), reason)
+            # An unclosed brace is reported in the lines that the judge appends.
+            (Frame(file, max(1, min(int(line), len(files[file].splitlines())))), reason)
             for file, line, reason in _COMPILER_FAULT.findall(printed)
-            if file in self._program.files
+            if file in files
         ]
         message = "Your program does not compile."
         if faults:
             frame, reason = faults[0]
-            message = f"{frame.file}, line {frame.line} does not compile: {reason[:300]}"
+            reason = reason.removeprefix("error: ")[:300]
+            message = f"{frame.file}, line {frame.line} does not compile: {reason}"
         frames = tuple(dict.fromkeys(frame for frame, _ in faults))[:10]
         hint = "Mend the first error first: later ones often follow from it."
         return Crash(message, hint, frames, printed[:6000])
+
+    def _missing(self, call: Call, build: Build) -> Crash:
+        signature = self._language.signature(call.entry, call.kind, call.goal)
+        hint = f"Define `{signature}` at the top level of a file."
+        names = {name.lower(): place for name, place in build.functions.items()}
+        close = [
+            names[name] for name in difflib.get_close_matches(call.entry.lower(), names, 1, 0.7)
+        ]
+        for place in close:
+            hint = f"Did you mean {place.function} ({place.file}, line {place.line})? {hint}"
+        message = f"No function named {call.entry} was found in your submission."
+        return Crash(message, hint, tuple(close))

@@ -138,9 +138,10 @@ def ambiguous(entry: str, places: list[tuple[str, int]]) -> Crash:
     }
 
 
-def uncallable(entry: str, function: Any, place: tuple[str, int], parameters: str) -> Crash | None:
+def uncallable(
+    entry: str, function: Any, place: tuple[str, int], parameters: str, count: int
+) -> Crash | None:
     """Why the function cannot take the task's arguments, if it cannot."""
-    count = parameters.count(",") + 1
     code = getattr(function, "__code__", None)
     if not callable(function):
         fault = f"{entry} is {short_repr(function)}, not a function."

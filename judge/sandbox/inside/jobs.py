@@ -10,7 +10,7 @@ import os
 import sys
 
 from . import runner
-from .records import FAILED, REJECTED, write_all
+from .records import FAILED, REJECTED, command_line, write_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def prepare(request: dict[str, Any], built: Any) -> Callable[[], None]:
     if request["job"] == "build":
         return lambda: _build(request)
     if isinstance(built, bytes):
-        return lambda: _execute(built, request["environment"], request["arguments"])
+        return lambda: _execute(built, request)
     return runner.prepare(built, request)
 
 
@@ -51,18 +51,21 @@ def _compile(
     runner.write_files(files)
     environment = {**os.environ, **environment, "TMPDIR": os.getcwd()}
     for command in commands:
-        if subprocess.call(command, stdin=0, stdout=2, env=environment):
+        arguments = [os.getcwd() if word == "{cwd}" else word for word in command]
+        if subprocess.call(arguments, stdin=0, stdout=2, env=environment):
             os._exit(REJECTED)
     with open("solver.exe", "rb") as product:
         return product.read()
 
 
-def _execute(binary: bytes, environment: dict[str, str], arguments: list[str]) -> None:
+def _execute(binary: bytes, request: dict[str, Any]) -> None:
     # Written anew for each call, so that no call can change it for the next.
     descriptor = os.open("solver.exe", os.O_WRONLY | os.O_CREAT, 0o700)
     write_all(descriptor, binary)
     os.close(descriptor)
-    os.execve("./solver.exe", ["solver", *arguments], {**os.environ, **environment})
+    os.execve(
+        "./solver.exe", ["solver", *command_line(request)], {**os.environ, **request["environment"]}
+    )
 
 
 def main(request: dict[str, Any]) -> None:

@@ -67,7 +67,7 @@ class _Call:
         loading = True
         try:
             write_files(self._survey["data"])
-            function = self._load(request["parameters"])
+            function = self._load(request["parameters"], request["argument_count"])
             _flush()
             self._send(READY)
             loading = False
@@ -83,14 +83,14 @@ class _Call:
             sys.setrecursionlimit(2 * limits.RECURSION)
             self.end("crash", crashes.explain(error, self._files, loading))
 
-    def _load(self, parameters: str) -> Any:
+    def _load(self, parameters: str, count: int) -> Any:
         if len(self._places) > 1:
             self.end("crash", crashes.ambiguous(self._entry, self._places))
         module = self._importer.load_entry() if self._importer else None
         if not hasattr(module, self._entry):
             self.end("crash", crashes.missing(self._entry, self._survey, parameters))
         function = getattr(module, self._entry)
-        if crash := crashes.uncallable(self._entry, function, self._places[0], parameters):
+        if crash := crashes.uncallable(self._entry, function, self._places[0], parameters, count):
             self.end("crash", crash)
         return function
 

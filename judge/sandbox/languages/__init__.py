@@ -1,7 +1,24 @@
 """The languages that solvers may be written in."""
 
-from judge.problems.terms import Language
+from collections.abc import Sequence
+
+from judge.problems.terms import Goal, Kind, Language
+from judge.sandbox.languages.cpp import CPP
 from judge.sandbox.languages.declaration import Declaration
+from judge.sandbox.languages.go import GO
 from judge.sandbox.languages.python import PYTHON
 
-LANGUAGES: dict[Language, Declaration] = {Language.PYTHON: PYTHON}
+LANGUAGES: dict[Language, Declaration] = {
+    Language.PYTHON: PYTHON,
+    Language.GO: GO,
+    Language.CPP: CPP,
+}
+
+
+def starter_files(
+    language: Language, kind: Kind, entries: Sequence[tuple[str, Goal]]
+) -> dict[str, bytes]:
+    """For Go and C++: a stub for each entry, and a `trace` that does nothing."""
+    starter = LANGUAGES[language].starter
+    assert starter, "A Python starter is part of the handout."
+    return starter(kind, list(dict(entries).items()))

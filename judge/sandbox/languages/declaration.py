@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from judge.problems.terms import Goal, Kind
-from judge.sandbox.protocol import Call, Crash, Program
+from judge.sandbox.protocol import Call, Crash, Frame, Program
 
 
 @dataclass(frozen=True)
@@ -13,25 +13,30 @@ class Build:
 
     files: Mapping[str, bytes]
     commands: Sequence[Sequence[str]] = ()
+    """An argument `{cwd}` stands for the folder of the files."""
+    functions: Mapping[str, Frame] = field(default_factory=dict)
+    """What the compiled program can be asked to call."""
 
 
 @dataclass(frozen=True)
 class Declaration:
     title: str
-    build: Callable[[Program, Kind, str], Build | Crash]
-    """Its last argument is the folder of the toolchain's kit."""
+    build: Callable[[Program, Kind, str], Build]
+    """Its last argument is the folder of the language's kit."""
     encode: Callable[[Call], bytes]
     """The input of a call."""
+    signature: Callable[[str, Kind, Goal], str]
+    """The first line of a task's function."""
     self_test: Mapping[str, bytes]
     """Defines `first(n)`, which traces (0, n) and returns [n]."""
+    starter: Callable[[Kind, Sequence[tuple[str, Goal]]], dict[str, bytes]] | None = None
+    explain_death: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
+    """From what a process printed before it died: the limit that it passed, and the crash."""
     build_memory_mb: int = 256
+    environment: Mapping[str, str] = field(default_factory=dict)
     package: str = ""
     """The Debian package that has its compiler."""
     helpers: Sequence[str] = ()
     """Programs that the compiler looks for on the PATH."""
     host_files: Callable[[], Iterable[str]] = tuple
     """The other files of this machine that its builds and programs need."""
-    environment: Mapping[str, str] = field(default_factory=dict)
-    starter: Callable[[Kind, Sequence[tuple[str, Goal]]], dict[str, bytes]] | None = None
-    explain_death: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
-    """From what a process printed before it died: the limit that it passed, and the crash."""

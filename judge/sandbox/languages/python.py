@@ -2,7 +2,10 @@
 
 import marshal
 
+from judge.problems.terms import Kind
 from judge.sandbox.languages.declaration import Build, Declaration
+
+PARAMETERS = {Kind.COLORING: "neighbors, colors", Kind.QUEENS: "n"}
 
 _SELF_TEST = b"""\
 from judge_trace import trace
@@ -17,5 +20,6 @@ PYTHON = Declaration(
     build=lambda program, _kind, _kit: Build(program.files),
     # Unlike JSON, this keeps each name one object, as it is in a student's own tests.
     encode=lambda call: marshal.dumps(list(call.arguments), 4),
+    signature=lambda entry, kind, _goal: f"def {entry}({PARAMETERS[kind]}):",
     self_test={"solver.py": _SELF_TEST},
 )

@@ -1,0 +1,189 @@
+"""C++17, built by g++."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from judge.errors import JudgeError
+from judge.problems.terms import Goal, Kind
+from judge.sandbox.languages import compiled
+from judge.sandbox.languages.declaration import Build, Declaration
+from judge.sandbox.protocol import Crash, Frame, Program
+
+_SUPPORT, _MAIN = "judge_trace.hpp", "judge_main.cpp"
+_UNITS = (".cpp", ".cc", ".cxx")
+_COMPILER = ("g++", "-std=gnu++17", "-O2", "-pipe", "-pthread", "-D_GLIBCXX_ASSERTIONS")
+# A definition in an outline: a type, a name without a scope, `()`, perhaps more, and `{`.
+_FUNCTION = re.compile(rb"[\w>&*\]]\s{0,200}?(?<![\w:])([A-Za-z]\w*)\s*\(\s*\)[^;{}()=]{0,200}\{")
+_INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"')
+_THROWN = re.compile(r"after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?")
+_ASSERTION = re.compile(
+    r"(?m)^(?:solver\S*: (?:\./)?(.+?):(\d{1,9}): )?.*Assertion [`'](.*)' failed"
+)
+
+
+def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
+    for found in _FUNCTION.finditer(outline):
+        before = re.split(rb"[;}]", outline[max(0, found.start() - 500) : found.start(1)])[-1]
+        # Trying a template on the problem's arguments could itself fail to compile.
+        if not re.search(rb"\b(template|operator|else)\b", before) and found[1] != b"operator":
+            yield found[1], found.start(1)
+
+
+def _build(program: Program, kind: Kind, _kit: str) -> Build:
+    files = {path: data for path, data in program.files.items() if path != _MAIN}
+    supports = {_SUPPORT, *(path for path in files if PurePosixPath(path).name == _SUPPORT)}
+    sources = {
+        path: files[path]
+        for path in sorted(files.keys() - supports)
+        if path.lower().endswith((*_UNITS, ".h", ".hpp"))
+    }
+    by_file = compiled.functions_by_file(sources, _find)
+    included = {name for path in by_file for name in _INCLUDE.findall(sources[path])}
+    units, functions = [], {}
+    for path, found in by_file.items():
+        is_included = PurePosixPath(path).name.encode() in included
+        if path.lower().endswith(_UNITS) and not is_included:
+            units.append(f"./{path}")
+        elif not is_included:
+            continue
+        found.pop("main", None)
+        functions |= found
+        offers = "".join(
+            f"#ifndef JUDGE_HAS_{name}\n#define JUDGE_HAS_{name}\nJUDGE_OFFER({kind}, {name})\n#endif\n"
+            for name in found
+        )
+        files[path] += f"\n\n{offers}".encode()
+    files |= dict.fromkeys(supports, compiled.support(_SUPPORT)) | {_MAIN: compiled.support(_MAIN)}
+    folders = sorted({f"-I./{PurePosixPath(path).parent}" for path in files})
+    options = ["-fmax-errors=10", "-fdiagnostics-color=never", "-w", *folders, "-include", _SUPPORT]
+    commands = [
+        [*_COMPILER, "-O0", "-c", _MAIN, "-o", "judge_main.o"],
+        [*_COMPILER, *options, "-s", "judge_main.o", "-x", "c++", *units, "-o", "solver.exe"],
+    ]
+    return Build(files, commands, functions)
+
+
+def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
+    end = printed[-2000:]
+    if thrown := _THROWN.search(end):
+        said = f": {thrown[2][:300]}" if thrown[2] else ""
+        return "", Crash(f"The exception {thrown[1][:100]} was not caught{said}")
+    if failed := _ASSERTION.search(end):
+        file, line, condition = failed.groups()
+        if file in program.files:
+            message = f"{file}, line {line}: the assertion {condition} failed."
+            return "", Crash(message, frames=(Frame(file, int(line)),))
+        return "", Crash(
+            f"A check in the standard library failed: {condition}.",
+            "Look for an index out of range, or an empty container or optional that is read.",
+            detail=failed[0],
+        )
+    return "", None
+
+
+def _host_files() -> Iterator[str]:
+    """Whatever the compiler says that it reads for a program that includes every header."""
+    headers = ("bits/stdc++.h", "sys/time.h", "sys/resource.h", "sys/wait.h", "sys/socket.h")
+    headers += ("netinet/in.h", "arpa/inet.h", "sys/stat.h", "fcntl.h", "unistd.h", "memory.h")
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def words(*command: str) -> list[str]:
+            done = subprocess.run(command, cwd=scratch, capture_output=True, encoding="utf-8")
+            if done.returncode:
+                raise JudgeError(f"g++ does not work; reinstall it.\n{done.stderr}")
+            return re.findall(r"(?<![\w.])/[^\s()]+", done.stdout)
+
+        Path(scratch, "all.cpp").write_text("".join(f"#include <{name}>\n" for name in headers))
+        Path(scratch, "one.cpp").write_text("int main() { delete new int; }")
+        for header in words(*_COMPILER, "-M", "all.cpp"):
+            yield header
+            if header.endswith(("/vector", "/stdarg.h")):  # The library's and the compiler's own.
+                yield from map(str, Path(header).parent.rglob("*"))
+        yield from words(*_COMPILER, "one.cpp", "-Wl,--trace,--trace,--no-as-needed")
+        yield from words("ldd", "a.out")
+        for name in ("cc1plus", "collect2", "lto-wrapper", "as", "ld"):
+            yield from words("g++", f"-print-prog-name={name}")
+        yield from words("g++", "-print-file-name=liblto_plugin.so")
+
+
+def _signature(entry: str, kind: Kind, goal: Goal) -> str:
+    parameters, answer = {
+        Kind.QUEENS: ("int n", "std::vector<int>"),
+        Kind.COLORING: (
+            "const std::vector<std::string>& regions, "
+            "const std::map<std::string, std::vector<std::string>>& neighbors, "
+            "const std::vector<std::string>& colors",
+            "std::map<std::string, std::string>",
+        ),
+    }[kind]
+    return f"{answer if goal is Goal.ONE else f'std::vector<{answer}>'} {entry}({parameters})"
+
+
+def _starter(kind: Kind, entries: Sequence[tuple[str, Goal]]) -> dict[str, bytes]:
+    solver = f"""\
+// Try it with: g++ -std=c++17 solver.cpp -o solver && ./solver
+//
+// Call trace({compiled.TRIED[kind]}) wherever your search tries a value.
+#include <iostream>
+#include <stdexcept>
+
+#include "{_SUPPORT}"
+"""
+    for entry, goal in entries:
+        signature = _signature(entry, kind, goal).replace("(const", "(\n    const")
+        signature = signature.replace(", const", ",\n    const")
+        solver += f"""
+// Returns {compiled.RETURNS[kind, goal]}, or {{}} if there is none.
+{signature} {{
+    throw std::logic_error("{entry} {compiled.UNWRITTEN}");
+}}
+"""
+    example = "6"
+    if kind is Kind.COLORING:
+        example = (
+            '\n        {"A", "B", "C"}, {{"A", {"B"}}, {"B", {"A", "C"}}, {"C", {"B"}}}, '
+            '{"red", "green", "blue"}'
+        )
+    solver += f"""
+// main is yours, for trying things out. The judge does not call it.
+int main() {{
+    auto answer = {entries[0][0]}({example});
+    std::cout << "The answer has " << answer.size() << " items.\\n";
+}}
+"""
+    return {"solver.cpp": solver.encode(), _SUPPORT: _IDLE_TRACE}
+
+
+_IDLE_TRACE = b"""\
+#ifndef JUDGE_TRACE_HPP
+#define JUDGE_TRACE_HPP
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Shows the judge that your search tries this value for this variable. The level of the try is
+// optional. Here it does nothing; when you are graded, the judge's own takes its place.
+template <class Variable, class Value>
+void trace(const Variable&, const Value&, long long /* depth */ = 0) {}
+
+#endif
+"""
+
+CPP = Declaration(
+    title="C++",
+    build=_build,
+    encode=compiled.encode,
+    signature=_signature,
+    self_test={"solver.cpp": b"std::vector<int> first(int n) { trace(0, n); return {n}; }"},
+    starter=_starter,
+    explain_death=_explain_death,
+    build_memory_mb=1024,
+    package="g++",
+    helpers=("as", "ld"),
+    host_files=_host_files,
+)

@@ -1,0 +1,140 @@
+"""Go, built by its compiler and linker directly, against the kit's compiled standard library."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from judge.problems.terms import Goal, Kind
+from judge.sandbox.languages import compiled
+from judge.sandbox.languages.declaration import Build, Declaration
+from judge.sandbox.protocol import Crash, Frame, Program
+
+_SUPPORT, _ENTRIES = "judge_trace.go", "judge_entries.go"
+_PACKAGE = re.compile(rb"\bpackage[ \t]+(\w+)")
+_FUNCTION = re.compile(rb"(?m)^[ \t]*func[ \t]+([A-Za-z]\w*)[ \t]*\(")
+_DEATH = re.compile(r"(?m)^(?:panic|fatal error): (.*)")
+_FRAME = re.compile(r"(?m)^main\.(\S+)\(.*\n\t(?:\./)?(.+?):(\d{1,9})\b")
+
+
+def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
+    return ((found[1], found.start(1)) for found in _FUNCTION.finditer(outline))
+
+
+def _build(program: Program, kind: Kind, kit: str) -> Build:
+    sources = {
+        path: source
+        for path, source in sorted(program.files.items())
+        if path.endswith(".go") and not path.endswith("_test.go")
+        if PurePosixPath(path).name not in (_SUPPORT, _ENTRIES)
+    }
+    by_file = compiled.functions_by_file(sources, _find)
+    functions = {name: place for found in by_file.values() for name, place in found.items()}
+    main = "" if functions.pop("main", None) else "func main() {}"
+    functions.pop("init", None)
+    table = "".join(f'"{name}": {name}, ' for name in functions)
+    # The last `init` of the last file runs after the solver's own, and before its `main`.
+    entries = f'package main\nfunc init() {{ judgeMain("{kind}", map[string]any{{{table}}}) }}\n'
+    files = {
+        _SUPPORT: compiled.support(_SUPPORT),
+        **{path: _in_main_package(sources[path]) for path in by_file},
+        _ENTRIES: (entries + main).encode(),
+    }
+    compile_ = [f"{kit}/compile", "-p", "main", "-complete", "-pack", "-dwarf=false"]
+    compile_ += ["-trimpath", "{cwd}", "-I", f"{kit}/pkg", "-o", "solver.a"]
+    link = [f"{kit}/link", "-s", "-w", "-L", f"{kit}/pkg", "-o", "solver.exe", "solver.a"]
+    return Build(files, [[*compile_, *(f"./{path}" for path in files)], link], functions)
+
+
+def _in_main_package(source: bytes) -> bytes:
+    clause = _PACKAGE.search(compiled.outline(source))
+    if not clause:
+        return source
+    return re.sub(rb"\bpackage[ \t]+%b\b" % clause[1], b"package main", source)
+
+
+def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
+    deaths = list(_DEATH.finditer(printed))
+    if not deaths:
+        return "", None
+    cause, report = deaths[-1][1][:300], printed[deaths[-1].end() :]
+    places = (
+        Frame(file, int(line), function)
+        for function, file, line in _FRAME.findall(report)
+        if file in program.files and PurePosixPath(file).name != _SUPPORT
+    )
+    frames = tuple(dict.fromkeys(places))[:12][::-1]
+    where = f"{frames[-1].file}, line {frames[-1].line}: " if frames else ""
+    hint = ""
+    if "stack overflow" in cause:
+        hint = "Check that there is a base case, and that each call comes closer to it."
+    limit = "memory" if "out of memory" in cause or "cannot allocate" in cause else ""
+    return limit, Crash(f"{where}panic: {cause}", hint, frames)
+
+
+def _signature(entry: str, kind: Kind, goal: Goal) -> str:
+    parameters, answer = {
+        Kind.QUEENS: ("n int", "[]int"),
+        Kind.COLORING: (
+            "regions []string, neighbors map[string][]string, colors []string",
+            "map[string]string",
+        ),
+    }[kind]
+    return f"func {entry}({parameters}) {'' if goal is Goal.ONE else '[]'}{answer}"
+
+
+def _starter(kind: Kind, entries: Sequence[tuple[str, Goal]]) -> dict[str, bytes]:
+    solver = f"""\
+// Try it with: go run solver.go {_SUPPORT}
+//
+// Call trace({compiled.TRIED[kind]}) wherever your search tries a value.
+"""
+    example = "6"
+    if kind is Kind.COLORING:
+        solver += (
+            "// Loop over regions, not over a map: Go visits a map in a new order each time.\n"
+        )
+        example = """
+		[]string{"A", "B", "C"},
+		map[string][]string{"A": {"B"}, "B": {"A", "C"}, "C": {"B"}},
+		[]string{"red", "green"},
+	"""
+    solver += 'package main\n\nimport "fmt"\n'
+    for entry, goal in entries:
+        solver += f"""
+// {entry} returns {compiled.RETURNS[kind, goal]}, or nil if there is none.
+{_signature(entry, kind, goal)} {{
+	panic("{entry} {compiled.UNWRITTEN}")
+}}
+"""
+    solver += f"""
+// main is yours, for trying things out. The judge does not call it.
+func main() {{
+	fmt.Println({entries[0][0]}({example}))
+}}
+"""
+    return {"solver.go": solver.encode(), _SUPPORT: _IDLE_TRACE}
+
+
+_IDLE_TRACE = b"""\
+package main
+
+// trace shows the judge that your search tries this value for this variable. The level of the
+// try is optional. Here it does nothing; when you are graded, the judge's own takes its place.
+func trace(variable, value interface{}, depth ...int) {}
+"""
+
+GO = Declaration(
+    title="Go",
+    build=_build,
+    encode=compiled.encode,
+    signature=_signature,
+    self_test={
+        "solver.go": b"package main\nfunc first(n int) []int { trace(0, n); return []int{n} }"
+    },
+    starter=_starter,
+    explain_death=_explain_death,
+    build_memory_mb=1024,
+    # More threads would only spin, which counts as CPU time.
+    environment={"GOMAXPROCS": "1", "GODEBUG": "randautoseed=0"},
+    package="golang-go",
+)

@@ -1,0 +1,145 @@
+// The main function of a C++ solver. It uses C's headers, which compile in no time.
+#undef main
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include <new>
+
+namespace judge_support {
+namespace {
+
+int channel;
+FILE* input;
+long long tries, max_events, asked_events;
+bool cut_off, asked_cut_off, busy;
+clock_t started;
+char batch[1 << 16] = "trace [";
+const size_t empty_batch = 7;
+size_t batch_size = empty_batch;
+
+struct Offer {
+    const char* name;
+    void (*call)();
+    Offer* next;
+}* offers;
+
+void send(const char* data, size_t size) {
+    for (ssize_t sent; size > 0; data += sent, size -= sent) {
+        if ((sent = write(channel, data, size)) < 0) _exit(1);
+    }
+}
+
+void send(const char* text) { send(text, strlen(text)); }
+
+void flush() {
+    send(batch, batch_size);
+    send("]\n");
+    batch_size = empty_batch;
+}
+
+void account() {
+    char text[96];
+    flush();
+    double seconds = double(clock() - started) / CLOCKS_PER_SEC;
+    send(text, snprintf(text, sizeof text, "tries %lld\nseconds %.6f\n", tries, seconds));
+}
+
+void last_words(int number) {
+    account();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+// Before the solver's own globals, which may print.
+__attribute__((constructor(101))) void take_streams() {
+    channel = dup(1);
+    input = fdopen(dup(0), "rb");
+    dup2(2, 1);
+#ifdef _WIN32
+    setmode(channel, O_BINARY);
+    freopen("NUL", "r", stdin);
+    signal(SIGSEGV, last_words);
+#else
+    int ends[2];
+    if (pipe(ends) == 0) close(ends[1]), dup2(ends[0], 0);
+    // An overflowed stack has no room for a handler.
+    static char room[1 << 16];
+    stack_t stack = {};
+    stack.ss_sp = room;
+    stack.ss_size = sizeof room;
+    sigaltstack(&stack, nullptr);
+    struct sigaction action = {};
+    action.sa_handler = last_words;
+    action.sa_flags = SA_ONSTACK;
+    const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU};
+    for (int number : fatal) sigaction(number, &action, nullptr);
+#endif
+}
+
+}  // namespace
+
+[[noreturn]] void end(const char* word, const char* json) {
+    account();
+    send(word), send(" "), send(json), send("\n");
+    fflush(nullptr);
+    _exit(0);
+}
+
+bool begin_try() {
+    while (__atomic_test_and_set(&busy, __ATOMIC_ACQUIRE)) {}
+    return ++tries <= max_events;
+}
+
+void add_to_batch(const char* text) {
+    size_t size = strlen(text);
+    if (batch_size + size + 1 > sizeof batch) flush();
+    if (batch_size + size + 1 > sizeof batch) end("crash", "{\"limit\":\"records\"}");
+    bool comma = batch_size > empty_batch;
+    batch[batch_size] = ',';
+    memcpy(batch + batch_size + comma, text, size);
+    batch_size += comma + size;
+}
+
+void end_try() {
+    if (cut_off && tries >= max_events) end("cut", "null");
+    __atomic_clear(&busy, __ATOMIC_RELEASE);
+}
+
+void ready() {
+    fflush(nullptr);
+    send("ready\n");
+}
+
+const char* next_line() {
+    static char line[1 << 20];
+    if (!fgets(line, sizeof line, input)) _exit(1);
+    line[strcspn(line, "\n")] = 0;
+    return line;
+}
+
+void start() { tries = 0, max_events = asked_events, cut_off = asked_cut_off, started = clock(); }
+
+void offer(const char* name, void (*call)()) { offers = new Offer{name, call, offers}; }
+
+}  // namespace judge_support
+
+int main(int, char** arguments) {
+    using namespace judge_support;
+    asked_events = atoll(arguments[2]);
+    asked_cut_off = arguments[3][0] == '1';
+    try {
+        // A call returns only if the function does not take the problem's arguments.
+        for (Offer* offer = offers; offer; offer = offer->next) {
+            if (strcmp(offer->name, arguments[1]) == 0) offer->call();
+        }
+    } catch (const std::bad_alloc&) {
+        end("crash", "{\"limit\":\"memory\"}");
+    }
+    end("misfit", "null");
+}

@@ -1,0 +1,171 @@
+// The judge's side of a C++ solver. It takes the place of the starter's judge_trace.hpp.
+// What needs the system's headers is in judge_main.cpp, out of the way of a student's names.
+#ifndef JUDGE_TRACE_HPP
+#define JUDGE_TRACE_HPP
+
+#include <map>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace judge_support {
+
+// Defined in judge_main.cpp.
+bool begin_try();
+void add_to_batch(const char* text);
+void end_try();
+void ready();
+const char* next_line();
+void start();
+[[noreturn]] void end(const char* word, const char* json);
+void offer(const char* name, void (*call)());
+
+constexpr long long no_depth = -(1LL << 62);
+
+template <class T, class = void> constexpr bool is_range = false;
+template <class T> constexpr bool is_range<T, std::void_t<decltype(std::declval<const T&>().begin())>> = true;
+template <class T, class = void> constexpr bool is_map = false;
+template <class T> constexpr bool is_map<T, std::void_t<typename T::mapped_type>> = true;
+template <class T> constexpr bool is_pair = false;
+template <class A, class B> constexpr bool is_pair<std::pair<A, B>> = true;
+template <class T> constexpr bool is_optional = false;
+template <class T> constexpr bool is_optional<std::optional<T>> = true;
+
+inline void quote(std::string& out, std::string_view text) {
+    out += '"';
+    for (unsigned char c : text) {
+        if (c < ' ' || c == '"' || c == '\\') {
+            out += "\\u00";
+            out += "0123456789abcdef"[c >> 4];
+            out += "0123456789abcdef"[c & 15];
+        } else {
+            out += c;
+        }
+    }
+    out += '"';
+}
+
+template <class T> void json(std::string& out, const T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+        out += value ? "true" : "false";
+    } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+        out += std::to_string(static_cast<long long>(value));
+    } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
+        quote(out, value);
+    } else if constexpr (is_optional<T>) {
+        if (value) json(out, *value);
+        else out += "null";
+    } else if constexpr (is_pair<T>) {
+        json(out += '[', value.first);
+        json(out += ',', value.second);
+        out += ']';
+    } else if constexpr (is_range<T>) {
+        out += is_map<T> ? '{' : '[';
+        const char* comma = "";
+        for (const auto& item : value) {
+            out += comma;
+            comma = ",";
+            if constexpr (is_map<T>) {
+                std::string key;
+                json(key, item.first);
+                if (key[0] == '"') out += key;
+                else quote(out, key);
+                json(out += ':', item.second);
+            } else {
+                json(out, item);
+            }
+        }
+        out += is_map<T> ? '}' : ']';
+    } else {
+        out += "\"<an object that the judge cannot read>\"";
+    }
+}
+
+inline void record(std::string& event, long long depth, std::string_view file, int line) {
+    static std::map<std::string, std::string> numbers;
+    event += depth == no_depth ? ",null" : "," + std::to_string(depth);
+    quote(event += ",0,", file.substr(file.rfind("./", 0) == 0 ? 2 : 0));
+    event += "," + std::to_string(line) + "]";
+    auto [place, is_new] = numbers.try_emplace(event);
+    if (is_new) place->second = std::to_string(numbers.size() - 1);
+    add_to_batch(is_new ? event.c_str() : place->second.c_str());
+}
+
+inline std::vector<int> next_numbers() {
+    std::vector<int> numbers;
+    bool inside = false;
+    for (const char* c = next_line(); *c; inside = *c++ != ' ') {
+        if (*c == ' ') continue;
+        if (!inside) numbers.push_back(0);
+        numbers.back() = 10 * numbers.back() + (*c - '0');
+    }
+    return numbers;
+}
+
+template <class Function, class... Arguments> constexpr bool fits() {
+    if constexpr (std::is_invocable_v<Function, Arguments&...>) {
+        return !std::is_void_v<std::invoke_result_t<Function, Arguments&...>>;
+    }
+    return false;
+}
+
+template <class T> [[noreturn]] void answer(const T& value) {
+    std::string out;
+    json(out, value);
+    end("answer", out.c_str());
+}
+
+template <class Function> void queens(Function function) {
+    if constexpr (fits<Function, int>()) {
+        ready();
+        int n = next_numbers().at(0);
+        start();
+        answer(function(n));
+    }
+}
+
+template <class Function> void coloring(Function function) {
+    using Names = std::vector<std::string>;
+    using Neighbors = std::map<std::string, Names>;
+    if constexpr (fits<Function, Names, Neighbors, Names>()) {
+        ready();
+        const std::vector<int> sizes = next_numbers();
+        Names regions(sizes.at(0)), colors(sizes.at(1));
+        for (auto& region : regions) region = next_line();
+        for (auto& color : colors) color = next_line();
+        Neighbors neighbors;
+        for (const auto& region : regions) {
+            Names& row = neighbors[region];
+            for (int other : next_numbers()) row.push_back(regions[other]);
+        }
+        start();
+        answer(function(regions, neighbors, colors));
+    }
+}
+
+}  // namespace judge_support
+
+// Appended to a source file for each function that it defines. The call is resolved only if the
+// function takes the problem's arguments, so that one wrong signature costs no other task.
+#define JUDGE_OFFER(kind, name)                                                              \
+    static const bool judge_offered_##name = (judge_support::offer(#name, [] {               \
+        judge_support::kind([](auto&... a) -> decltype(::name(a...)) { return ::name(a...); }); \
+    }), true);
+
+template <class Variable, class Value>
+void trace(const Variable& variable, const Value& value, long long depth = judge_support::no_depth,
+           const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    if (judge_support::begin_try()) {
+        std::string event = "[";
+        judge_support::json(event, variable);
+        judge_support::json(event += ',', value);
+        judge_support::record(event, depth, file, line);
+    }
+    judge_support::end_try();
+}
+
+// A student's own main is for trying the solver out; the judge's is in judge_main.cpp.
+#define main judge_unused_main
+
+#endif
