@@ -28,7 +28,8 @@ class PortableSandbox:
     name = "none"
 
     def __init__(self) -> None:
-        self._residents = ExitStack()
+        self._kept = ExitStack()
+        self._residents: dict[object, Session] = {}
 
     @contextmanager
     def open(self, program: Program, memory_mb: int) -> Iterator[Session]:
@@ -37,10 +38,13 @@ class PortableSandbox:
             yield ProgramSession(program, _Executor(Path(folder), kit))
 
     def resident(self, program: Program) -> Session:
-        return self._residents.enter_context(self.open(program, 0))
+        key = frozenset(program.files.items())
+        if key not in self._residents:
+            self._residents[key] = self._kept.enter_context(self.open(program, 0))
+        return self._residents[key]
 
     def close(self) -> None:
-        self._residents.close()
+        self._kept.close()
 
 
 class _Executor:

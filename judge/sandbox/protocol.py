@@ -116,4 +116,7 @@ class Sandbox(Protocol):
         """A fresh sandbox for one submission, whose calls ask for at most `memory_mb`."""
 
     def resident(self, program: Program) -> Session:
-        """A long-lived sandbox for the judge's own code, kept until this one is closed."""
+        """A long-lived sandbox for the judge's own code, kept until this one is closed.
+
+        The same program gets the same session.
+        """

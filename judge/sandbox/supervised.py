@@ -107,6 +107,7 @@ class SupervisedSandbox:
         self._live: set[Future[_Supervisor]] = set()
         self._spares: deque[Future[_Supervisor]] = deque()
         self._last_shape: tuple[Language, int] | None = None
+        self._residents: dict[object, Session] = {}
         self._removals: deque[Future[None]] = deque()
 
     @property
@@ -130,8 +131,11 @@ class SupervisedSandbox:
             self.stop(executor.supervisor)
 
     def resident(self, program: Program) -> Session:
-        shape = (program.language, _RESIDENT_MEMORY_MB)
-        return ProgramSession(program, _Executor(self, shape, self.start(*shape)))
+        key, shape = frozenset(program.files.items()), (program.language, _RESIDENT_MEMORY_MB)
+        if key not in self._residents:
+            executor = _Executor(self, shape, self.start(*shape))
+            self._residents[key] = ProgramSession(program, executor)
+        return self._residents[key]
 
     def start(self, language: Language, memory_mb: int) -> Future[_Supervisor]:
         launch = self._prepare(language)
