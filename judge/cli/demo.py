@@ -11,11 +11,11 @@ from judge.cli.options import sandbox_option, seed_option
 from judge.grading.grader import grade
 from judge.grading.samples import sample_submission
 from judge.problems.loading import bundled_problems, load_problem
-from judge.problems.terms import Language
 from judge.reports.html import render_report
 from judge.reports.summary import first_fix
 from judge.reports.terminal import progress_line
 from judge.sandbox.choose import NoSandbox, open_sandbox
+from judge.sandbox.toolchains import NoToolchain
 
 _INTRO = "The bundled samples, each graded as a student's submission would be."
 
@@ -47,7 +47,11 @@ def command(out: Path, sandbox_name: str, seed: int) -> None:
             for sample in problem.samples:
                 name = PurePosixPath(sample.path).name
                 submission = sample_submission(problem, sample)
-                result = grade(problem, submission, sandbox, seed, progress)
+                try:
+                    result = grade(problem, submission, sandbox, seed, progress)
+                except NoToolchain:
+                    console.print(f"{problem.name:13} {name:16} skipped: no compiler for it")
+                    continue
                 link = f"{problem.name}-{name.replace('.', '-')}.html"
                 (out / link).write_text(render_report(result, student=name), encoding="utf-8")
                 rows.append(IndexRow(name, sample.description, link, result))

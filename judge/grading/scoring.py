@@ -2,25 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
 
 from judge.audit.findings import RuleFinding
 from judge.grading.result import CaseResult, Part, Result, Speed, TaskResult
-from judge.problems.building import ANSWERS, SPEED
 from judge.problems.expected import solve
-from judge.problems.model import Task
+from judge.problems.model import ANSWERS, SPEED, Task
 from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 
 _NOT_A_SEARCH = "Staff found that this is not a backtracking search."
-
-
-def points_by_part(task: Task) -> dict[str, float]:
-    """The task's points shared out by weight, in hundredths that add up exactly."""
-    total = sum(task.weights.values())
-    running = accumulate(task.weights.values(), initial=0.0)
-    edges = [round(100 * task.points * weight / total) for weight in running]
-    shares = [(high - low) / 100 for low, high in pairwise(edges)]
-    return dict(zip(task.weights, shares, strict=True))
 
 
 def score_task(
@@ -29,7 +18,7 @@ def score_task(
     rules: Mapping[Rule, RuleFinding],
     speed: Speed | None,
 ) -> TaskResult:
-    points = points_by_part(task)
+    points = task.points_by_part
     parts = [_answers_part(cases, points[ANSWERS])]
     parts += [_rule_part(rule, rules[rule], points[rule]) for rule in task.requires]
     if task.speed:

@@ -19,6 +19,8 @@ _MOST_PAIRS = 7
 _STEADY = 1.1
 # A ratio within this factor of a band's edge could be on the wrong side of it by noise.
 _NEAR_EDGE = 1.35
+# A first round is stopped at this multiple of the slower band's edge.
+_HOPELESS = 1.5
 _MAX_EVENTS = 300_000
 _REFERENCE_CPU_SECONDS = 30.0
 _LONGEST_CPU_SECONDS = 30.0
@@ -60,14 +62,12 @@ def time_solver(
     while not (stopped or doubt or _settled(solver, model, bands)):
         for index, instance in enumerate(instances):
             model.record(index, _run_reference(reference, task, instance))
-        allowance = min(model.rounds[-1] * bands.half * _NEAR_EDGE, _LONGEST_CPU_SECONDS)
+        allowance = _LONGEST_CPU_SECONDS
+        if not solver.rounds:
+            allowance = min(allowance, model.cpu_seconds * bands.half * _HOPELESS)
         for index, instance in enumerate(instances):
             run = session.run(call_for(task, instance, max(allowance, 0.05), _MAX_EVENTS))
             allowance -= run.cpu_seconds
-            if run.status is Status.TIME_LIMIT and len(model.rounds) > 1:
-                # It finished before, so this round was slowed by the host: the earlier ones stand.
-                solver.rounds += [float("inf")] * (index == 0)
-                break
             solver.record(index, run)
             stopped = run.status is Status.TIME_LIMIT
             doubt = _doubt(run, task, instance, bands.half * model.cpu_seconds - solver.cpu_seconds)

@@ -13,7 +13,17 @@ from judge.problems.documents import Document, KeyPath, suggest
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
 from judge.problems.maps import Adjacency, bundled_maps, load_map, parse_map
-from judge.problems.model import Bands, Case, Expected, Limits, Problem, Sample, Task
+from judge.problems.model import (
+    ANSWERS,
+    SPEED,
+    Bands,
+    Case,
+    Expected,
+    Limits,
+    Problem,
+    Sample,
+    Task,
+)
 from judge.problems.schema import (
     MAX_CASES,
     MAX_TASKS,
@@ -30,8 +40,6 @@ from judge.problems.timed import untimeable
 Fetch = Callable[[str], Mapping[str, bytes]]
 """The files at or under a relative path of the problem's folder."""
 
-ANSWERS = "answers"
-SPEED = "speed"
 _ANSWERS_WEIGHT = 4.0
 
 

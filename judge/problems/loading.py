@@ -10,16 +10,16 @@ import yaml
 
 from judge.archives import ArchiveError, ArchiveLimits, read_folder, unwrap
 from judge.errors import Flaw, ProblemError
-from judge.problems.building import ANSWERS, SPEED, Builder, Fetch
+from judge.problems.building import Builder, Fetch
 from judge.problems.documents import read_yaml, suggest
-from judge.problems.model import Problem, Sample
+from judge.problems.model import ANSWERS, SPEED, Problem, Sample
 from judge.problems.terms import Rule
 from judge.problems.timed import untimeable
 from judge.resources import PROBLEMS
 
 PROBLEM_FILE = "problem.yaml"
 PROBLEM_LIMITS = ArchiveLimits(files=500, file_bytes=2**20, total_bytes=10 * 2**20)
-_ALWAYS_TAKEN = ("statement.md", "starter")
+_ALWAYS_TAKEN = ("statement.md", "starter", "pictures")
 
 Reading = tuple[Problem | None, tuple[Flaw, ...]]
 """The sound part of a problem, if any, and every flaw in the rest."""

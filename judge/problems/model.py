@@ -3,10 +3,15 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import Instance
 from judge.problems.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
+
+# With the rules, these name the parts of a task that earn points.
+ANSWERS = "answers"
+SPEED = "speed"
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,14 @@ class Task:
     """The share of `answers`, of each required rule and, if timed, of `speed`."""
     description: str = ""
     line: int | None = None
+
+    @property
+    def points_by_part(self) -> dict[str, float]:
+        """The points shared out by weight, in hundredths that add up exactly."""
+        running = list(accumulate(self.weights.values(), initial=0.0))
+        edges = [round(100 * self.points * (weight / running[-1])) for weight in running]
+        shares = [(high - low) / 100 for low, high in pairwise(edges)]
+        return dict(zip(self.weights, shares, strict=True))
 
 
 @dataclass(frozen=True)

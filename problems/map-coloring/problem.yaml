@@ -42,6 +42,9 @@ samples:
   - path: samples/no_trace.py
     description: A right solution with no trace line, graded by watching it run.
     full_marks: true
+  - path: samples/solver.cpp
+    description: A right solution in C++.
+    full_marks: true
   - path: samples/lab_report.py
     description: A typical lab report, in which each heuristic is nearly there.
     expect:

@@ -44,6 +44,9 @@ samples:
   - path: samples/solution.py
     description: A right solution.
     full_marks: true
+  - path: samples/columns.go
+    description: A right solution in Go.
+    full_marks: true
   - path: samples/one_diagonal.py
     description: Tests only one of the two diagonals.
     expect:

@@ -1,0 +1,92 @@
+"""Measuring again, with scripted clocks: real time would make these tests flaky."""
+
+from dataclasses import replace
+from itertools import chain, repeat
+
+import pytest
+
+from judge import JudgeError, load_problem
+from judge.grading.cases import run_cases
+from judge.grading.timing import time_solver
+from judge.problems.expected import every_solution
+from judge.problems.instances import BoardInstance
+from judge.problems.model import Bands
+from judge.sandbox.protocol import Crash, Run, Status
+
+EVERY = load_problem("queens").tasks[1]
+BANDS = Bands(full=4, half=12)
+
+
+class Scripted:
+    """Answers rightly in the given times, the last of them for ever."""
+
+    def __init__(self, *seconds, answer=None):
+        self.seconds = chain(seconds, repeat(seconds[-1]))
+        self.answer = answer
+        self.calls = 0
+
+    def run(self, call):
+        self.calls += 1
+        seconds = next(self.seconds)
+        if seconds > call.cpu_seconds:
+            return Run(Status.TIME_LIMIT, cpu_seconds=call.cpu_seconds, crash=Crash("Too slow."))
+        right = [list(rows) for rows in every_solution(BoardInstance(call.arguments[-1]))]
+        return Run(Status.RETURNED, self.answer or right, cpu_seconds=seconds)
+
+
+def timed(solver, reference=None):
+    return time_solver(solver, reference or Scripted(0.1), EVERY, BANDS, [BoardInstance(6)])[0]
+
+
+def test_steady_times_far_from_an_edge_take_two_pairs():
+    speed = timed(Scripted(0.1))
+    assert (speed.ratio, speed.pairs, speed.doubt) == (1, 2, "")
+
+
+def test_a_noisy_round_is_measured_again():
+    assert timed(Scripted(0.2, 0.15, 0.1)).ratio == 1
+    assert timed(Scripted(0.1), Scripted(0.2, 0.15, 0.1)).ratio == 1
+
+
+def test_a_borderline_band_is_measured_again_before_it_costs_points():
+    assert timed(Scripted(0.45, 0.45, 0.45, 0.45, 0.39)).ratio == 3.9
+
+
+def test_a_hopeless_solver_is_stopped_once():
+    solver = Scripted(100)
+    speed = timed(solver)
+    assert (speed.stopped, speed.ratio, speed.doubt, solver.calls) == (True, 18, "", 1)
+
+
+def test_a_wrong_timed_answer_forfeits_speed():
+    speed = timed(Scripted(0.001, answer=[[1, 3, 5, 0, 2, 4]]))
+    assert speed.failed
+    assert "was wrong" in speed.doubt
+
+
+def test_a_failing_reference_is_the_judges_fault():
+    with pytest.raises(JudgeError, match="The reference failed"):
+        timed(Scripted(0.1), Scripted(1000))
+
+
+@pytest.mark.parametrize(
+    ("seconds", "verdict", "calls"),
+    [
+        ((1.9,), "accepted", 1),
+        ((2.2, 2.1, 1.9), "accepted", 3),
+        ((2.2,), "time_limit", 3),
+        ((9,), "time_limit", 1),
+    ],
+)
+def test_a_borderline_time_limit_is_measured_again(seconds, verdict, calls):
+    solver = Scripted(*seconds)
+    [case] = run_cases(solver, replace(EVERY, cases=EVERY.cases[:1]), 0)
+    assert (case.verdict, solver.calls) == (verdict, calls)
+
+
+def test_cases_are_skipped_only_after_the_two_smallest_ran_out_of_time():
+    task = replace(EVERY, cases=EVERY.cases[3::-1])
+    verdicts = [case.verdict for case in run_cases(Scripted(9), task, 0)]
+    assert verdicts == ["skipped", "skipped", "time_limit", "time_limit"]
+    verdicts = [case.verdict for case in run_cases(Scripted(0.1, 9, 9, 0.1), task, 0)]
+    assert verdicts == ["accepted", "time_limit", "time_limit", "accepted"]
