@@ -6,16 +6,18 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from random import Random
 from statistics import median_low
 
-from judge.authoring.effort import Effort, Search, backtracking, measure
+from judge.authoring.effort import Effort, measure
 from judge.problems.instances import Instance
 from judge.problems.terms import Goal, Kind, Rule
-from reference import CSP, Counts, Strategy, generate_and_test
+from reference import CSP, Counts, Strategy, generate_and_test, solutions
 
 # A node of a large map can take thousands of checks, so nodes alone would not bound the time.
 _STEPS_PER_ALLOWED_NODE = 20
+_FEWEST_STEPS = 1_000_000
 _HOPELESS_AFTER_RUNS = 3
 _SHORTEST_TIMING_SECONDS = 0.005
 # Windows counts CPU time in ticks of 16 ms, longer than most of these runs.
@@ -129,10 +131,11 @@ def _methods(kind: Kind) -> Iterator[Method]:
 def _trials(experiment: Experiment, method: Method) -> Iterator[Trial]:
     """One for each tie-break, or fewer if they keep using up their whole budget."""
     csp = experiment.instance.csp()
-    max_steps = experiment.max_nodes * _STEPS_PER_ALLOWED_NODE
+    max_steps = max(experiment.max_nodes * _STEPS_PER_ALLOWED_NODE, _FEWEST_STEPS)
     stopped = 0
     for run in range(experiment.runs):
-        search = _search(method.heuristics, Random(f"{experiment.seed}/{run}").getrandbits(32))
+        tie_break = Random(f"{experiment.seed}/{run}").getrandbits(32)
+        search = partial(_search, method.heuristics, tie_break)
         times: list[float] = []
         # One run of a fraction of a millisecond measures the machine's mood.
         while sum(times) < _SHORTEST_TIMING_SECONDS:
@@ -145,13 +148,11 @@ def _trials(experiment: Experiment, method: Method) -> Iterator[Trial]:
             return
 
 
-def _search(heuristics: Sequence[Rule] | None, seed: int) -> Search:
+def _search(
+    heuristics: Sequence[Rule] | None, seed: int, csp: CSP[int, int], counts: Counts
+) -> Iterator[dict[int, int]]:
     if heuristics is not None:
-        return backtracking(Strategy.using(heuristics, seed))
-
-    def blind(csp: CSP[int, int], counts: Counts) -> Iterator[dict[int, int]]:
-        random = Random(seed)
-        domains = {name: random.sample(values, len(values)) for name, values in csp.domains.items()}
-        return generate_and_test(replace(csp, domains=domains), counts)
-
-    return blind
+        return solutions(csp, Strategy.using(heuristics, seed), counts)
+    random = Random(seed)
+    domains = {name: random.sample(values, len(values)) for name, values in csp.domains.items()}
+    return generate_and_test(replace(csp, domains=domains), counts)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from judge.problems.terms import Goal
-from reference import CSP, Counts, OutOfNodes, Strategy, solutions
+from reference import CSP, Counts, OutOfNodes
 
 Search = Callable[[CSP[int, int], Counts], Iterator[Any]]
 
@@ -40,10 +40,6 @@ class _Budget(Counts):
         if self.steps > self.max_steps or self.nodes == self.max_nodes:
             raise OutOfNodes
         self.nodes += 1
-
-
-def backtracking(strategy: Strategy) -> Search:
-    return lambda csp, counts: solutions(csp, strategy, counts)
 
 
 def measure(

@@ -21,10 +21,11 @@ from markupsafe import Markup
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
 from judge.problems.loading import PROBLEM_FILE, bundled_problems
-from judge.problems.model import Case, Problem, Task
+from judge.problems.model import Bands, Case, Problem, Task
 from judge.problems.practice import practice_files
 from judge.problems.terms import Goal, Kind, Language, Rule
 from judge.resources import PROBLEMS, TEMPLATES
+from judge.sandbox.languages import LANGUAGES, starter_files
 
 STATEMENT = "statement.md"
 STARTER = "starter/"
@@ -32,7 +33,6 @@ _PRACTICE = "practice"
 
 _TASKS_MARK = re.compile(r"^[ \t]*<!--\s*tasks\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
-_LANGUAGE_NAMES = {Language.PYTHON: "Python", Language.GO: "Go", Language.CPP: "C++"}
 _SUFFIXES = {
     Language.PYTHON: {".py"},
     Language.GO: {".go"},
@@ -93,13 +93,11 @@ def starter(problem: Problem, language: Language = Language.PYTHON) -> dict[str,
     """The files that a student begins with, by relative path."""
     own = _authors_starter(problem, language)
     if language is not Language.PYTHON:
-        return own or _compiled_starter(problem, language)
+        return own or starter_files(
+            language, problem.kind, [(t.entry, t.goal) for t in problem.tasks]
+        )
     files = own or {"solver.py": _render("solver.py.j2", problem).encode()}
     return {"judge_trace.py": _render("judge_trace.py.j2", problem).encode(), **files}
-
-
-def _compiled_starter(problem: Problem, language: Language) -> dict[str, bytes]:
-    raise NotImplementedError
 
 
 def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:
@@ -197,10 +195,14 @@ def _environment() -> jinja2.Environment:
         "text": _as_text,
         "literal": lambda value: json.dumps(value, ensure_ascii=False),
         "number": lambda value: f"{round(value, 2):g}",
-        "language": _LANGUAGE_NAMES.__getitem__,
+        "language": lambda language: LANGUAGES[language].title,
         "series": _series,
     }
-    helpers: dict[str, Any] = {"Rule": Rule, "describe": _describe, "shares": _shares}
+    helpers: dict[str, Any] = {
+        "Rule": Rule,
+        "describe": _describe,
+        "bands": _bands,
+    }
     environment.globals.update(helpers)
     return environment
 
@@ -215,9 +217,11 @@ def _series(items: Iterable[str], conjunction: str) -> str:
     return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
-def _shares(task: Task) -> dict[str, float]:
-    whole = sum(task.weights.values())
-    return {name: task.points * weight / whole for name, weight in task.weights.items() if weight}
+def _bands(problem: Problem, task: Task) -> dict[Bands, list[Language]]:
+    languages: dict[Bands, list[Language]] = {}
+    for language in problem.languages:
+        languages.setdefault(task.speed[language], []).append(language)
+    return languages
 
 
 def _describe(case: Case) -> str:

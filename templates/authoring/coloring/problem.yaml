@@ -29,7 +29,7 @@ tasks:
 
     # Times the reference's CPU time that earn all, and half, of the speed points.
     # Remove the line for no timing.
-    speed: {full: 4, half: 20}
+    speed: {full: 8, half: 24}
 
     # The points are shared by weight: 4 for the answers, 1 for each rule and for speed.
     # weights: {answers: 2, lcv: 2}

@@ -1,0 +1,71 @@
+"""Runs as root in Gradescope's container: `prepare` when its image is built, then `grade`."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
+from judge.authoring.gradescope.results import gradescope_results, staff_notes
+from judge.errors import JudgeError, SubmissionError
+from judge.grading.grader import grade, ungradable
+from judge.grading.model import model_submission
+from judge.grading.result import Result
+from judge.grading.submission import read_submission
+from judge.problems.loading import load_problem
+from judge.problems.model import Problem
+from judge.problems.terms import Language
+from judge.sandbox.choose import open_unprivileged
+
+_HOME = Path("/autograder")
+_TRIES = 2
+
+
+def prepare(problem: Problem, seed: int) -> None:
+    """Fill the caches, and fail the build rather than the first student if grading cannot work."""
+    with open_unprivileged() as sandbox:
+        in_python = replace(problem, languages=(Language.PYTHON,))
+        result = grade(in_python, model_submission(problem), sandbox, seed)
+    print(f"The reference scores {result.score:g} of {result.max_score:g}.")
+    if result.score < result.max_score:
+        raise JudgeError("That is not full marks. Run `judge verify` on the problem.")
+
+
+def grade_submission(problem: Problem, seed: int) -> None:
+    """A fault of the judge leaves no results: Gradescope then shows a failure, not a grade."""
+    target = _HOME / "results" / "results.json"
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            result = _result(problem, seed)
+            break
+        except JudgeError as error:
+            if not tries_left:
+                raise
+            print(f"Trying again after: {error}")
+    draft = target.with_suffix(".draft")
+    draft.write_text(json.dumps(gradescope_results(result), indent=1), encoding="utf-8")
+    draft.replace(target)
+    print(staff_notes(result))
+
+
+def _result(problem: Problem, seed: int) -> Result:
+    with open_unprivileged() as sandbox:
+        try:
+            submission = read_submission(_HOME / "submission")
+        except SubmissionError as error:
+            return ungradable(problem, str(error), sandbox.name, seed)
+        return grade(problem, submission, sandbox, seed)
+
+
+def main(step: str) -> None:
+    settings = json.loads((_HOME / "source" / SETTINGS_FILE).read_bytes())
+    problem = replace(load_problem(_HOME / "source" / PROBLEM_FOLDER), name=settings["problem"])
+    try:
+        {"prepare": prepare, "grade": grade_submission}[step](problem, settings["seed"])
+    except JudgeError as error:
+        print(f"The judge failed, so nothing was graded. {error}", file=sys.stderr)
+        sys.exit(3)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,145 @@
+"""A result in the format of Gradescope's results.json.
+
+Every format is `text`: Gradescope would otherwise render what a solver printed as HTML.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from judge.audit.findings import Counterexample, RuleFinding, Table
+from judge.grading.result import CaseResult, Part, Result, TaskResult
+from judge.problems.model import ANSWERS
+from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
+from judge.reports import text
+from judge.reports.summary import distinct_advice, first_fix
+
+_MOST_CHARACTERS = 3000
+
+
+def gradescope_results(result: Result) -> dict[str, Any]:
+    """One test for each line of the arithmetic, with nothing of a hidden case but its verdict."""
+    result = result.for_student()
+    return {
+        "score": result.score,
+        "output": _joined(_summary(result)),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": [
+            _test(task, part) | {"number": f"{i}.{j}"}
+            for i, task in enumerate(result.tasks, 1)
+            for j, part in enumerate(task.parts, 1)
+        ],
+    }
+
+
+def staff_notes(result: Result) -> str:
+    """What the results withhold: the seed, and why hidden cases failed."""
+    lines = [f"Graded with seed {result.seed}."]
+    for task in result.tasks:
+        for case in task.cases:
+            if case.hidden and case.verdict is not CaseVerdict.ACCEPTED:
+                lines += [f"Task {task.name}:", *_case(case)]
+    return _joined(lines)
+
+
+def _summary(result: Result) -> Iterator[str]:
+    if fix := first_fix(result):
+        yield f"Fix this first: {fix.title} ({text.listing(fix.tasks)})."
+        yield from (fix.message, fix.diagnosis, fix.hint)
+    else:
+        yield "Full marks."
+    if result.needs_review:
+        yield "An unproven rule earns no points unless a TA settles it."
+    if any(task.watched for task in result.tasks):
+        yield "With no trace line, the rules were judged by watching."
+    for advice in distinct_advice(result):
+        yield f"Advice: {advice.message} {advice.hint}"
+
+
+def _test(task: TaskResult, part: Part) -> dict[str, Any]:
+    passed, tags = part.score >= part.max_score, []
+    if part.name == ANSWERS:
+        passed = all(case.verdict is CaseVerdict.ACCEPTED for case in task.cases)
+        lines = [f"{part.reason}.", *_cases(task.cases)]
+    elif part.name in task.rules:
+        finding = task.rules[Rule(part.name)]
+        passed, tags = finding.verdict is RuleVerdict.USED, [str(finding.verdict)]
+        lines = list(_finding(finding))
+    else:
+        lines = [part.reason]
+    return {
+        "name": text.visible(f"{task.name}: {text.part_label(part.name)}"),
+        "name_format": "text",
+        "score": part.score,
+        "max_score": part.max_score,
+        "status": "passed" if passed else "failed",
+        "output": _joined(lines),
+        "output_format": "text",
+        "tags": tags,
+        "visibility": "visible",
+    }
+
+
+def _cases(cases: Iterable[CaseResult]) -> Iterator[str]:
+    """A fault that stops every case, such as a syntax error, is explained once."""
+    explained = set()
+    for case in cases:
+        heading, *explanation = _case(case)
+        yield heading
+        if tuple(explanation) not in explained:
+            explained.add(tuple(explanation))
+            yield from explanation
+
+
+def _case(case: CaseResult) -> Iterator[str]:
+    about = case.instance.describe() if case.instance else "hidden" if case.hidden else ""
+    verdict = text.verdict_label(case.verdict).lower()
+    yield f"{case.name} ({about}): {verdict}" if about else f"{case.name}: {verdict}"
+    if case.verdict is CaseVerdict.ACCEPTED:
+        return
+    details = [case.message, case.hint]
+    if case.crash:
+        details += [f"at {frame.file}, line {frame.line}" for frame in case.crash.frames]
+        details.append(case.crash.detail)
+    if case.output:
+        details.append(f"It printed:\n{case.output}")
+    yield from (_indented(detail) for detail in details if detail)
+
+
+def _finding(finding: RuleFinding) -> Iterator[str]:
+    yield f"{text.verdict_label(finding.verdict)}. {finding.message}"
+    yield finding.diagnosis.message if finding.diagnosis else ""
+    yield finding.hint
+    if finding.counterexample:
+        yield from _counterexample(finding.counterexample)
+
+
+def _counterexample(example: Counterexample) -> Iterator[str]:
+    if example.line:
+        yield f"The step was made at {example.file}, line {example.line}."
+    if instance := example.instance:
+        path = [f"{instance.variables[at]} = {instance.values[to]}" for at, to in example.path]
+        yield f"\nAssigned so far ({instance.describe()}): {', '.join(path) or 'nothing'}"
+    if example.table:
+        yield "\n" + _indented("\n".join(_table(example.table))) + "\n"
+    yield example.reading
+    if example.reproduce:
+        yield f"\nTo see it on your own machine:\n\n{_indented(example.reproduce)}"
+
+
+def _table(table: Table) -> Iterator[str]:
+    rows = (table.header, *table.rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    notes = dict.fromkeys(table.better, "<- the rule's choice") | {table.chosen: "<- yours"}
+    for index, row in enumerate(rows, -1):
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        yield "  ".join([*cells, notes.get(index, "")]).rstrip()
+
+
+def _indented(lines: str) -> str:
+    return "\n".join(f"    {line}" for line in lines.splitlines())
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "\n".join(text.visible(text.clip(line, _MOST_CHARACTERS)) for line in lines if line)

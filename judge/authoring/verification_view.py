@@ -1,0 +1,78 @@
+"""A verification in the terminal: the evidence, then the faults, which stay in sight."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from judge.authoring.outcome import CaseCost, Verification
+from judge.errors import Flaw
+from judge.reports import text
+
+
+def print_verification(verification: Verification, console: Console) -> None:
+    _print_table(
+        console,
+        "The slowest right solver, on each task's hardest case",
+        ("Task", "Case", "Nodes", "Estimate", "Limit"),
+        (_hardest(list(costs)) for _, costs in groupby(verification.costs, lambda cost: cost.task)),
+    )
+    _print_table(
+        console,
+        "How many times the probes catch each near miss",
+        ("Task", "Near misses, weakest first"),
+        ((task, _catches(catches)) for task, catches in verification.power.items()),
+    )
+    _print_table(
+        console,
+        "Solvers run in the sandbox",
+        ("Solver", "Score", "As expected"),
+        (
+            (
+                sample.name,
+                f"{text.points(sample.score)} / {text.points(sample.max_score)}",
+                "yes" if sample.as_expected else "NO",
+            )
+            for sample in verification.samples
+        ),
+    )
+    _print_flaws(console, verification.warnings, "warning", "yellow")
+    _print_flaws(console, verification.flaws, "fault", "red")
+    if not verification.flaws:
+        console.print(Text("The problem is sound and fair.", "bold green"))
+
+
+def _hardest(costs: Sequence[CaseCost]) -> tuple[str, ...]:
+    cost = max(costs, key=lambda cost: cost.seconds)
+    over = "" if cost.finished else "over "
+    nodes = f"{cost.fewest_nodes:,} to {over}{cost.most_nodes:,}"
+    estimate = over + text.duration(cost.seconds)
+    return cost.task, cost.case, nodes, estimate, f"{cost.limit_seconds:g} s"
+
+
+def _catches(catches: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {catches[name]}" for name in sorted(catches, key=catches.__getitem__))
+
+
+def _print_table(
+    console: Console, title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
+) -> None:
+    table = Table(box=None, header_style="dim", padding=(0, 0, 0, 2))
+    for heading in header:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(text.visible(cell)) for cell in row))
+    if table.row_count:
+        console.print(Text(title, "bold"), table, "")
+
+
+def _print_flaws(console: Console, flaws: Sequence[Flaw], noun: str, style: str) -> None:
+    if not flaws:
+        return
+    console.print(Text(f"{text.count(len(flaws), noun)}:", f"bold {style}"))
+    for flaw in sorted(flaws, key=lambda flaw: (flaw.file, flaw.line or 0)):
+        # Unwrapped, so that an editor can jump to file:line and a search finds the words.
+        console.print(Text(text.visible(str(flaw))), soft_wrap=True)
+    console.print()

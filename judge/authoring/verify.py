@@ -1,0 +1,181 @@
+"""Proves a problem sound and fair, and finds all that is wrong with it in one pass."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from judge.audit.probes import power
+from judge.authoring.consistency import check_entries, check_handout
+from judge.authoring.fairness import MARGIN, check_fairness
+from judge.authoring.outcome import CaseCost, Doubt, Finding, Power, SampleScore, Verification
+from judge.errors import Flaw, SubmissionError
+from judge.grading.grader import Progress, grade
+from judge.grading.model import model_submission
+from judge.grading.result import Result
+from judge.grading.samples import sample_submission, surprises
+from judge.problems.expected import solve
+from judge.problems.loading import PROBLEM_FILE
+from judge.problems.model import Problem, Sample
+from judge.problems.terms import CaseVerdict, Language, RuleVerdict
+from judge.sandbox.protocol import Sandbox
+
+ENOUGH_CATCHES = 5
+LONGEST_SECONDS = 600
+MODEL = "the reference"
+
+_T = TypeVar("_T")
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def verify(
+    problem: Problem,
+    sandbox: Sandbox,
+    seed: int = 0,
+    progress: Progress | None = None,
+    longest_seconds: float = LONGEST_SECONDS,
+) -> Verification:
+    """Samples run in the sandbox only. No step begins after `longest_seconds`."""
+    deadline = time.monotonic() + longest_seconds
+
+    def step(activity: str) -> None:
+        if time.monotonic() > deadline:
+            raise _OutOfTime(activity)
+        if progress:
+            progress(activity)
+
+    found: list[Finding] = []
+    try:
+        for finding in _findings(problem, sandbox, seed, step):
+            found.append(finding)
+    except _OutOfTime as error:
+        message = f"Verifying takes over {longest_seconds:g} s, and was stopped at: {error}."
+        remedy = "Use fewer or smaller cases, lower limits, or fewer slow samples."
+        found.append(Flaw(PROBLEM_FILE, None, message, remedy))
+
+    def each(sort: type[_T]) -> tuple[_T, ...]:
+        return tuple(finding for finding in found if type(finding) is sort)
+
+    return Verification(
+        flaws=each(Flaw),
+        warnings=tuple(Flaw(d.file, d.line, d.message, d.remedy) for d in each(Doubt)),
+        costs=each(CaseCost),
+        power={finding.task: finding.catches for finding in each(Power)},
+        samples=each(SampleScore),
+    )
+
+
+def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> Iterator[Finding]:
+    yield from check_handout(problem)
+    clashes = list(check_entries(problem))
+    yield from (flaw for _, flaw in clashes)
+
+    fair = set()
+    for finding in check_fairness(problem, seed, step):
+        yield finding
+        if isinstance(finding, CaseCost) and finding.seconds * MARGIN <= finding.limit_seconds:
+            fair.add((finding.task, finding.case))
+    yield from _check_power(problem, seed, step)
+
+    sound = _sound_part(problem, fair, [task.name for task, _ in clashes])
+    if not sound.tasks:
+        return
+    for task in sound.tasks:
+        if task in problem.tasks and all(solve(c.instance(seed)) is None for c in task.cases):
+            message = f"No case of task '{task.name}' has a solution, so giving up passes them all."
+            yield Doubt(PROBLEM_FILE, task.line, message, "Add a solvable case.")
+    yield from _check_model(sound, sandbox, seed, step)
+    for sample in sound.samples:
+        yield from _check_sample(sound, sample, sandbox, seed, step)
+
+
+def _sound_part(
+    problem: Problem, fair: Collection[tuple[str, str]], clashing: Collection[str]
+) -> Problem:
+    """What is left to grade, without what would only bring up the same flaws again."""
+    tasks = [
+        replace(task, cases=tuple(case for case in task.cases if (task.name, case.name) in fair))
+        for task in problem.tasks
+        if task.name not in clashing
+    ]
+    whole = {task.name for task in tasks if task in problem.tasks}
+    samples = [
+        replace(
+            sample,
+            tasks={
+                name: expected if name in whole else replace(expected, answers=None)
+                for name, expected in sample.tasks.items()
+            },
+        )
+        for sample in problem.samples
+    ]
+    return replace(problem, tasks=tuple(t for t in tasks if t.cases), samples=tuple(samples))
+
+
+def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Finding]:
+    for task in (task for task in problem.tasks if task.requires):
+        step(f"{task.name}: running the near misses on the probes")
+        catches = power(problem.kind, task.goal, task.requires, seed)
+        yield Power(task.name, catches)
+        if weak := [name for name, times in catches.items() if times < ENOUGH_CATCHES]:
+            message = (
+                f"The probes of task '{task.name}' catch these near misses fewer than "
+                f"{ENOUGH_CATCHES} times: {', '.join(weak)}."
+            )
+            yield Doubt(PROBLEM_FILE, task.line, message, "Require that rule in a task by itself.")
+
+
+def _check_model(
+    problem: Problem, sandbox: Sandbox, seed: int, step: Progress
+) -> Iterator[Finding]:
+    """Only a real run shows a limit on memory or output that no right solver can keep."""
+    in_python = replace(problem, languages=(Language.PYTHON,))
+    result = grade(in_python, model_submission(problem), sandbox, seed, _naming(MODEL, step))
+    flaws = list(_model_flaws(problem, result))
+    yield SampleScore(MODEL, result.score, result.max_score, not flaws)
+    yield from flaws
+
+
+def _model_flaws(problem: Problem, result: Result) -> Iterator[Flaw]:
+    for task, graded in zip(problem.tasks, result.tasks, strict=True):
+        lines = {case.name: case.line for case in task.cases}
+        for case in graded.cases:
+            if case.verdict not in (CaseVerdict.ACCEPTED, CaseVerdict.SKIPPED):
+                message = (
+                    f"The reference gets {case.verdict} on case '{case.name}' of task "
+                    f"'{task.name}'. {case.message}"
+                )
+                remedy = "Use a smaller case, or raise the task's limits."
+                yield Flaw(PROBLEM_FILE, lines[case.name], message.strip(), remedy)
+        if all(case.verdict is CaseVerdict.ACCEPTED for case in graded.cases):
+            for rule, finding in graded.rules.items():
+                if finding.verdict is not RuleVerdict.USED:
+                    message = (
+                        f"{rule} cannot be shown in task '{task.name}': even for the reference "
+                        f"it is {finding.verdict}. {finding.message}"
+                    )
+                    yield Flaw(PROBLEM_FILE, task.line, message, f"Remove {rule} from this task.")
+
+
+def _check_sample(
+    problem: Problem, sample: Sample, sandbox: Sandbox, seed: int, step: Progress
+) -> Iterator[Finding]:
+    try:
+        submission = sample_submission(problem, sample)
+    except SubmissionError as error:
+        yield Flaw(PROBLEM_FILE, sample.line, f"{sample.path} is not a solver.", str(error))
+        return
+    result = grade(problem, submission, sandbox, seed, _naming(sample.path, step))
+    unexpected = surprises(sample, result)
+    yield SampleScore(sample.path, result.score, result.max_score, not unexpected)
+    if unexpected:
+        message = f"{sample.path} does not get what you expect. {' '.join(unexpected)}"
+        remedy = "Correct the sample or its entry here; `judge check --staff` explains a verdict."
+        yield Flaw(PROBLEM_FILE, sample.line, message, remedy)
+
+
+def _naming(solver: str, step: Progress) -> Callable[[str], None]:
+    return lambda activity: step(f"{solver}, {activity}")
