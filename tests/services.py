@@ -31,7 +31,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=60, ignoring=()):
+def wait_for(condition, what, seconds=60, ignoring=(), pause_seconds=0.05):
     """Poll until `condition()` is true, and return its value."""
     deadline = time.monotonic() + seconds
     last_error = None
@@ -41,7 +41,7 @@ def wait_for(condition, what, seconds=60, ignoring=()):
                 return value
         except ignoring as error:
             last_error = error
-        time.sleep(0.05)
+        time.sleep(pause_seconds)
     raise TimeoutError(f"Waited {seconds} s for {what}.") from last_error
 
 

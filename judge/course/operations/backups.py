@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import islice
 from typing import IO, Literal
 
 from django.core.exceptions import FieldDoesNotExist, ValidationError
@@ -26,7 +27,7 @@ from pydantic import BaseModel
 from judge.course.operations.preparation import applied_migrations, migrate
 from judge.course.queue.database import one_line
 from judge.errors import Flaw, JudgeError, ProblemError
-from judge.reports.text import counted
+from judge.reports.text import count
 
 Migration = tuple[str, str]
 
@@ -57,7 +58,7 @@ class Manifest(BaseModel):
     tables: dict[str, Table]
 
     def summary(self) -> str:
-        return ", ".join(counted(self.tables[label].rows, noun) for label, noun in _NOUNS.items())
+        return ", ".join(count(self.tables[label].rows, noun) for label, noun in _NOUNS.items())
 
 
 def back_up(file: IO[bytes]) -> Manifest:
@@ -188,16 +189,15 @@ def _read_table(archive: zipfile.ZipFile, model: type[Model], table: Table) -> N
     marks = ", ".join(["%s"] * len(fields))
     _run([f"DELETE FROM {_table_name(model)}"])
     with archive.open(f"{model._meta.label_lower}.jsonl") as lines, connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {_table_name(model)} ({names}) VALUES ({marks})",
-            (
+        while batch := list(islice(lines, _ROWS_AT_ONCE)):
+            rows = [
                 [
                     field.get_db_prep_save(field.to_python(value), connection)
                     for field, value in zip(fields, json.loads(line), strict=True)
                 ]
-                for line in lines
-            ),
-        )
+                for line in batch
+            ]
+            cursor.executemany(f"INSERT INTO {_table_name(model)} ({names}) VALUES ({marks})", rows)
     if model._base_manager.count() != table.rows:
         raise ValueError(f"{model._meta.label_lower} should have {table.rows} rows")
 

@@ -32,7 +32,7 @@ def _grade(name: str, sandbox_name: str) -> None:
 
 def _serve_pages(listener: socket.socket) -> None:
     from django.urls import get_resolver
-    from gunicorn.app.base import BaseApplication
+    from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
 
     from judge.course.wsgi import application
 

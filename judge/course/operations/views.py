@@ -15,7 +15,7 @@ from judge.course.operations.status import CONCERNS, current_status
 from judge.course.queue import jobs
 from judge.course.queue.leases import MOST_TRIES
 from judge.course.queue.models import Fault, Job, JobQuerySet, State, Worker
-from judge.reports.text import counted
+from judge.reports.text import count
 
 _MOST_ROWS = 50
 
@@ -60,11 +60,11 @@ def retry(request: Visit) -> HttpResponse:
     """The field `job` is an id, or `all`."""
     chosen = request.POST.get("job")
     stopped = _own_jobs(request).filter(state=State.FAILED).order_by("id")
-    count = sum(
+    retried = sum(
         jobs.retry(job.kind, job.subject_id) for job in stopped if chosen in ("all", str(job.pk))
     )
-    if count:
-        messages.success(request, f"Queued {counted(count, 'job')} again.")
+    if retried:
+        messages.success(request, f"Queued {count(retried, 'job')} again.")
     else:
         messages.info(request, "There was nothing to retry. Someone may have done it already.")
     return redirect("status")

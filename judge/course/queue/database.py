@@ -6,8 +6,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.db.migrations.loader import MigrationLoader
 
+from judge.course.queue.models import LEASE
 from judge.errors import JudgeError
 
 log = logging.getLogger(__name__)
@@ -46,6 +49,17 @@ def answers() -> bool:
     except UNAVAILABLE:
         return False
     return True
+
+
+def limit_idle_transactions() -> None:
+    """A worker that freezes or is cut off while storing must not keep its job locked."""
+
+    def limit(connection: BaseDatabaseWrapper, **_: object) -> None:
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(f"SET idle_in_transaction_session_timeout = '{LEASE.seconds}s'")
+
+    connection_created.connect(limit, weak=False)
 
 
 def require_this_release() -> None:

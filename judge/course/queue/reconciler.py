@@ -2,7 +2,7 @@
 
 import logging
 import time
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import connection
 from django.db.models.functions import Now
@@ -18,14 +18,16 @@ log = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 8
 """After an outage of the database everyone looks dead, so they get time to say otherwise."""
-_REMEMBER_WORKERS = timedelta(days=7)
+_REAP_SECONDS = 60
+_REMEMBER_WORKERS = timedelta(days=1)
 
 
 class Reconciler:
-    def __init__(self, queue: Queue | None) -> None:
+    def __init__(self, worker: str, queue: Queue | None) -> None:
+        self._worker = worker
         self._queue = queue
         self._in_touch_since = time.monotonic()
-        self._reaped: set[tuple[str, datetime]] = set()
+        self._reap_at = time.monotonic()
 
     def reconcile(self) -> None:
         try:
@@ -34,20 +36,19 @@ class Reconciler:
                 leases.take_back(leases.known_jobs().abandoned())
             if self._queue is not None:
                 replace_lost_tickets(self._queue)
-            if in_touch:
+            if in_touch and time.monotonic() >= self._reap_at:
+                self._reap_at = time.monotonic() + _REAP_SECONDS
                 self._reap()
         except UNAVAILABLE:
             self._in_touch_since = time.monotonic()
             connection.close()
 
     def _reap(self) -> None:
-        """Only a worker beside the same engine can remove a dead one's containers, so each tries
-        once. Other sites' containers have other owners, and are never touched."""
-        for name, seen_at in set(Worker.objects.silent().values_list("name", "seen_at")):
-            if (name, seen_at) not in self._reaped:
-                reap(name)
-                self._reaped.add((name, seen_at))
-                Worker.objects.filter(name=name, seen_at__lt=Now() - _REMEMBER_WORKERS).delete()
+        """Only a worker beside the same engine can remove a dead one's containers, so all try.
+        A process that replaced a dead one has its name. Other sites' containers are not ours."""
+        for name in {self._worker, *Worker.objects.silent().values_list("name", flat=True)}:
+            reap(name)
+        Worker.objects.filter(seen_at__lt=Now() - _REMEMBER_WORKERS).delete()
 
 
 def replace_lost_tickets(queue: Queue) -> None:

@@ -24,7 +24,7 @@ from judge.course.queue.models import Job, State, Worker
 from judge.course.queue.reconciler import Reconciler
 from judge.errors import JudgeError
 from judge.problems.terms import Goal, Kind, Language
-from judge.sandbox.choose import open_sandbox, reap
+from judge.sandbox.choose import open_sandbox
 from judge.sandbox.protocol import Call, Program, Sandbox
 
 log = logging.getLogger(__name__)
@@ -59,8 +59,9 @@ class Grader:
         signal.signal(signal.SIGTERM, self._stop_soon)
         signal.signal(signal.SIGQUIT, self._stop_now)
         signal.signal(signal.SIGALRM, self._interrupt)
+        database.limit_idle_transactions()
         url = tickets.redis_url()
-        reconciler = Reconciler(tickets.connect(url) if url else None)
+        reconciler = Reconciler(self._name, tickets.connect(url) if url else None)
         heart = self._repeat(self._beat)
         self._repeat(reconciler.reconcile)
         while not self._stopping:
@@ -78,7 +79,6 @@ class Grader:
         """Prove the database and a new sandbox sound, before any job is at stake."""
         connection.close()
         database.require_this_release()
-        reap(self._name)
         with open_sandbox(self._sandbox_name, owner=self._name) as sandbox:
             _test(sandbox)
             # All is well, so a try that failed just now was no victim of an outage.
@@ -162,9 +162,8 @@ class Grader:
         faulthandler.cancel_dump_traceback_later()
         connection.close()
         # If this fails, the lease runs out and another worker does the same.
-        with suppress(JudgeError, DatabaseError):
+        with suppress(DatabaseError, *UNAVAILABLE):
             self._end_try(leases.hand_back)
-            reap(self._name)
             Worker.objects.filter(name=self._name).delete()
         log.info("Stopped.")
 

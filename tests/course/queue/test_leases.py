@@ -119,7 +119,7 @@ def test_the_reconciler_waits_after_an_outage_then_clears_up_after_the_dead(job,
     Worker.objects.create(name="long gone", seen_at=Now() - timedelta(days=8))
     Worker.objects.create(name="alive")
     let_time_pass()
-    keeper = reconciler.Reconciler(None)
+    keeper = reconciler.Reconciler("me", None)
 
     keeper.reconcile()
     assert (jobs.progress("test", 7).state, reaped) == (State.RUNNING, [])
@@ -128,7 +128,7 @@ def test_the_reconciler_waits_after_an_outage_then_clears_up_after_the_dead(job,
     keeper.reconcile()
     keeper.reconcile()
     assert jobs.progress("test", 7).state is State.WAITING
-    assert sorted(reaped) == ["first", "long gone"]
+    assert sorted(reaped) == ["first", "long gone", "me"]
     assert set(Worker.objects.values_list("name", flat=True)) == {"first", "alive"}
 
 
