@@ -13,7 +13,7 @@ from typing import IO, Any
 from judge.errors import JudgeError
 from judge.sandbox import boot
 from judge.sandbox.inside import limits
-from judge.sandbox.inside.records import LOADED, READY, command_line
+from judge.sandbox.inside.records import LOADED, READY
 from judge.sandbox.outcome import Outcome
 from judge.sandbox.protocol import Program, Session
 from judge.sandbox.session import ProgramSession
@@ -57,20 +57,22 @@ class _Executor:
     def restart(self) -> None:
         pass
 
-    def execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome:
-        environment = boot.environment(*_INHERITED) | request["environment"]
-        if request["job"] == "call" and self._binary:
-            command, greeting = [str(self._binary), *command_line(request)], b""
+    def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
+        environment = boot.environment(*_INHERITED) | job["environment"]
+        if job["job"] == "call" and self._binary:
+            command, greeting = [str(self._binary), job["entry"]], b""
         else:
             command = boot.command(boot.host_python())
-            greeting = boot.greeting("jobs", request | {"built": self._built})
+            greeting = boot.greeting(
+                "jobs", job | {"built": self._built, "cpu_seconds": cpu_seconds}
+            )
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as scratch:
-            outcome = _run(command, environment, scratch, greeting + data, request)
-        if request["job"] == "build" and request["commands"]:
+            outcome = _run(command, environment, scratch, greeting + data, cpu_seconds)
+        if job["job"] == "build" and job["commands"]:
             self._binary = self._folder / "solver.exe"
             self._binary.write_bytes(outcome.records)
             self._binary.chmod(0o700)
-        elif request["job"] == "build":
+        elif job["job"] == "build":
             self._built = outcome.records
         return outcome
 
@@ -99,7 +101,7 @@ class _Reader(threading.Thread):
 
 
 def _run(
-    command: list[str], environment: dict[str, str], cwd: str, data: bytes, request: dict[str, Any]
+    command: list[str], environment: dict[str, str], cwd: str, data: bytes, cpu_seconds: float
 ) -> Outcome:
     pipe = subprocess.PIPE
     try:
@@ -113,7 +115,7 @@ def _run(
     printed = _Reader(process.stderr, limits.PRINTED_BYTES, _PRINTED_KEPT)
     threading.Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
     # A runner times itself. This is for one that is too stuck to do so.
-    deadline = time.monotonic() + limits.unsupervised_seconds(request["cpu_seconds"]) + 2
+    deadline = time.monotonic() + limits.unsupervised_seconds(cpu_seconds) + 2
     limit = ""
     try:
         while not limit and records.is_alive() and process.poll() is None:

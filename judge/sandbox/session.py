@@ -29,7 +29,7 @@ class Executor(Protocol):
     def kit(self) -> str:
         """Where the jobs find the language's kit."""
 
-    def execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome: ...
+    def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome: ...
 
     def restart(self) -> None:
         """Start afresh after `Lost`."""
@@ -68,27 +68,24 @@ class ProgramSession:
         data = self._language.encode(call)
         if len(data) > limits.INPUT_BYTES:
             raise JudgeError(f"A case's input is over {limits.INPUT_BYTES // limits.MB} MB.")
-        request = {
+        job = {
             "job": "call",
             "entry": call.entry,
             "kind": call.kind.value,
             "parameters": PARAMETERS[call.kind],
             "argument_count": len(call.arguments),
-            "input_bytes": len(data),
-            "cpu_seconds": call.cpu_seconds,
             "memory_mb": call.memory_mb,
-            "max_events": call.max_events,
-            "cut_off": call.cut_off,
             "watch": call.watch,
         }
-        return read_run(self._execute(request, data), call, self._program, self._language)
+        outcome = self._execute(job, call.cpu_seconds, data)
+        return read_run(outcome, call, self._program, self._language)
 
-    def _execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome:
-        request["environment"] = dict(self._language.environment)
-        outcome = self._executor.execute(request, data)
+    def _execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
+        job["environment"] = dict(self._language.environment)
+        outcome = self._executor.execute(job, cpu_seconds, data)
         if outcome.exit_code == _KILLED and not outcome.limit:
             # Perhaps from outside, which would be no fault of the solver's.
-            outcome = self._executor.execute(request, data)
+            outcome = self._executor.execute(job, cpu_seconds, data)
         return outcome
 
     def _build(self, kind: Kind) -> Build | Crash:
@@ -114,14 +111,13 @@ class ProgramSession:
 
     def _compile(self, program: Program, kind: Kind) -> tuple[Build, Outcome]:
         build = self._language.build(program, kind, self._executor.kit)
-        request = {
+        job = {
             "job": "build",
             "files": dict(build.files),
             "commands": [list(command) for command in build.commands],
-            "cpu_seconds": limits.BUILD_CPU_SECONDS,
             "memory_mb": self._language.build_memory_mb,
         }
-        return build, self._execute(request)
+        return build, self._execute(job, limits.BUILD_CPU_SECONDS, b"")
 
     def _compiler_faults(self, printed: str) -> Crash:
         files = self._program.files

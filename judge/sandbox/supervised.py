@@ -14,6 +14,7 @@ from judge.errors import JudgeError
 from judge.problems.terms import Language
 from judge.sandbox import boot
 from judge.sandbox.inside import limits
+from judge.sandbox.inside.records import REPLY, REQUEST
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome
 from judge.sandbox.protocol import Program, Session
@@ -82,7 +83,7 @@ class _Supervisor:
             self._in_step = False
             self.link.send(request)
             fill(12)
-            report, records, printed = struct.unpack_from("!III", reply)
+            report, records, printed = struct.unpack_from(REPLY, reply)
             if report + records + printed > limits.RECORD_BYTES + limits.MB:
                 raise ValueError("its reply is too long")
             fill(12 + report + records + printed)
@@ -182,14 +183,12 @@ class _Executor:
     def kit(self) -> str:
         return self._started().link.kit
 
-    def execute(self, request: dict[str, Any], data: bytes = b"") -> Outcome:
-        body = marshal.dumps(request, 4)
-        patience = sum(
-            map(limits.starved_seconds, (limits.IMPORT_CPU_SECONDS, request["cpu_seconds"]))
-        )
-        report, records, printed = self._started().exchange(
-            struct.pack("!II", len(body), len(data)) + body + data, patience + _START_SECONDS
-        )
+    def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
+        body = marshal.dumps(job, 4)
+        header = struct.pack(REQUEST, len(body), len(data), cpu_seconds)
+        # Longer than the supervisor itself would wait for the import and the call.
+        patience = limits.starved_seconds(limits.IMPORT_CPU_SECONDS + cpu_seconds) + _START_SECONDS
+        report, records, printed = self._started().exchange(header + body + data, patience)
         return Outcome(**report, records=records, printed=printed)
 
     def restart(self) -> None:

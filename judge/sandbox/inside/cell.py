@@ -27,10 +27,9 @@ class Cell:
         _limit(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
         _limit(resource.RLIMIT_STACK, limits.STACK_BYTES)
 
-    def enter(self, cpu_seconds: float, memory_bytes: int) -> None:
+    def enter(self, memory_bytes: int) -> None:
         """Called in the new process."""
         _limit(resource.RLIMIT_AS, memory_bytes + _SPARE_ADDRESS_SPACE)
-        _limit(resource.RLIMIT_CPU, int(cpu_seconds + limits.IMPORT_CPU_SECONDS) + 2)
         self._confine()
         os.chdir(self.home)
 

@@ -8,10 +8,10 @@ import posixpath
 import sys
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
     from typing import Any
 
 # The top folder as a package, for relative imports and for files named like standard modules.
@@ -82,7 +82,12 @@ class Importer:
 
     def load_entry(self) -> ModuleType:
         sys.meta_path.insert(0, self)
-        return import_module(self._entry)
+        if "." in self._entry:
+            return import_module(self._entry)
+        # The usual case, without the cost of the import system.
+        module = sys.modules[self._entry] = ModuleType(self._entry)
+        self.exec_module(module)
+        return module
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if name not in self._files:
@@ -98,7 +103,7 @@ class Importer:
             return
         if isinstance(self._code[path], dict):
             raise Unreadable(self._code[path])
-        module.__file__ = os.path.abspath(path)
+        module.__file__ = os.getcwd() + os.sep + path
         if self._shadows:
             vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
         exec(self._code[path], vars(module))

@@ -9,8 +9,8 @@ import marshal
 import os
 import sys
 
-from . import runner
-from .records import FAILED, REJECTED, command_line, write_all
+from . import runner, sources
+from .records import FAILED, REJECTED, write_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,39 +18,32 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def prepare(request: dict[str, Any], built: Any) -> Callable[[], None]:
+def prepare(job: dict[str, Any], built: Any) -> Callable[[], None]:
     """Do now, once, what need not be done in every process, and return the rest."""
-    if request["job"] == "build":
-        return lambda: _build(request)
+    if job["job"] == "build":
+        return lambda: _build(job)
     if isinstance(built, bytes):
-        return lambda: _execute(built, request)
-    return runner.prepare(built, request)
+        return lambda: _execute(built, job)
+    return runner.prepare(built, job)
 
 
-def keep(request: dict[str, Any], product: bytes) -> Any:
+def keep(job: dict[str, Any], product: bytes) -> Any:
     """A build runs none of the student's code, so its product can be loaded."""
-    return product if request["commands"] else marshal.loads(product)
+    return product if job["commands"] else marshal.loads(product)
 
 
-def _build(request: dict[str, Any]) -> None:
-    if request["commands"]:
-        product = _compile(request["files"], request["commands"], request["environment"])
-    else:
-        from . import sources
-
-        product = marshal.dumps(sources.survey(request["files"]))
+def _build(job: dict[str, Any]) -> None:
+    product = _compile(job) if job["commands"] else marshal.dumps(sources.survey(job["files"]))
     write_all(1, product)
     os._exit(0)
 
 
-def _compile(
-    files: dict[str, bytes], commands: list[list[str]], environment: dict[str, str]
-) -> bytes:
+def _compile(job: dict[str, Any]) -> bytes:
     import subprocess
 
-    runner.write_files(files)
-    environment = {**os.environ, **environment, "TMPDIR": os.getcwd()}
-    for command in commands:
+    runner.write_files(job["files"])
+    environment = {**os.environ, **job["environment"], "TMPDIR": os.getcwd()}
+    for command in job["commands"]:
         arguments = [os.getcwd() if word == "{cwd}" else word for word in command]
         if subprocess.call(arguments, stdin=0, stdout=2, env=environment):
             os._exit(REJECTED)
@@ -58,22 +51,20 @@ def _compile(
         return product.read()
 
 
-def _execute(binary: bytes, request: dict[str, Any]) -> None:
+def _execute(binary: bytes, job: dict[str, Any]) -> None:
     # Written anew for each call, so that no call can change it for the next.
     descriptor = os.open("solver.exe", os.O_WRONLY | os.O_CREAT, 0o700)
     write_all(descriptor, binary)
     os.close(descriptor)
-    os.execve(
-        "./solver.exe", ["solver", *command_line(request)], {**os.environ, **request["environment"]}
-    )
+    os.execve("./solver.exe", ["solver", job["entry"]], {**os.environ, **job["environment"]})
 
 
-def main(request: dict[str, Any]) -> None:
+def main(job: dict[str, Any]) -> None:
     """One job in a new interpreter, where there is no fork and no supervisor."""
     try:
-        if request["job"] == "build":
-            _build(request)
-        runner.run_unsupervised(marshal.loads(request["built"]), request)
+        if job["job"] == "build":
+            _build(job)
+        runner.run_unsupervised(marshal.loads(job["built"]), job)
     except Exception:
         sys.excepthook(*sys.exc_info())
     os._exit(FAILED)

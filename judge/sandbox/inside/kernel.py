@@ -10,13 +10,25 @@ import struct
 
 PARENT_DEATH_SIGNAL, DUMPABLE, _SECCOMP, SUBREAPER, _NO_NEW_PRIVILEGES = 1, 4, 22, 36, 38
 
-_prctl = ctypes.CDLL(None, use_errno=True).prctl
+_library = ctypes.PyDLL(None, use_errno=True)
+_prctl, _fork = _library.prctl, _library.fork
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 
 
 def prctl(option: int, first: int, second: int = 0) -> None:
     if _prctl(option, first, second, 0, 0):
         raise OSError(ctypes.get_errno(), f"prctl({option}): {os.strerror(ctypes.get_errno())}")
+
+
+def fork() -> int:
+    """The C library's, which is safe in a process that has one thread and holds its GIL.
+
+    `os.fork` would reset the threads and reseed `random`, at up to three times the cost.
+    """
+    pid: int = _fork()
+    if pid < 0:
+        raise OSError(ctypes.get_errno(), f"fork: {os.strerror(ctypes.get_errno())}")
+    return pid
 
 
 # Each pair of numbers is for x86-64 and for ARM64.

@@ -14,20 +14,20 @@ _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
 
 class Meter:
-    def __init__(self, cell: Cell, leader: int, cpu_seconds: float, memory_bytes: int) -> None:
+    def __init__(self, cell: Cell, leader: int, memory_bytes: int) -> None:
         self._cell = cell
         self._leader = leader
         self._memory_limit = memory_bytes
         self.peak_bytes = 0
         self.cpu_seconds = 0.0
         self.exit_code = 0
-        self._allow(cpu_seconds, 0.0)
+        self.allow(limits.IMPORT_CPU_SECONDS)
 
     def restart(self, cpu_seconds: float) -> None:
         """Count CPU time from now on."""
-        self._allow(cpu_seconds, _cpu_seconds(self._leader))
+        self.allow(cpu_seconds, _cpu_seconds(self._leader))
 
-    def _allow(self, cpu_seconds: float, spent_before: float) -> None:
+    def allow(self, cpu_seconds: float, spent_before: float = 0.0) -> None:
         self._cpu_limit = cpu_seconds
         self._spent_before = spent_before
         self._asleep_seconds = 0.0

@@ -5,9 +5,8 @@ from __future__ import annotations
 from json import JSONEncoder
 from os import write
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+REQUEST, REPLY = "!IId", "!III"
+"""The headers of the messages between the host and a supervisor, for `struct`."""
 
 READY = b"ready\n"
 LOADED = b"\0loaded\0"
@@ -21,16 +20,14 @@ FAILED = 70
 _encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def record(word: str, value: object) -> bytes:
-    return f"{word} {_encode(value)}\n".encode()
+def to_json(value: object) -> bytes:
+    return _encode(value).encode()
 
 
-def command_line(request: dict[str, Any]) -> list[str]:
-    """The arguments of a compiled solver."""
-    return [request["entry"], str(request["max_events"]), str(int(request["cut_off"]))]
+def record(word: bytes, value: object) -> bytes:
+    return b"%b %b\n" % (word, to_json(value))
 
 
 def write_all(descriptor: int, data: bytes) -> None:
-    unsent = memoryview(data)
-    while unsent:
-        unsent = unsent[write(descriptor, unsent) :]
+    while data:
+        data = data[write(descriptor, data) :]

@@ -5,10 +5,9 @@ from __future__ import annotations
 import builtins
 import marshal
 import os
-import random
-import signal
 import sys
 import time
+from _signal import signal  # type: ignore[import-not-found]  # Without the costly enums.
 from _thread import RLock  # type: ignore[attr-defined]
 from importlib import import_module
 from os import _exit, getpid
@@ -26,80 +25,85 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any, NoReturn
 
-# Imported once, before the fork, where a submission asks for them. Importing them does nothing else.
+_SIGXCPU = 24
+# Imported once, before the fork, if a submission asks for them. Importing them does nothing else.
 _PRELOADED = frozenset({
     "__future__", "abc", "argparse", "array", "bisect", "collections", "contextlib", "copy", "csv",
     "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "heapq", "inspect",
-    "io", "itertools", "logging", "math", "numbers", "operator", "pathlib", "pickle", "pprint",
-    "queue", "statistics", "string", "textwrap", "threading", "timeit", "traceback", "typing",
-    "unittest", "warnings",
+    "io", "itertools", "json", "logging", "math", "numbers", "operator", "pathlib", "pickle",
+    "pprint", "queue", "random", "re", "statistics", "string", "textwrap", "threading", "timeit",
+    "traceback", "typing", "unittest", "warnings",
 })  # fmt: skip
 
 
 class _Call:
     """Made before the fork, and used once in each child."""
 
-    def __init__(self, survey: dict[str, Any], entry: str) -> None:
-        self._survey, self._entry = survey, entry
+    def __init__(self, survey: dict[str, Any], job: dict[str, Any]) -> None:
+        self.job = job
+        self._survey, self._entry = survey, job["entry"]
         self._files = set(survey["code"])
-        self._places = survey["places"].get(entry, [])
-        if not self._places and len(self._files) == 1 and entry not in survey["buried"]:
+        self._places = survey["places"].get(self._entry, [])
+        if not self._places and len(self._files) == 1 and self._entry not in survey["buried"]:
             self._places = [(*self._files, 1)]  # It may make the name as it runs.
-        self._importer = Importer(survey, self._places[0][0]) if self._places else None
         self._sending = RLock()
         self._tracer = Tracer(self._send)
-        self._module = ModuleType("judge_trace")
-        vars(self._module)["trace"] = self._tracer.trace
         self._watcher: Any = None
-        self.on_start: Callable[[], None] = lambda: None
+        self.on_start: Callable[[], None] | None = None
         self.last_records: Callable[[], bytes] = bytes
+        _furnish(survey["imports"], self._tracer.trace)
+        if job["watch"]:
+            import_module(".watch", __package__)
+        self._importer = Importer(survey, self._places[0][0]) if self._places else None
 
-    def run(self, request: dict[str, Any]) -> NoReturn:
+    def run_forked(self) -> None:
+        signal(_SIGXCPU, lambda _number, frame: self.interrupt(frame))
+        self.run()
+
+    def run(self) -> NoReturn:
         self._pid = getpid()
         source, self._channel = os.dup(0), os.dup(1)
         os.dup2(2, 1)
         nothing, closed = os.pipe()
-        os.close(closed)
         os.dup2(nothing, 0)
+        os.close(closed)
         os.close(nothing)
-        sys.modules["judge_trace"] = self._module
-        random.seed(0)
         loading = True
         try:
             write_files(self._survey["data"])
-            function = self._load(request["parameters"], request["argument_count"])
+            function = self._load()
             _flush()
             self._send(READY)
             loading = False
-            arguments = marshal.loads(_read(source, request["input_bytes"]))
-            self.on_start()
-            self._tracer.start(request["max_events"], self._cut if request["cut_off"] else None)
-            if request["watch"]:
-                answer = self._watch(function, arguments, request)
+            max_events, cut_off, arguments = marshal.loads(_read(source))
+            if self.on_start:
+                self.on_start()
+            self._tracer.start(max_events, self._cut if cut_off else None)
+            if self.job["watch"]:
+                answer = self._watch(function, arguments, max_events)
             else:
                 answer = plain(function(*arguments))
-            self.end("answer", answer)
+            self.end(b"answer", answer)
         except BaseException as error:
-            sys.setrecursionlimit(2 * limits.RECURSION)
-            self.end("crash", crashes.explain(error, self._files, loading))
+            sys.setrecursionlimit(sys.getrecursionlimit() + 100)
+            self.end(b"crash", crashes.explain(error, self._files, loading))
 
-    def _load(self, parameters: str, count: int) -> Any:
+    def _load(self) -> Any:
+        entry, parameters = self._entry, self.job["parameters"]
         if len(self._places) > 1:
-            self.end("crash", crashes.ambiguous(self._entry, self._places))
+            self.end(b"crash", crashes.ambiguous(entry, self._places))
         module = self._importer.load_entry() if self._importer else None
-        if not hasattr(module, self._entry):
-            self.end("crash", crashes.missing(self._entry, self._survey, parameters))
-        function = getattr(module, self._entry)
-        if crash := crashes.uncallable(self._entry, function, self._places[0], parameters, count):
-            self.end("crash", crash)
+        if not hasattr(module, entry):
+            self.end(b"crash", crashes.missing(entry, self._survey, parameters))
+        function, count = getattr(module, entry), self.job["argument_count"]
+        if crash := crashes.uncallable(entry, function, self._places[0], parameters, count):
+            self.end(b"crash", crash)
         return function
 
-    def _watch(self, function: Any, arguments: list[Any], request: dict[str, Any]) -> object:
+    def _watch(self, function: Any, arguments: list[Any], max_events: int) -> object:
         from .watch import Watcher
 
-        self._watcher = Watcher(
-            self._files, request["kind"], arguments, request["max_events"], self._cut
-        )
+        self._watcher = Watcher(self._files, self.job["kind"], arguments, max_events, self._cut)
         with self._watcher:
             return plain(function(*arguments))
 
@@ -109,61 +113,50 @@ class _Call:
                 write_all(self._channel, data)
 
     def _cut(self) -> NoReturn:
-        self.end("cut", None)
+        self.end(b"cut", None)
 
     def interrupt(self, frame: FrameType | None, limit: str = "") -> NoReturn:
-        self.end("crash", {"limit": limit, "frames": crashes.stack(frame, self._files)})
+        self.end(b"crash", {"limit": limit, "frames": crashes.stack(frame, self._files)})
 
-    def end(self, word: str, value: object) -> NoReturn:
+    def end(self, word: bytes, value: object) -> NoReturn:
         """Exits and does not raise, so that no `except:` of the solver can go on."""
         try:
-            sys.settrace(None)
-            sys.setprofile(None)
-            sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.RECURSION) + 100)
-            with self._sending:
-                watched = record("watched", self._watcher.report()) if self._watcher else b""
+            if getpid() == self._pid:
+                sys.setrecursionlimit(sys.getrecursionlimit() + 100)
+                self._sending.acquire()
                 # The line break ends a record that a signal has cut short.
-                last = self._tracer.rest() + watched + self.last_records() + record(word, value)
-                self._send(b"\n" + last)
-                _flush()
+                last = b"\n" + self._tracer.rest() + self.last_records()
+                if self._watcher:
+                    sys.settrace(None)
+                    last += record(b"watched", self._watcher.report())
+                self._send(last + record(word, value))
+            _flush()
         finally:
             _exit(0)
 
 
-_calls: dict[str, _Call] = {}
+_prepared: _Call | None = None
 
 
-def prepare(survey: dict[str, Any], request: dict[str, Any]) -> Callable[[], None]:
-    entry = request["entry"]
-    if entry not in _calls:
-        for name in _PRELOADED.intersection(name.split(".")[0] for name in survey["imports"]):
-            import_module(name)
-        _furnish()
-        _calls[entry] = _Call(survey, entry)
-    if request["watch"]:
-        import_module(".watch", __package__)
-    call = _calls[entry]
-
-    def run() -> None:
-        signal.signal(signal.SIGXCPU, lambda _number, frame: call.interrupt(frame))
-        call.run(request)
-
-    return run
+def prepare(survey: dict[str, Any], job: dict[str, Any]) -> Callable[[], None]:
+    global _prepared
+    if not _prepared or _prepared.job != job:
+        _prepared = _Call(survey, job)
+    return _prepared.run_forked
 
 
-def run_unsupervised(survey: dict[str, Any], request: dict[str, Any]) -> None:
+def run_unsupervised(survey: dict[str, Any], job: dict[str, Any]) -> None:
     """With no supervisor, the main thread times the solver's thread."""
     import threading
 
-    _furnish()
-    call = _Call(survey, request["entry"])
+    call = _Call(survey, job)
     cpu_clock, wall_clock, sleep = time.process_time, time.perf_counter, time.sleep
     allowance, cpu_start, wall_start = limits.IMPORT_CPU_SECONDS, cpu_clock(), wall_clock()
 
     def start() -> None:
         nonlocal allowance, cpu_start, wall_start
-        cpu_start, wall_start, allowance = cpu_clock(), wall_clock(), request["cpu_seconds"]
         write_all(2, LOADED)
+        cpu_start, wall_start, allowance = cpu_clock(), wall_clock(), job["cpu_seconds"]
 
     def spent() -> float:
         if sys.platform == "win32":
@@ -171,9 +164,9 @@ def run_unsupervised(survey: dict[str, Any], request: dict[str, Any]) -> None:
             return min(wall_clock() - wall_start, cpu_clock() - cpu_start + 0.016)
         return cpu_clock() - cpu_start
 
-    call.on_start, call.last_records = start, lambda: record("seconds", spent())
+    call.on_start, call.last_records = start, lambda: record(b"seconds", spent())
     threading.stack_size(limits.STACK_BYTES)
-    solver = threading.Thread(target=call.run, args=(request,))
+    solver = threading.Thread(target=call.run)
     solver.start()
     while solver.is_alive():
         sleep(0.05)
@@ -183,11 +176,31 @@ def run_unsupervised(survey: dict[str, Any], request: dict[str, Any]) -> None:
             call.interrupt(frame, "asleep" if waited else "cpu")
 
 
-def _furnish() -> None:
-    """What `site`, which is not imported, would have provided; and room to recurse."""
-    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+def _furnish(imports: list[str], trace: object) -> None:
+    """Make this interpreter what a solver expects, but repeatable."""
+    wanted = _PRELOADED.intersection(name.split(".")[0] for name in imports)
+    for name in wanted:
+        import_module(name)
+    if "random" in wanted:
+        _fix_seeds(sys.modules["random"])
+    sys.modules["judge_trace"] = ModuleType("judge_trace")
+    vars(sys.modules["judge_trace"])["trace"] = trace
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would have added these.
     sys.argv[:] = ["solver.py"]
     sys.setrecursionlimit(limits.RECURSION)
+
+
+def _fix_seeds(random: Any) -> None:
+    """A generator that is given no seed gets the next number, in place of a random one."""
+    seed, numbers = getattr(random.Random.seed, "real", random.Random.seed), iter(range(2**31))
+
+    def counted_seed(self: object, a: object = None, version: int = 2) -> None:
+        seed(self, next(numbers) if a is None else a, version)
+
+    vars(counted_seed)["real"] = seed
+    random.Random.seed = counted_seed
+    random.seed = random.random.__self__.seed
+    random.seed()
 
 
 def write_files(files: dict[str, bytes]) -> None:
@@ -197,10 +210,10 @@ def write_files(files: dict[str, bytes]) -> None:
             file.write(data)
 
 
-def _read(descriptor: int, count: int) -> bytes:
+def _read(descriptor: int) -> bytes:
     data = b""
-    while len(data) < count:
-        data += os.read(descriptor, count - len(data)) or _exit(1)
+    while more := os.read(descriptor, 1 << 16):
+        data += more
     return data
 
 

@@ -80,7 +80,7 @@ class Tracer:
                 cut_off()
             next_pause = min(tries + _BATCH, limit)
             if batch:
-                line = record("trace", batch)
+                line = record(b"trace", batch)
                 batch.clear()
                 send(line)
 
@@ -92,6 +92,6 @@ class Tracer:
 
         def rest() -> bytes:
             """The records that are still to be sent."""
-            return record("trace", batch) + record("tries", tries) if started else b""
+            return record(b"trace", batch) + b"tries %d\n" % tries if started else b""
 
         self.trace, self.start, self.rest = trace, start, rest

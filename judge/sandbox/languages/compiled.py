@@ -32,12 +32,13 @@ def support(name: str) -> bytes:
 
 
 def encode(call: Call) -> bytes:
+    recording = f"{call.max_events} {call.cut_off:d}"
     if call.kind is Kind.QUEENS:
-        return f"{call.arguments[0]}\n".encode()
+        return f"{recording}\n{call.arguments[0]}\n".encode()
     neighbors, colors = call.arguments
     index = {region: str(i) for i, region in enumerate(neighbors)}
     borders = (" ".join(index[other] for other in row) for row in neighbors.values())
-    lines = [f"{len(neighbors)} {len(colors)}", *neighbors, *colors, *borders, ""]
+    lines = [recording, f"{len(neighbors)} {len(colors)}", *neighbors, *colors, *borders, ""]
     return "\n".join(lines).encode()
 
 

@@ -19,7 +19,7 @@ PYTHON = Declaration(
     title="Python",
     build=lambda program, _kind, _kit: Build(program.files),
     # Unlike JSON, this keeps each name one object, as it is in a student's own tests.
-    encode=lambda call: marshal.dumps(list(call.arguments), 4),
+    encode=lambda call: marshal.dumps((call.max_events, call.cut_off, list(call.arguments)), 4),
     signature=lambda entry, kind, _goal: f"def {entry}({PARAMETERS[kind]}):",
     self_test={"solver.py": _SELF_TEST},
 )

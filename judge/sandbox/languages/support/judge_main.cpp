@@ -16,8 +16,9 @@ namespace {
 
 int channel;
 FILE* input;
-long long tries, max_events, asked_events;
-bool cut_off, asked_cut_off, busy;
+long long tries, max_events;
+int cut_off;
+bool busy;
 clock_t started;
 char batch[1 << 16] = "trace [";
 const size_t empty_batch = 7;
@@ -111,11 +112,6 @@ void end_try() {
     __atomic_clear(&busy, __ATOMIC_RELEASE);
 }
 
-void ready() {
-    fflush(nullptr);
-    send("ready\n");
-}
-
 const char* next_line() {
     static char line[1 << 20];
     if (!fgets(line, sizeof line, input)) _exit(1);
@@ -123,7 +119,13 @@ const char* next_line() {
     return line;
 }
 
-void start() { tries = 0, max_events = asked_events, cut_off = asked_cut_off, started = clock(); }
+void ready() {
+    fflush(nullptr);
+    send("ready\n");
+    sscanf(next_line(), "%lld %d", &max_events, &cut_off);
+    tries = 0;
+    started = clock();
+}
 
 void offer(const char* name, void (*call)()) { offers = new Offer{name, call, offers}; }
 
@@ -131,8 +133,6 @@ void offer(const char* name, void (*call)()) { offers = new Offer{name, call, of
 
 int main(int, char** arguments) {
     using namespace judge_support;
-    asked_events = atoll(arguments[2]);
-    asked_cut_off = arguments[3][0] == '1';
     try {
         // A call returns only if the function does not take the problem's arguments.
         for (Offer* offer = offers; offer; offer = offer->next) {

@@ -229,13 +229,14 @@ func judgeMain(kind string, functions map[string]interface{}) {
 	}()
 
 	judgeChannel.WriteString("ready\n")
+	recording := judgeNumbers()
 	var arguments []judgeReflect.Value
 	for _, argument := range judgeArguments(kind) {
 		arguments = append(arguments, judgeReflect.ValueOf(argument))
 	}
 	judge.numbers, judge.places = map[string]int{}, map[uintptr][]byte{}
-	judge.maxEvents, _ = judgeStrconv.Atoi(judgeOS.Args[2])
-	judge.cutOff, judge.tries, judge.started = judgeOS.Args[3] == "1", 0, judgeTime.Now()
+	judge.maxEvents, judge.cutOff = recording[0], recording[1] == 1
+	judge.tries, judge.started = 0, judgeTime.Now()
 	defer judgeAccount() // Reached only by a panic.
 	results := function.Call(arguments)
 	answer := judgeJSON(nil, results[0], 8)

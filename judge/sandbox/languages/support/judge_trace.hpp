@@ -17,7 +17,6 @@ void add_to_batch(const char* text);
 void end_try();
 void ready();
 const char* next_line();
-void start();
 [[noreturn]] void end(const char* word, const char* json);
 void offer(const char* name, void (*call)());
 
@@ -120,7 +119,6 @@ template <class Function> void queens(Function function) {
     if constexpr (fits<Function, int>()) {
         ready();
         int n = next_numbers().at(0);
-        start();
         answer(function(n));
     }
 }
@@ -139,7 +137,6 @@ template <class Function> void coloring(Function function) {
             Names& row = neighbors[region];
             for (int other : next_numbers()) row.push_back(regions[other]);
         }
-        start();
         answer(function(regions, neighbors, colors));
     }
 }
