@@ -24,12 +24,12 @@ SCRIPTS = ("report/replay.js",)
 
 # With the styles, the script and the fixed text these stay under 500 kB. The source comes last and
 # gets whatever the others leave.
-_CONTENT_BYTES = 420_000
+_CONTENT_BYTES = 430_000
 _FIXES_BYTES = 150_000
 _ADVICE_BYTES = 20_000
 _TASKS_BYTES = 70_000
-_REPLAYS_BYTES = 140_000
-_REPLAY_STEPS_BYTES = 70_000
+_REPLAYS_BYTES = 160_000
+_REPLAY_STEPS_BYTES = 60_000
 _REPLAYS = 6
 _VARIANTS = 3
 

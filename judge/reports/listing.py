@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from judge.grading.result import Source
 from judge.reports.budget import Budget
-from judge.reports.source import highlighted_lines, line_anchor, plain_lines
+from judge.reports.source import highlighted_lines, line_anchor
 
 Place = tuple[str, int]
 """A file and a line, from 1."""
@@ -89,7 +89,7 @@ class Listing:
 
     def left_out(self, listed: Mapping[str, object]) -> list[str]:
         sources = self._sources.items()
-        return [name for name, source in sources if name not in listed and plain_lines(source)]
+        return [name for name, source in sources if name not in listed and source.text]
 
 
 def _rows(kept: Mapping[int, Markup], length: int) -> list[Row]:

@@ -82,6 +82,7 @@ class Fix:
 
     title: str
     urgency: Urgency
+    tasks: list[str]
     symptoms: tuple[Symptom, ...]
     """Where it shows, the clearest first."""
     consequences: tuple[Symptom, ...] = ()
@@ -103,10 +104,6 @@ class Fix:
     @property
     def place(self) -> tuple[str, int] | None:
         return self.symptoms[0].place
-
-    @property
-    def tasks(self) -> list[str]:
-        return list(dict.fromkeys(symptom.task.name for symptom in self.symptoms))
 
     @property
     def cost(self) -> float | None:
@@ -155,7 +152,7 @@ def fixes(result: Result) -> list[Fix]:
         found,
         key=lambda fix: (
             fix.urgency is Urgency.SPEED,
-            min(position[name] for name in fix.tasks),
+            position[fix.tasks[0]],
             fix.urgency,
         ),
     )
@@ -232,6 +229,7 @@ def _cause_of(case: CaseResult, symptom: Symptom) -> Hashable:
 
 
 def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
+    tasks = list(dict.fromkeys(symptom.task.name for symptom in symptoms))
     symptoms = sorted(symptoms, key=_obscurity)
     first = symptoms[0]
     if first.case:
@@ -246,7 +244,7 @@ def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
         urgency, title = Urgency.SPEED, "The timed runs do not count"
     else:
         urgency, title = Urgency.SPEED, "Your solver could be faster"
-    return Fix(title, urgency, tuple(symptoms), tuple(consequences))
+    return Fix(title, urgency, tasks, tuple(symptoms), tuple(consequences))
 
 
 def _obscurity(symptom: Symptom) -> tuple[bool, float]:

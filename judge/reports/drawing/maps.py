@@ -107,6 +107,11 @@ def _label(name: str) -> str:
     return shorten(name, 12 if cell_len(name) <= len(name) else 7)
 
 
+def _width(label: str) -> int:
+    """In pixels. No font is known here, so this is a generous guess."""
+    return sum(8 * cell_len(c) + 3 * c.isupper() + 5 * (c in "MWmw…") for c in label)
+
+
 def _pips(instance: MapInstance) -> list[int]:
     colors = len(instance.colors)
     if colors > _MOST_PIPS:
@@ -116,9 +121,7 @@ def _pips(instance: MapInstance) -> list[int]:
 
 def _layout(instance: MapInstance, shown: Sequence[int]) -> Layout:
     least = max(54, _PIP_PITCH * len(_pips(instance)))
-    # No font is known here, so widths are generous guesses; capitals are the wide letters.
-    labels = (_label(instance.regions[variable]) for variable in shown)
-    widths = (8 * cell_len(label) + 3 * sum(map(str.isupper, label)) for label in labels)
+    widths = (_width(_label(instance.regions[variable])) for variable in shown)
     return layout(
         induced(instance.neighbors, shown),
         tuple(instance.points[variable] for variable in shown) if instance.points else None,

@@ -1,0 +1,188 @@
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from judge.problems.instances import BoardInstance, MapInstance, palette
+from judge.problems.maps import load_map
+from judge.problems.terms import Kind, Rule
+from judge.reports.html import render_report
+from tests.reports.results import (
+    AUSTRALIA,
+    BOARD_REPLAY,
+    MAP_REPLAY,
+    NSW,
+    NT,
+    SA,
+    V,
+    crashed,
+    legal_domains,
+    mrv_violation,
+    replay_of,
+    result,
+    task,
+    wrong,
+)
+
+FAULTY = result(
+    task("search", [wrong(), crashed("b")], {Rule.MRV: mrv_violation()}, replay=MAP_REPLAY)
+)
+
+
+@pytest.fixture
+def show(tmp_path):
+    def open_report(page, graded):
+        path = tmp_path / "report.html"
+        path.write_text(render_report(graded), encoding="utf-8")
+        page.goto(path.as_uri())
+        return page.locator(".replay").first
+
+    return open_report
+
+
+def label(replay, region):
+    return replay.locator(".label").nth(region)
+
+
+def colours_left(replay, region):
+    return "".join(label(replay, region).locator(".pip:not(.gone) text").all_text_contents())
+
+
+def test_stepping_shows_colours_domains_clashes_and_backtracks(page, show):
+    replay = show(page, FAULTY)
+    status, forward = replay.get_by_role("status"), replay.get_by_role("button", name="Next")
+    assert colours_left(replay, SA) == "RGB"
+    forward.click()
+    expect(status).to_contain_text("Tries WA = red (line 3).")
+    assert colours_left(replay, SA) == "GB"
+    forward.click()
+    expect(status).to_contain_text("That clashes with WA.")
+    forward.click()
+    expect(status).to_contain_text("NT = red")
+    expect(label(replay, NT).locator(".value")).to_have_text("green")
+    assert colours_left(replay, SA) == "B"
+    replay.get_by_role("button", name="Back").click()
+    expect(label(replay, NT).locator(".value")).to_have_text("red")
+
+
+def test_scrubbing_goes_straight_to_a_step(page, show):
+    replay = show(page, FAULTY)
+    replay.get_by_role("slider").fill("5")
+    expect(replay.get_by_role("status")).to_contain_text("No colour is left for SA.")
+    expect(label(replay, SA).locator(".tag")).to_have_text("empty")
+    assert colours_left(replay, NSW) == "G"
+
+
+def test_the_first_violation_is_shown_as_it_was_before_the_try(page, show):
+    replay = show(page, FAULTY)
+    replay.get_by_role("button", name="First violation").click()
+    expect(replay.get_by_role("status")).to_contain_text("Step 4 of 6")
+    expect(replay.get_by_role("status")).to_contain_text("This try breaks MRV.")
+    assert (colours_left(replay, SA), colours_left(replay, V)) == ("B", "RGB")
+    expect(label(replay, V).locator(".pip.tried")).to_have_text("B")
+
+
+def test_the_keyboard_alone_works_the_replay(page, show):
+    replay = show(page, FAULTY)
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.type") == "range":
+            break
+    keys = [
+        ("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1), ("End", 6), ("ArrowRight", 6),
+        ("v", 4), ("n", 6), ("Home", 0), ("Tab", 0), ("Tab", 0), ("Tab", 0), ("Enter", 1),
+    ]  # fmt: skip
+    for key, step in keys:
+        page.keyboard.press(key)
+        expect(replay.get_by_role("status")).to_contain_text(f"Step {step} of 6")
+
+
+def test_playing_pauses_at_a_violation(page, show):
+    page.clock.install()
+    replay = show(page, FAULTY)
+    replay.get_by_role("button", name="Play").click()
+    page.clock.run_for(60_000)
+    expect(replay.get_by_role("status")).to_contain_text("Step 4 of 6")
+    expect(replay.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_a_fix_leads_to_its_step_in_a_closed_replay(page, show):
+    replay = show(page, FAULTY)
+    replay.locator("summary").click()
+    page.get_by_role("link", name="Watch it in the replay").click()
+    expect(replay.get_by_text("This try breaks MRV.")).to_be_in_viewport()
+    expect(replay.get_by_role("slider")).to_be_focused()
+
+
+def test_a_board_replays_its_queens_and_free_rows(page, show):
+    replay = show(page, result(task(replay=BOARD_REPLAY), kind=Kind.QUEENS))
+    replay.get_by_role("slider").fill("2")
+    assert replay.locator(".conflict").get_attribute("d") == "M15 15L5 5"
+    replay.get_by_role("slider").fill("4")
+    expect(replay.get_by_role("status")).to_contain_text("Backtracks")
+    expect(replay.locator(".left text")).to_have_text(["", "1", "2", "3"])
+
+
+def test_a_board_wider_than_32_bits_keeps_its_rows(page, show):
+    board = BoardInstance(36)
+    replay = show(page, result(task(replay=replay_of(board, [(0, 34, 0)])), kind=Kind.QUEENS))
+    replay.get_by_role("slider").fill("1")
+    left = [str(len(rows)) for rows in legal_domains(board, [(0, 34)])]
+    assert replay.locator(".left text").all_text_contents()[1:] == left[1:]
+
+
+def test_without_scripts_the_counterexample_still_shows(browser, show):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        expect(show(page, FAULTY)).to_be_hidden()
+        expect(page.get_by_role("img", name="just before your try")).to_be_visible()
+        expect(page.locator(".deciding")).to_be_visible()
+        expect(page.get_by_text("The replay needs scripts")).to_be_visible()
+
+
+def test_it_asks_for_nothing_and_runs_no_foreign_script(browser, tmp_path):
+    path = tmp_path / "report.html"
+    smuggled = "<script>document.title = 'ran'</script></main>"
+    path.write_text(render_report(FAULTY).replace("</main>", smuggled), encoding="utf-8")
+    with browser.new_context() as context:
+        page, requests = context.new_page(), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(path.as_uri())
+        assert requests == [path.as_uri()]
+        assert page.title() == "Colour the town · 0 / 15"
+        expect(page.locator(".replay")).to_be_visible()
+
+
+def test_it_fits_a_phone_whatever_the_names(page, show):
+    long = "W" * 300
+    graded = result(task(long, [wrong(long, message=long), crashed(message=long)]), *FAULTY.tasks)
+    page.set_viewport_size({"width": 340, "height": 700})
+    show(page, replace(graded, title=long))
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+@pytest.mark.parametrize(
+    "instance",
+    [
+        MapInstance.named(load_map("guangzhou"), palette(4)),
+        replace(AUSTRALIA, regions=tuple(f"{c}西澳大利亚北领地" for c in "一二三四五六七")),
+        replace(AUSTRALIA, regions=tuple(f"{i}WWWWWWWWWWWWWWWW" for i in range(7))),
+    ],
+)
+def test_labels_as_the_browser_sets_them_do_not_collide(page, show, instance):
+    replay = show(page, result(task(replay=replay_of(instance, [(0, 0, 0)]))))
+    boxes = [each.bounding_box() for each in replay.locator(".label").all()]
+    assert len(boxes) == len(instance.regions)
+    for i, a in enumerate(boxes):
+        for b in boxes[:i]:
+            assert any(
+                a[at] + a[size] <= b[at] or b[at] + b[size] <= a[at]
+                for at, size in (("x", "width"), ("y", "height"))
+            )
+
+
+def test_print_keeps_the_evidence_and_drops_the_controls(page, show):
+    replay = show(page, FAULTY)
+    page.emulate_media(media="print")
+    expect(replay).to_be_hidden()
+    assert page.locator("pre", has_text="solve(the_probe)").evaluate("e => e.checkVisibility()")

@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+from judge.audit.findings import Advice, Diagnosis
+from judge.grading.result import CaseResult, Part, Speed
+from judge.problems.terms import CaseVerdict, Rule
+from judge.reports.summary import distinct_advice, first_fix, fixes
+from tests.reports.results import (
+    USED,
+    accepted,
+    crashed,
+    mrv_violation,
+    planar_map,
+    result,
+    task,
+    unproven,
+    wrong,
+)
+
+SLOW = {"speed": Speed(9, 0.9, 0.1, 4, 20, 3), "parts": [Part("speed", 2, 4, "9 times")]}
+
+
+def unloadable(name, message):
+    cases = [crashed(case, message, CaseVerdict.LOAD_ERROR) for case in ("oz", "town")]
+    return task(name, cases, {Rule.MRV: unproven(), Rule.LCV: unproven()})
+
+
+def test_full_marks_leave_nothing_to_fix():
+    assert first_fix(result(task(rules={Rule.MRV: USED}))) is None
+
+
+def test_a_syntax_error_is_one_cause_for_every_case_and_rule():
+    (fix,) = fixes(result(unloadable("a", "SyntaxError"), unloadable("b", "SyntaxError")))
+    assert (fix.message, fix.tasks, fix.place) == ("SyntaxError", ["a", "b"], ("solver.py", 4))
+    assert len(fix.consequences) == 4
+
+
+def test_each_missing_function_is_its_own_cause():
+    found = fixes(result(unloadable("a", "No a."), unloadable("b", "No b.")))
+    assert [fix.message for fix in found] == ["No a.", "No b."]
+
+
+def test_one_faulty_line_is_one_cause_whatever_the_key():
+    cases = [crashed("a", "KeyError: 'WA'"), crashed("b", "KeyError: 'A'"), crashed("c", "OSError")]
+    assert [len(fix.symptoms) for fix in fixes(result(task(cases=cases)))] == [2, 1]
+
+
+def test_a_violation_in_two_tasks_is_told_on_the_smaller_instance():
+    large = mrv_violation(instance=planar_map(12))
+    small = mrv_violation()
+    (fix,) = fixes(result(task("a", rules={Rule.MRV: large}), task("b", rules={Rule.MRV: small})))
+    assert fix.symptoms[0].finding is small
+    assert (fix.cost, fix.tasks) == (10, ["a", "b"])
+    assert [variant.finding for variant in fix.variants] == [large]
+
+
+def test_the_very_same_counterexample_is_no_variant():
+    tasks = (task(name, rules={Rule.MRV: mrv_violation(reproduce=name)}) for name in "ab")
+    assert fixes(result(*tasks))[0].variants == []
+
+
+def test_different_diagnoses_are_different_causes():
+    other = replace(mrv_violation(), diagnosis=Diagnosis("largest_first", "Reversed."))
+    both = result(task("a", rules={Rule.MRV: mrv_violation()}), task("b", rules={Rule.MRV: other}))
+    assert len(fixes(both)) == 2
+
+
+def test_a_missing_trace_is_one_cause_and_is_not_hidden_by_a_slow_case():
+    slow = crashed("big", "Out of time.", CaseVerdict.TIME_LIMIT)
+    rules = dict.fromkeys((Rule.MRV, Rule.LCV, Rule.DEGREE), unproven())
+    found = fixes(result(task(cases=[accepted(), slow], rules=rules)))
+    assert [fix.message for fix in found] == ["Out of time.", "No trace was seen."]
+
+
+def test_skipped_cases_follow_from_the_case_that_ran_out_of_time():
+    cases = [
+        wrong(),
+        crashed("b", "Out of time.", CaseVerdict.TIME_LIMIT),
+        CaseResult("c", CaseVerdict.SKIPPED, message="Skipped."),
+    ]
+    _, late = fixes(result(task(cases=cases)))
+    assert [symptom.case.name for symptom in late.consequences] == ["c"]
+
+
+def test_earlier_tasks_come_first_then_answers_before_rules_and_speed_last():
+    found = fixes(
+        result(
+            task("a", **SLOW),
+            task("b", [wrong()], {Rule.MRV: mrv_violation()}),
+            task("c", [crashed()]),
+        )
+    )
+    assert [(fix.tasks[0], fix.urgency.name) for fix in found] == [
+        ("b", "ANSWER"),
+        ("b", "RULE"),
+        ("c", "CRASH"),
+        ("a", "SPEED"),
+    ]
+
+
+def test_a_hidden_case_speaks_only_to_staff():
+    secret = result(task(cases=[accepted(), crashed("h", "KeyError: 'secret'", hidden=True)]))
+    assert "secret" not in str(first_fix(secret))
+    assert "hidden case" in str(first_fix(secret))
+    assert "secret" in str(first_fix(secret, staff=True))
+
+
+def test_a_hidden_failure_joins_a_public_one_of_its_kind():
+    (fix,) = fixes(result(task(cases=[wrong("h", hidden=True), wrong()])).for_student())
+    assert fix.message == "NT and SA are both blue."
+
+
+def test_advice_is_given_once():
+    tasks = (task(name, advice=(Advice("ties", f"{name} nodes", "Pick one."),)) for name in "ab")
+    assert [each.message for each in distinct_advice(result(*tasks))] == ["a nodes"]
