@@ -11,7 +11,7 @@ import platformdirs
 from judge.errors import JudgeError
 
 # Raise it when what goes into a root filesystem or a kit changes.
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 def fingerprint(*programs: str) -> str:

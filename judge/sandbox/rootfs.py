@@ -62,7 +62,8 @@ def write_tar(language: Language, file: IO[bytes]) -> None:
     with tarfile.open(fileobj=file, mode="w") as tar:
         for place in sorted(tree.folders):
             member = tarfile.TarInfo(place[1:])
-            member.type, member.mode = tarfile.DIRTYPE, 0o755
+            # The engine gives a mount the mode of the folder under it.
+            member.type, member.mode = tarfile.DIRTYPE, 0o1777 if place == scratch() else 0o755
             tar.addfile(member)
         for place, source in tree.sources():
             member, data = tarfile.TarInfo(place[1:]), source.read_bytes()

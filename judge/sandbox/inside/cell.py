@@ -76,6 +76,8 @@ class Namespace(Cell):
         super().__init__(scratch)
         if user is not None:
             _become(user)
+        if not os.access(self.home, os.W_OK):
+            raise OSError(f"{self.home} must be writable by all: give it mode 1777 in the image.")
         if count_processes:
             _limit(resource.RLIMIT_NPROC, limits.PROCESSES)
         signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -63,6 +63,8 @@ MAKERS = {"go": _go_kit}
 if __name__ == "__main__":
     if sys.hexversion < 0x03090000:
         sys.exit(f"Its Python is {sys.version.split()[0]}; the sandbox needs 3.9 or later.")
+    os.makedirs("/tmp", exist_ok=True)
+    os.chmod("/tmp", 0o1777)
     print("python")
     for language, compiler in COMPILERS.items():
         if shutil.which(compiler):

@@ -1,0 +1,80 @@
+"""Timing on a busy machine: `python -m benchmarks.fair_timing [--runs N]`.
+
+While a loop spins on every core, it grades the reference as a submission N times, and then ten
+right solvers that differ only in how they break ties.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import replace
+
+from judge.grading.grader import grade
+from judge.grading.model import model_submission
+from judge.problems.loading import load_problem
+from judge.problems.terms import Language
+from judge.sandbox.choose import open_sandbox
+from judge.sandbox.protocol import Program
+
+# The sample breaks ties by the order of its input, so each variant shuffles that order.
+SHUFFLED = """
+import random
+
+class Search(Search):
+    def __init__(self, neighbors, colors, propagate):
+        shuffled = lambda items: random.Random({seed}).sample(list(items), len(items))
+        neighbors = {{region: shuffled(neighbors[region]) for region in shuffled(neighbors)}}
+        super().__init__(neighbors, shuffled(colors), propagate)
+"""
+
+
+@contextmanager
+def busy_cores():
+    command = [sys.executable, "-c", "while True: pass"]
+    loops = [subprocess.Popen(command) for _ in range(os.cpu_count())]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+def ratios_of(result):
+    return [task.speed.ratio for task in result.tasks if task.speed]
+
+
+def report(title, results):
+    ratios = [ratio for result in results for ratio in ratios_of(result)]
+    scores = Counter(result.score for result in results)
+    print(f"{title}: ratios {min(ratios)} to {max(ratios)}; scores {dict(scores)}")
+    return len(scores) == 1
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--sandbox", default="auto")
+    options = parser.parse_args()
+    problem = load_problem("map-coloring")
+    solution = problem.files["samples/solution.py"]
+    variants = [
+        Program(Language.PYTHON, {"solver.py": solution + SHUFFLED.format(seed=seed).encode()})
+        for seed in range(10)
+    ]
+    timed = replace(problem, tasks=tuple(task for task in problem.tasks if task.speed))
+    with open_sandbox(options.sandbox) as sandbox, busy_cores():
+        same = [grade(timed, model_submission(timed), sandbox) for _ in range(options.runs)]
+        tied = [grade(problem, variant, sandbox) for variant in variants]
+    fair = report(f"The reference, {options.runs} times", same)
+    near = sum(all(0.8 <= ratio <= 1.25 for ratio in ratios_of(result)) for result in same)
+    print(f"  every ratio between 0.8 and 1.25 in {near} of {options.runs} (at least 95%)")
+    fair &= report("Ten ways to break ties", tied)
+    sys.exit(not fair or near < 0.95 * options.runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from judge.cli import JUDGE_FAULT
+from judge.cli.options import sandbox_option
+
+if TYPE_CHECKING:
+    from judge.sandbox.doctor import Finding
+
+_COLORS = {"ok": "green", "FAILED": "red", "skipped": "yellow"}
+
+
+@click.command("doctor")
+@sandbox_option
+@click.pass_context
+def command(context: click.Context, sandbox_name: str) -> None:
+    """Try each limit of the sandbox, and each language, for real.
+
+    Exits 0 when the sandbox is fit for grading, and 3 when it is not. Go and C++ are optional.
+    """
+    from contextlib import ExitStack
+
+    from judge.errors import JudgeError
+    from judge.sandbox.choose import open_sandbox
+    from judge.sandbox.doctor import examine
+
+    with ExitStack() as stack:
+        try:
+            sandbox = stack.enter_context(open_sandbox(sandbox_name))
+        except JudgeError as error:
+            click.echo(error, err=True)
+            context.exit(JUDGE_FAULT)
+        click.echo(f"Sandbox: {sandbox.name}")
+        if sandbox_name == "auto" and sandbox.name != "docker":
+            click.echo("Docker is not at hand; `judge doctor --sandbox docker` says why.")
+        fit = show(examine(sandbox))
+    click.echo("All is well." if fit else "Mend what failed before you grade with this sandbox.")
+    context.exit(0 if fit else JUDGE_FAULT)
+
+
+def show(findings: Iterable["Finding"]) -> bool:
+    """Print each as it comes, and say whether none failed."""
+    fit = True
+    for finding in findings:
+        fit &= finding.health != "FAILED"
+        click.echo(
+            f"  {click.style(f'{finding.health:8}', _COLORS[finding.health])}{finding.title}"
+        )
+        for line in finding.note.splitlines():
+            click.echo(click.wrap_text(line, 100, " " * 10, " " * 10))
+    return fit
