@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from judge.course import log, tokens
+from judge.course.limits import MB
 from judge.course.models import (
     Assignment,
     Attachment,
@@ -28,8 +29,6 @@ from judge.course.models import (
     User,
 )
 from judge.course.refusals import Refusal, refusal_response
-
-MB = 1024 * 1024
 
 
 class Access(Enum):
@@ -75,7 +74,6 @@ _SUBJECTS = {
     "comment": _Subject(Comment, "submission.assignment.course", "author"),
     "flag": _Subject(CopyFlag, "submission.assignment.course"),
 }
-_NOT_FOUND = "There is no such page, or it is not yours to see."
 
 
 def route(
@@ -85,7 +83,7 @@ def route(
     name: str,
     *,
     methods: tuple[str, ...] = ("GET",),
-    max_bytes: int = MB,
+    max_mb: int = 1,
 ) -> URLPattern:
     """A route under a rule.
 
@@ -112,13 +110,13 @@ def route(
                     status=405,
                     headers={"Allow": ", ".join(methods)},
                 )
-            _limit_size(request, max_bytes, arguments)
+            _limit_size(request, max_mb * MB, arguments)
             response: HttpResponse = protected(request, **arguments)  # type: ignore[assignment]
         except Refusal as refusal:
             return refusal_response(request, refusal)
         return response
 
-    guarded.access = access  # type: ignore[attr-defined]
+    vars(guarded).update(access=access, methods=methods)
     return path(pattern, guarded, name=name)  # type: ignore[arg-type]
 
 
@@ -136,8 +134,7 @@ def _admit(request: Visit, access: Access, arguments: dict[str, Any]) -> None:
         case _:
             allowed = _admit_member(request, access, arguments)
     if not allowed:
-        # The same as for what does not exist, so that ids tell nothing.
-        raise Refusal(_NOT_FOUND, status=404)
+        raise Refusal.not_found()
 
 
 def is_any_staff(user: User) -> bool:

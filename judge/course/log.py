@@ -1,6 +1,11 @@
 """The course's log: who did what, and why. Entries are never changed or removed."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from judge.course.models import Assignment, LogEntry, Member, Submission
+from judge.reports.text import clip, visible
 
 Kind = LogEntry.Kind
 
@@ -19,15 +24,17 @@ def grade(actor: Member, submission: Submission, what: str, reason: str) -> None
 
 
 def refusal(member: Member, assignment: Assignment | None, why: str) -> None:
-    LogEntry.objects.create(
-        course_id=member.course_id,
-        kind=Kind.REFUSAL,
-        actor=member,
-        assignment=assignment,
-        student=member,
-        # It may quote a file's name, and PostgreSQL takes no NUL.
-        what=why.replace("\0", "")[:1000],
-    )
+    entry = {
+        "course_id": member.course_id,
+        "kind": Kind.REFUSAL,
+        "actor": member,
+        "assignment": assignment,
+        "student": member,
+        "what": visible(clip(why, 1000)),
+    }
+    # Once a minute is enough, or a script in a loop would fill the log.
+    if not LogEntry.objects.filter(**entry, at__gt=timezone.now() - timedelta(minutes=1)).exists():
+        LogEntry.objects.create(**entry)
 
 
 def assignment(

@@ -46,6 +46,10 @@ def _database(url: str) -> dict[str, Any]:
         raise wrong from None
     options: Any = database.setdefault("OPTIONS", {})
     options.setdefault("connect_timeout", 5)
+    # A connection to a host that has vanished would otherwise hang for a quarter of an hour.
+    options.setdefault("keepalives_idle", 10)
+    options.setdefault("keepalives_interval", 5)
+    options.setdefault("tcp_user_timeout", 20_000)
     return database
 
 
@@ -89,6 +93,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "judge.course.middleware.Defaults",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -104,10 +109,15 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [_TEMPLATES],
+        "OPTIONS": {"environment": "judge.course.templating.environment"},
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [("course", _TEMPLATES / "course" / "static")]
+# The site shares the styles and scripts that lie among the templates of reports.
+STATICFILES_DIRS = [
+    ("course", _TEMPLATES / "course" / "static"),
+    *((folder, _TEMPLATES / folder) for folder in ("report", "classroom", "handout")),
+]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "course.User"
@@ -125,6 +135,9 @@ LOGIN_URL = "sign-in"
 SESSION_COOKIE_NAME = "judge_session"
 CSRF_COOKIE_NAME = "judge_csrf"
 CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "judge.course.views.courses.stale_form"
+# Each route has a limit of its own, which is checked before the body is read.
+DATA_UPLOAD_MAX_MEMORY_SIZE = None
 
 USE_I18N = False
 USE_TZ = True

@@ -1,5 +1,121 @@
 """Every route, with who may reach it."""
 
-from django.urls import URLPattern
+from functools import partial
 
-urlpatterns: list[URLPattern] = []
+from django.urls import include, path
+
+from judge.course.access import Access, route
+from judge.course.limits import REQUEST_MB
+from judge.course.views import (
+    accounts,
+    api,
+    courses,
+    entry,
+    handing_in,
+    people,
+    posting,
+    reviewing,
+    submissions,
+    whole_class,
+)
+
+ANYONE, SIGNED_IN, CREATOR, ADMIN = Access.ANYONE, Access.SIGNED_IN, Access.CREATOR, Access.ADMIN
+MEMBER, STAFF, INSTRUCTOR = Access.MEMBER, Access.STAFF, Access.INSTRUCTOR
+OWNER, OWNER_OR_STAFF = Access.OWNER, Access.OWNER_OR_STAFF
+
+form = partial(route, methods=("GET", "POST"))
+action = partial(route, methods=("POST",))
+upload_form = partial(form, max_mb=REQUEST_MB)
+upload = partial(action, max_mb=REQUEST_MB)
+
+C = "courses/<int:course>/"
+P = "people/<int:person>/"
+A = "assignments/<int:assignment>/"
+V = "versions/<int:version>/"
+S = "submissions/<int:submission>/"
+
+# fmt: off
+urlpatterns = [
+    form("sign-in/", entry.sign_in, ANYONE, "sign-in"),
+    action("sign-out/", entry.sign_out, ANYONE, "sign-out"),
+    form("join/", entry.join, ANYONE, "join"),
+    form("link/<slug:secret>/", entry.link, ANYONE, "link"),
+
+    route("", courses.home, SIGNED_IN, "home"),
+    form("account/", accounts.own, SIGNED_IN, "account"),
+    action("account/token/", accounts.token, SIGNED_IN, "token"),
+    form("accounts/", accounts.everyone, ADMIN, "accounts"),
+    form("accounts/<int:user_id>/", accounts.other, ADMIN, "account-edit"),
+    action("accounts/<int:user_id>/link/", accounts.password_link, ADMIN, "account-link"),
+
+    form("courses/new/", courses.create, CREATOR, "course-new"),
+    route(C, courses.overview, MEMBER, "course"),
+    form(C + "settings/", courses.settings, INSTRUCTOR, "course-settings"),
+    route(C + "gradebook/", courses.gradebook, STAFF, "gradebook"),
+    route(C + "gradebook.csv", courses.gradebook_csv, STAFF, "gradebook-csv"),
+    route(C + "log/", courses.log, STAFF, "log"),
+
+    route(C + "people/", people.everyone, STAFF, "people"),
+    form(C + "roster/", people.roster, INSTRUCTOR, "roster", max_mb=4),
+    action(C + "join-code/", people.join_code, INSTRUCTOR, "join-code"),
+    action(C + "invite/", people.invite, INSTRUCTOR, "invite"),
+    action(C + "links/", people.password_links, INSTRUCTOR, "password-links"),
+    route(P, people.one, STAFF, "person"),
+    action(P + "edit/", people.edit, INSTRUCTOR, "person-edit"),
+    action(P + "link/", people.password_link, INSTRUCTOR, "person-link"),
+
+    upload_form(C + "assignments/new/", posting.create, INSTRUCTOR, "assignment-new"),
+    form(A + "settings/", posting.settings, INSTRUCTOR, "assignment-settings"),
+    action(A + "publish/", posting.publish, INSTRUCTOR, "publish"),
+    action(A + "delete/", posting.delete, INSTRUCTOR, "assignment-delete"),
+    route(A + "problem/", posting.problem, INSTRUCTOR, "problem"),
+    action(A + "problem/tasks/", posting.adjust, INSTRUCTOR, "problem-tasks"),
+    upload(A + "problem/replace/", posting.replace, INSTRUCTOR, "problem-replace"),
+    action(A + "items/<int:item_id>/", posting.item, INSTRUCTOR, "item"),
+    action(V + "use/", posting.use_version, INSTRUCTOR, "version-use"),
+    action(V + "retry/", posting.retry_version, INSTRUCTOR, "version-retry"),
+    route(V + "problem.zip", posting.download_version, INSTRUCTOR, "version-zip"),
+    form(A + "extensions/", posting.extensions, INSTRUCTOR, "extensions"),
+    action(A + "withdraw/<int:extension_id>/", posting.withdraw_extension, INSTRUCTOR, "withdraw"),
+
+    route(A, handing_in.assignment_page, MEMBER, "assignment"),
+    route(A + "starter.zip", handing_in.starter, MEMBER, "starter"),
+    upload(A + "submit/", handing_in.submit, MEMBER, "submit"),
+    upload(S + "attach/", handing_in.attach, OWNER, "attach"),
+    action(S + "ask/", reviewing.ask, OWNER, "ask"),
+    route(S, submissions.show, OWNER_OR_STAFF, "submission"),
+    route(S + "progress/", submissions.progress, OWNER_OR_STAFF, "progress"),
+    route(S + "changes/", submissions.changes, OWNER_OR_STAFF, "changes"),
+    route(S + "source.zip", submissions.source_zip, OWNER_OR_STAFF, "source-zip"),
+    route("files/<int:attachment>/", submissions.attachment_file, OWNER_OR_STAFF, "attachment"),
+
+    route(A + "review/", reviewing.queue, STAFF, "review"),
+    route(S + "next/", reviewing.following, STAFF, "review-next"),
+    route(S + "previous/", reviewing.preceding, STAFF, "review-previous"),
+    action(S + "rules/", reviewing.override_rules, STAFF, "override-rules"),
+    action(S + "score/", reviewing.override_score, STAFF, "override-score"),
+    action(S + "marks/<int:item_id>/", reviewing.mark, STAFF, "mark"),
+    action(S + "comments/", reviewing.comment, STAFF, "comment"),
+    action(S + "finish/", reviewing.finish, STAFF, "finish"),
+    action(S + "retry/", reviewing.retry, STAFF, "retry"),
+    action("comments/<int:comment>/delete/", reviewing.delete_comment, OWNER, "comment-delete"),
+
+    route(A + "insights/", whole_class.insights, STAFF, "insights"),
+    form(A + "copies/", whole_class.copies, STAFF, "copies"),
+    route("copies/<int:flag>/", whole_class.copy, STAFF, "copy"),
+    route(A + "regrade/", whole_class.regrade, INSTRUCTOR, "regrade"),
+    action(A + "regrade/start/", whole_class.regrade_all, INSTRUCTOR, "regrade-all"),
+    action(S + "regrade/", whole_class.regrade_one, INSTRUCTOR, "regrade-one"),
+    action(A + "regrade/<int:regrade_id>/", whole_class.settle_regrade, INSTRUCTOR, "regrade-end"),
+
+    route("api/v1/assignments", api.assignments, SIGNED_IN, "api-assignments"),
+    upload_form(f"api/v1/{A}submissions", api.submissions, MEMBER, "api-submissions"),
+    route("api/v1/submissions/<int:submission>", api.submission, OWNER_OR_STAFF, "api-submission"),
+
+    path("", include("judge.course.operations.urls")),
+]
+# fmt: on
+
+handler400 = courses.bad_request
+handler404 = courses.not_found
+handler500 = courses.server_error

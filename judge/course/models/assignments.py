@@ -63,7 +63,7 @@ class ProblemVersion(models.Model):
     max_score = models.FloatField()
     state = models.CharField(max_length=16, choices=State, default=State.CHECKING)
     flaws = models.JSONField(default=list)
-    power = models.JSONField(default=dict)
+    warnings = models.JSONField(default=list)
     fault = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 
@@ -41,6 +42,10 @@ class Course(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    def students(self) -> "models.QuerySet[Member]":
+        enrolled = self.members.filter(role=Role.STUDENT, active=True)
+        return enrolled.order_by(Lower("name"), "id")
+
 
 class Member(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="members")
@@ -66,12 +71,13 @@ class Member(models.Model):
 
 
 class Link(models.Model):
-    """A link that works once. Only a digest of its secret is kept."""
+    """It works once, unless it is to a demo account. Only a digest of its secret is kept."""
 
     class Purpose(models.TextChoices):
         FIRST_ACCOUNT = "first"
         PASSWORD = "password"
         INVITATION = "invitation"
+        DEMO = "demo"
 
     digest = models.CharField(max_length=64, unique=True)
     purpose = models.CharField(max_length=16, choices=Purpose)

@@ -17,7 +17,7 @@ class Outcome(models.Model):
     verdicts = models.TextField(blank=True)
     """Each `rule:verdict` that occurs, between spaces, for filters."""
     findings = models.JSONField(default=list)
-    """What went wrong, as rows of `judge.course.outcomes.Finding`."""
+    """What went wrong, as rows of `judge.classroom.insights.Fault`."""
 
     class Meta:
         abstract = True
@@ -48,6 +48,7 @@ class Submission(Outcome):
     """The judge once gave up on it, so it uses no attempt even if a retry grades it."""
     score_override = models.FloatField(null=True)
     """Takes the place of the score and of the late penalty."""
+    override_reason = models.CharField(max_length=500, blank=True)
     reviewed = models.BooleanField(default=False)
 
     class Meta:

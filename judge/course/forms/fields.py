@@ -1,0 +1,89 @@
+"""Fields that several forms share."""
+
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from judge.course.models import Course, User
+from judge.course.rosters import USERNAME, USERNAME_RULE
+
+
+class Username(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        attrs = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
+        super().__init__(max_length=150, widget=forms.TextInput(attrs), **options)
+
+    def to_python(self, value: Any) -> str:
+        return User.normalize_username(super().to_python(value) or "")
+
+
+class NewUsername(Username):
+    def clean(self, value: Any) -> str:
+        username: str = super().clean(value)
+        if not USERNAME.fullmatch(username):
+            raise ValidationError(USERNAME_RULE)
+        if User.objects.filter(username=username).exists():
+            raise ValidationError(
+                "That username is taken. If it is yours, sign in, or ask your instructor for a "
+                "password link."
+            )
+        return username
+
+
+class Password(forms.CharField):
+    def __init__(self, autocomplete: str, **options: Any) -> None:
+        widget = forms.PasswordInput({"autocomplete": autocomplete})
+        super().__init__(max_length=256, strip=False, widget=widget, **options)
+
+
+class Moment(forms.DateTimeField):
+    """A time in the zone of the course."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.error_messages["ambiguous_timezone"] = (
+            "The clocks change that night in %(current_timezone)s, so this time is skipped or "
+            "happens twice. Choose another."
+        )
+
+    def clean(self, value: Any) -> datetime | None:
+        moment: datetime | None = super().clean(value)
+        if moment and not 2000 <= moment.year < 2200:
+            raise ValidationError("Check the year.")
+        return moment
+
+
+class Points(forms.FloatField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"min_value": 0, "max_value": 10_000} | options)
+
+    def to_python(self, value: Any) -> float | None:
+        number = super().to_python(value)
+        # Adding zero turns -0.0 into 0.0.
+        return None if number is None else round(number, 2) + 0
+
+
+def reason(label: str = "Reason", **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=500, **options)
+
+
+def long_text(rows: int, **options: Any) -> forms.CharField:
+    return forms.CharField(widget=forms.Textarea({"rows": rows}), **{"max_length": 5000} | options)
+
+
+class StudentFilter(forms.Form):
+    name = forms.CharField(label="Name or id", required=False, max_length=150)
+    section = forms.ChoiceField(required=False)
+
+    def __init__(self, course: Course, data: Any) -> None:
+        super().__init__(data, auto_id="filter-%s")
+        named = course.students().exclude(section="").order_by("section")
+        sections = named.values_list("section", flat=True).distinct()
+        self.fields["section"] = forms.ChoiceField(
+            required=False, choices=[("", "All"), *((each, each) for each in sections)]
+        )
+        self.is_valid()

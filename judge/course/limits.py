@@ -1,0 +1,5 @@
+"""Sizes that the site and `judge submit` must agree on."""
+
+MB = 1024 * 1024
+ATTACHMENT_MB = 10
+REQUEST_MB = 32

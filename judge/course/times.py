@@ -1,0 +1,15 @@
+"""Times in words. Every one names its zone, which daylight saving changes."""
+
+from datetime import datetime, tzinfo
+
+from django.utils import timezone
+
+
+def when(moment: datetime, zone: tzinfo | None = None, *, seconds: bool = False) -> str:
+    """Without `zone`, in that of the course whose page this is."""
+    local = timezone.localtime(moment, zone)
+    clock = f"{local:%H:%M:%S}" if seconds else f"{local:%H:%M}"
+    # China and Chicago are both CST.
+    offset = f"{local:%z}"
+    label = f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00")
+    return f"{local:%a} {local.day} {local:%b %Y}, {clock} {label.removesuffix('+0')}"
