@@ -101,7 +101,7 @@ def _import(api: docker.APIClient, root: Path) -> str:
                 tar.add(root, ".")
             archive.seek(0)
         try:
-            reply = json.loads(api.import_image_from_stream(archive).splitlines()[-1])
+            reply = json.loads(api.import_image_from_data(archive).splitlines()[-1])
         except APIError as error:
             reply = {"error": error.explanation}
     if "error" in reply:

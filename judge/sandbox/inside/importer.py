@@ -115,9 +115,16 @@ class Importer:
         # queue.py may itself say `from queue import Queue`.
         if shadow and shadow != (globals or {}).get("__name__"):
             module = import_module(shadow)
-            if all(wanted == "*" or hasattr(module, wanted) for wanted in fromlist or ()):
-                return module
+            # What the file lacks comes from the standard module, in case that was meant.
+            vars(module).setdefault("__getattr__", lambda wanted: _standard(name, wanted))
+            return module
         return __import__(name, globals, locals, fromlist, level)
+
+
+def _standard(module: str, attribute: str) -> object:
+    if attribute.startswith("__"):
+        raise AttributeError(attribute)
+    return getattr(import_module(module), attribute)
 
 
 def _parts(path: str) -> list[str]:

@@ -26,8 +26,8 @@ def short_repr(value: object) -> str:
         shown = reprlib.repr(value)
     except Exception:
         shown = ""
-    # An address would differ from run to run.
-    return text(shown, 80) if shown and "0x" not in shown else f"<{type(value).__name__}>"
+    # The default repr holds an address, which would differ from run to run.
+    return text(shown, 80) if shown[:1] not in "<" else f"<{text(type(value).__name__, 80)}>"
 
 
 def label(value: object) -> str | int:
