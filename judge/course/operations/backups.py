@@ -32,9 +32,9 @@ from judge.reports.text import count
 Migration = tuple[str, str]
 
 _MANIFEST = "manifest.json"
-_LEFT_OUT = ("auth.", "contenttypes.", "sessions.", "queue.worker")
+_LEFT_OUT = ("auth.", "contenttypes.", "sessions.", "queue.worker", "course.strike")
 """Django refills some of these, and the others mean nothing later."""
-_NOT_DATA = ("course.link", "course.strike")
+_NOT_DATA = ("course.link",)
 """What a site has before it has its first account."""
 _NOUNS = {"course.course": "course", "course.user": "account", "course.submission": "submission"}
 _ROWS_AT_ONCE = 20

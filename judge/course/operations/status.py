@@ -18,7 +18,7 @@ CONCERNS = {
     "no_worker": "No worker can grade. Submissions are still taken, and wait until one can.",
     "redis": "Redis does not answer. Until it does, workers take jobs from the database.",
     "long_wait": "A submission has waited for over ten minutes. More workers would help.",
-    "stopped_jobs": "Some jobs have stopped after failing every try, and need a retry by staff.",
+    "stopped_jobs": "A job has failed every try. The staff of its course can retry it on this page.",
 }
 
 
@@ -27,7 +27,6 @@ class Status:
     waiting: int
     waiting_in_background: int
     running: int
-    stopped: int
     done_in_last_hour: int
     longest_wait: timedelta
     """Of the unfinished jobs that are not in the background."""
@@ -36,21 +35,22 @@ class Status:
 
 def current_status() -> Status:
     waiting = Q(state=State.WAITING)
-    figures = Job.objects.filter(state__in=(State.WAITING, State.RUNNING, State.FAILED)).aggregate(
+    figures = Job.objects.unfinished().aggregate(
         waiting=Count("pk", filter=waiting & Q(background=False)),
         waiting_in_background=Count("pk", filter=waiting & Q(background=True)),
         running=Count("pk", filter=Q(state=State.RUNNING)),
-        stopped=Count("pk", filter=Q(state=State.FAILED)),
-        oldest=Min("queued_at", filter=Q(background=False) & ~Q(state=State.FAILED)),
+        oldest=Min("queued_at", filter=Q(background=False)),
     )
     oldest = figures.pop("oldest")
     longest_wait = max(timezone.now() - oldest, timedelta()) if oldest else timedelta()
     recent = Job.objects.filter(finished_at__gt=Now() - timedelta(hours=1), state=State.DONE)
+    # Not for ever: staff may have settled it by hand.
+    stopped = Job.objects.filter(finished_at__gt=Now() - timedelta(days=1), state=State.FAILED)
     concerns = {
         "no_worker": not grading_is_possible(),
         "redis": not _redis_answers(),
         "long_wait": longest_wait > _LONG_WAIT,
-        "stopped_jobs": figures["stopped"] > 0,
+        "stopped_jobs": stopped.exists(),
     }
     return Status(
         **figures,

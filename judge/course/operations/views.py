@@ -17,7 +17,7 @@ from judge.course.queue.leases import MOST_TRIES
 from judge.course.queue.models import Fault, Job, JobQuerySet, State, Worker
 from judge.reports.text import count
 
-_MOST_ROWS = 50
+_MOST_ROWS = 20
 
 
 def health(_request: Visit) -> HttpResponse:

@@ -66,7 +66,7 @@ class Job(models.Model):
         )
 
     def __str__(self) -> str:
-        return f"{self.label} ({self.kind}, job {self.pk})"
+        return f"{self.label} (job {self.pk})"
 
 
 class Fault(models.Model):
