@@ -104,11 +104,11 @@ def read_sheet(
 
 
 def read_unnamed_sheet(
-    data: bytes, file: str, is_header: Callable[[Sequence[str], Sequence[str]], bool]
+    data: bytes, file: str, fit: Callable[[Sequence[str], Sequence[str]], int]
 ) -> Sheet | None:
-    """Read a table whose header is known by its look, or by that of the row below it."""
+    """Read a table whose header is the row that `fit` rates highest, given it and the next."""
     text = _decode(data, file)
-    found = _find_header(text, is_header)
+    found = _find_header(text, fit)
     return found and _sheet(data, text, file, found[0], found[1].number, {})
 
 

@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.copies.tokens import Token, functions
@@ -24,14 +24,21 @@ class Function(NamedTuple):
     phrases: list[Phrase]
 
 
-def fingerprint(sources: Iterable[Source]) -> bytes:
+def fingerprint(sources: Collection[Source]) -> bytes:
     """What to store of a submission in order to compare it later: a few kilobytes."""
+    verbatim = _digest("".join(sorted("".join(source.text.split()) for source in sources)))
     found = sorted({phrase.digest for part in split(sources) for phrase in part.phrases})
-    return struct.pack(f"<{len(found)}I", *found)
+    return struct.pack(f"<{len(found) + 1}I", verbatim, *found)
 
 
 def digests(stored: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(stored) // 4}I", stored)
+    """Those of the phrases."""
+    return struct.unpack(f"<{len(stored) // 4}I", stored)[1:]
+
+
+def verbatim_digest(stored: bytes) -> bytes:
+    """That of the whole text, names and comments included, but for white space."""
+    return stored[:4]
 
 
 def split(sources: Iterable[Source]) -> Iterator[Function]:
@@ -54,5 +61,8 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
             names.setdefault(token.text, f"${len(names)}") if token.is_name else token.text
             for token in window
         )
-        digest = zlib.crc32(text.encode(errors="replace"))
-        yield Phrase(digest, frozenset(token.line for token in window))
+        yield Phrase(_digest(text), frozenset(token.line for token in window))
+
+
+def _digest(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

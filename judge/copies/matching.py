@@ -4,16 +4,19 @@ from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Generic, TypeVar
 
-from judge.copies.fingerprints import digests, fingerprint
+from judge.copies.fingerprints import digests, fingerprint, verbatim_digest
 from judge.grading.result import Source
 
 Key = TypeVar("Key", bound=Hashable)
 
-MIN_SHARE = 0.7
-MIN_PHRASES = 120
-"""Shorter programs are alike by nature: there are few ways to write them."""
+# There are few ways to write a short textbook solution, so the shorter a program, the more of it
+# must match: all of 70 phrases (some 15 lines), 73% of 150, and 60% of 350.
+_SHARE_BY_CHANCE = 0.5
+_PHRASES_BY_CHANCE = 35
+_VERBATIM_PHRASES = 25
 _CLASSMATES_KEPT = 3
 _COUNTERS = 1 << 20
 
@@ -50,7 +53,7 @@ def find_copies(fingerprints: Mapping[Key, bytes], known: Known) -> list[Match[K
     # Keeping only the best few holds a class that all handed in one file to linear size.
     classmates: dict[int, list[tuple[float, int, int, int]]] = defaultdict(list)
     originals: dict[int, tuple[float, int, int]] = {}
-    for one, other, shared in _alike(programs):
+    for one, other, shared in chain(_alike(programs), _verbatim(programs, stored)):
         share = shared / min(len(programs[one]), len(programs[other]))
         first, second = sorted((one, other))
         if second < len(keys):
@@ -72,7 +75,7 @@ def find_copies(fingerprints: Mapping[Key, bytes], known: Known) -> list[Match[K
 
 
 def _alike(programs: Sequence[Sequence[int]]) -> Iterator[tuple[int, int, int]]:
-    """Each pair over both thresholds, with the number of phrases that it shares.
+    """Each pair that shares enough, with the number of phrases that it shares.
 
     A program that may lack only k of another's phrases must hold one of any k + 1 of them. So
     only each program's k + 1 rarest are indexed, and unrelated pairs are seldom compared.
@@ -94,5 +97,17 @@ def _alike(programs: Sequence[Sequence[int]]) -> Iterator[tuple[int, int, int]]:
                 holders[digest].append(longer)
 
 
+def _verbatim(
+    programs: Sequence[Sequence[int]], stored: Sequence[bytes]
+) -> Iterator[tuple[int, int, int]]:
+    """Programs too short for `_alike` are still copies if every name and comment is the same."""
+    seen: dict[bytes, list[int]] = defaultdict(list)
+    for index, program in enumerate(programs):
+        if _VERBATIM_PHRASES <= len(program) < _needed(len(program)):
+            twins = seen[verbatim_digest(stored[index])]
+            yield from ((twin, index, len(program)) for twin in twins if programs[twin] == program)
+            twins.append(index)
+
+
 def _needed(phrases: int) -> float:
-    return max(MIN_PHRASES, MIN_SHARE * phrases)
+    return _PHRASES_BY_CHANCE + _SHARE_BY_CHANCE * phrases

@@ -23,7 +23,7 @@ class _Dialect:
     pattern: re.Pattern[str]
     keywords: frozenset[str]
     library: frozenset[str]
-    """Words that are kept where they are called, and are free names elsewhere."""
+    """Functions, and methods with their dot: kept where so called, and free names elsewhere."""
     noise: frozenset[str]
     """Words and marks that can come and go without changing the program."""
     idle: frozenset[str]
@@ -56,9 +56,9 @@ _PYTHON = _Dialect(
         "if in is lambda nonlocal not or raise return try while with yield"
     ),
     library=_words(
-        "abs add all any append clear copy deepcopy deque dict discard enumerate extend filter "
-        "frozenset get heappop heappush index insert items iter keys len list map max min next "
-        "pop popleft range remove reversed set setdefault sort sorted sum tuple update values zip"
+        "abs all any deepcopy deque dict enumerate filter frozenset iter len list map max min next "
+        "range reversed set sorted sum tuple zip .add .append .clear .copy .deepcopy .discard "
+        ".extend .get .index .insert .items .keys .pop .popleft .remove .sort .update .values"
     ),
     noise=_words(", : )"),
     idle=_words("import from pass print trace global"),
@@ -83,8 +83,8 @@ _CPP = _Dialect(
         "unordered_set vector void while"
     ),
     library=_words(
-        "abs at back begin clear count emplace_back empty end erase find front insert max min pop "
-        "pop_back push push_back size sort stable_sort"
+        "abs count find max min sort stable_sort .at .back .begin .clear .count .emplace_back "
+        ".empty .end .erase .find .front .insert .pop .pop_back .push .push_back .size"
     ),
     noise=_words(", : ) { } std :: const static inline"),
     idle=_words("using cout cerr printf trace"),
@@ -168,5 +168,6 @@ def _essentials(statement: list[Token], dialect: _Dialect) -> Iterator[Token]:
         only_groups = token.text == "(" and not (before.is_name or before.text in (")", "]"))
         if only_groups or token.text in dialect.noise:
             continue
-        is_library = token.text in dialect.library and after.text == "("
+        call = f".{token.text}" if before.text == "." else token.text
+        is_library = call in dialect.library and after.text == "("
         yield token._replace(is_name=False) if is_library else token

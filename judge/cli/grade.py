@@ -1,0 +1,69 @@
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.cli import JUDGE_FAULT
+from judge.cli.options import problem_argument, sandbox_option
+
+
+@click.command("grade")
+@problem_argument
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where results go. Use the same folder again to resume or to regrade.",
+)
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(1, 60),
+    default=lambda: min(os.cpu_count() or 1, 8),
+    show_default="one per core, up to 8",
+    help="How many submissions to grade at once.",
+)
+@sandbox_option
+@click.option(
+    "--seed",
+    type=int,
+    show_default="a secret one, kept in DIR",
+    help="Draws the probes, the timed instances and the generated cases.",
+)
+@click.option(
+    "--layout",
+    type=click.Choice(["auto", "plain", "canvas", "moodle"], case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="How the files in PATH are named.",
+)
+@click.option(
+    "--gradebook",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A Canvas gradebook or Moodle worksheet, to fill in as DIR/gradebook-filled.csv.",
+)
+@click.option("--column", metavar="NAME", default="", help="The gradebook's column to fill in.")
+@click.option(
+    "--scale/--no-scale",
+    default=True,
+    show_default=True,
+    help="Scale scores to the points that the gradebook's column is out of.",
+)
+@click.pass_context
+def command(context: click.Context, /, layout: str, **options: Any) -> None:
+    """Grade a class.
+
+    PATH is a Canvas or Moodle download, or a folder or zip with one file, folder or zip for each
+    student. Exits 0 when everyone has a result, whatever the marks.
+    """
+    from judge.classroom.command import Request, grade_class
+    from judge.classroom.students import Layout
+
+    if options["column"] and not options["gradebook"]:
+        raise click.UsageError("--column needs --gradebook.")
+    if grade_class(Request(layout=None if layout == "auto" else Layout(layout), **options)).failed:
+        context.exit(JUDGE_FAULT)
