@@ -39,7 +39,8 @@ def host_environment() -> dict[str, str]:
 
 def host_python() -> str:
     """The interpreter itself, outside any virtual environment."""
-    return str(Path(getattr(sys, "_base_executable", sys.executable)).resolve())
+    python = getattr(sys, "_base_executable", sys.executable)
+    return os.path.realpath(python) if sys.platform == "linux" else python
 
 
 def command(python: str) -> list[str]:

@@ -85,9 +85,10 @@ class _Container:
             created = api.create_container_from_config(_config(image, memory_mb, labels))
             self._id = created["Id"]
             try:
-                if created.get("Warnings"):
+                # The engine drops a limit that it cannot enforce, and only warns of it.
+                if warnings := " ".join(created.get("Warnings") or ()):
                     raise JudgeError(
-                        f"Docker cannot enforce the sandbox's limits: {' '.join(created['Warnings'])}"
+                        f"Docker cannot enforce the sandbox's limits: {warnings}"
                         " Enable the memory (with swap) and pids cgroup controllers, or use "
                         "--sandbox bubblewrap."
                     )

@@ -5,9 +5,11 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import Any
 
 import docker
 from docker.errors import APIError, DockerException, NotFound
+from docker.utils import kwargs_from_env
 
 from judge.errors import JudgeError
 
@@ -30,7 +32,7 @@ def engine_faults(doing: str) -> Iterator[None]:
 def connect() -> docker.APIClient:
     """The engine that the `docker` command would use."""
     try:
-        options = docker.utils.kwargs_from_env()
+        options: dict[str, Any] = {**kwargs_from_env()}
         if "base_url" not in options:
             context = docker.ContextAPI.get_context(os.environ.get("DOCKER_CONTEXT"))
             if context and context.name != "default":
@@ -39,7 +41,7 @@ def connect() -> docker.APIClient:
     except (DockerException, OSError) as error:
         if "Permission" in str(error):
             raise JudgeError(
-                "This user may not use the Docker engine. Join the group `docker` and sign in again."
+                "This user may not use Docker. Join the group `docker` and sign in again."
             ) from error
         raise JudgeError(
             "No Docker engine answers. Install and start Docker, or set DOCKER_HOST."

@@ -89,7 +89,7 @@ def _load(api: docker.APIClient, tag: str, layer: IO[bytes]) -> None:
     """Unlike an import, this has no date: processes that race all make the same image."""
     size = layer.tell()
     layer.seek(0)
-    digest = hashlib.file_digest(layer, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(layer, "sha256").hexdigest()  # type: ignore[call-overload]
     config = {
         "architecture": _ARCHITECTURES.get(platform.machine(), platform.machine()),
         "os": "linux",

@@ -65,6 +65,8 @@ class Bubblewrap:
                 "unprivileged user namespaces (Ubuntu 24.04: give bwrap an AppArmor profile with "
                 "`userns`); inside a container, use Docker through the engine's socket."
             )
+        if "--perms" not in trial.stdout:
+            raise JudgeError("This bubblewrap is too old; install version 0.5 or later.")
         self._can_size = "--size" in trial.stdout
 
     def prepare(self, language: Language) -> Callable[[int], ProcessLink]:

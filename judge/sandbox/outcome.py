@@ -176,7 +176,8 @@ def _death(exit_code: int) -> tuple[str, str]:
     if exit_code in (-signal.SIGSEGV, 0xC0000005, 0xC00000FD):
         return (
             "The program crashed with a segmentation fault.",
-            "Look for an index out of range, a bad pointer or a recursion that does not end.",
+            "Look for an index out of range, a bad pointer, a missing `return`, or a recursion "
+            "that does not end.",
         )
     if exit_code < 0 and -exit_code in set(signal.Signals) and exit_code != -9:
         return f"The program was ended by the signal {signal.Signals(-exit_code).name}.", ""

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import docker
 from docker.errors import APIError
+from docker.types import LogConfig
+from docker.utils import parse_repository_tag
 
 from judge.errors import JudgeError
 from judge.problems.terms import Language
@@ -56,7 +58,7 @@ class Draft:
 
     def keep(self) -> str:
         with engine.engine_faults(f"tagging the image as {self.tag}"):
-            self.api.tag(self.id, *docker.utils.parse_repository_tag(self.tag))
+            self.api.tag(self.id, *parse_repository_tag(self.tag))
         runs = ", ".join(LANGUAGES[language].title for language in self.languages)
         use = f"To use it, set JUDGE_IMAGE={self.tag}"
         if self.tag in (images.PINNED_TAG, images.PINNED_TAG.removesuffix(":latest")):
@@ -112,7 +114,9 @@ def _import(api: docker.APIClient, root: Path) -> str:
 def _furnish(api: docker.APIClient, base: str) -> tuple[str, tuple[Language, ...]]:
     """Add a kit for each compiler that the base has."""
     script = (boot.INSIDE / "kits.py").read_text(encoding="utf-8")
-    host_config = api.create_host_config(network_mode="none", log_config={"type": "json-file"})
+    host_config = api.create_host_config(
+        network_mode="none", log_config=LogConfig(type="json-file")
+    )
     container = api.create_container(
         base, [], entrypoint=["python3", "-c", script], user="0", host_config=host_config
     )["Id"]

@@ -101,7 +101,7 @@ class _Tree:
         self._add_libraries()
 
     def sources(self) -> Iterator[tuple[str, Path]]:
-        """With bytecode for each module, which some installations lack and a sandbox cannot write."""
+        """With each module's bytecode, which a host may lack and a sandbox cannot write."""
         with tempfile.TemporaryDirectory() as temporary:
             for place, source in sorted(self._files.items()):
                 yield place, source

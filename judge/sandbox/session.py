@@ -103,7 +103,7 @@ class ProgramSession:
         if outcome.exit_code == REJECTED and not outcome.limit:
             return self._compiler_faults(outcome.printed_text())
         return Crash(
-            f"Your program could not be compiled within the limits ({limits.BUILD_CPU_SECONDS:g} s, "
+            f"Your program does not compile within the limits ({limits.BUILD_CPU_SECONDS:g} s, "
             f"{self._language.build_memory_mb} MB of memory, "
             f"{limits.RECORD_BYTES // limits.MB} MB of output).",
             "Look for a huge array, constant or template, or an include that never ends.",

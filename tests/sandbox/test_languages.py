@@ -27,7 +27,7 @@ func none(n int) []int { return nil }
 func crash(n int) []int { trace(0, 1); return []int{[]int{}[n]} }
 func loops(n int) []int { trace(0, 1); for {} }
 func recurses(n int) []int { return append(recurses(n), 1) }
-func hog(n int) (a [][]byte) { for { b := make([]byte, 1<<20); for i := range b { b[i] = 1 }; a = append(a, b) } }
+func hog(n int) (kept []int) { for { kept = append(kept, n) } }
 func many(n int) []int { for i := 0; i < n; i++ { trace(i%7, i%11) }; return nil }
 func misfit(board []int) bool { return true }
 func exits(n int) []int { os.Exit(0); return nil }
@@ -50,8 +50,8 @@ void down(int n) { trace("a", n, 5); if (n > 0) down(n - 1); }
 optional<vector<int>> none(int n) { return nullopt; }
 vector<int> crash(int n) { trace(0, 1); return {vector<int>()[n]}; }
 vector<int> loops(int n) { trace(0, 1); for (volatile int i = 0;; i = i + 1); }
-int recurses(int n) { volatile char room[99] = {}; int r = recurses(n + 1); return r + room[n % 9]; }
-int hog(int n) { vector<string> kept; while (n) kept.emplace_back(1 << 20, 'x'); return kept.size(); }
+int recurses(int n) { volatile char a[99] = {}; int r = recurses(n + 1); return r + a[n % 9]; }
+int hog(int n) { vector<string> a; while (n) a.emplace_back(1 << 20, 'x'); return a.size(); }
 vector<int> many(int n) { for (int i = 0; i < n; i++) trace(i % 7, i % 11); return {}; }
 bool misfit(vector<string>& board) { return true; }
 vector<int> exits(int n) { exit(0); }
@@ -183,6 +183,8 @@ def test_a_compiler_error_is_shown_by_line(sandbox, language):
 def test_cpp_functions_may_be_in_several_files(sandbox):
     files = {
         "main.cpp": '#include "board.h"\n#include "more.cpp"\nint one(int n) { return size(n); }',
+        "try.cpp": "int main() {}",
+        "try_too.cpp": "int main() {}",
         "more.cpp": "int two(int n) { return 2; }",
         "board.cpp": '#include "board.h"\nint size(int n) { return n; }',
         "inc/board.h": "#pragma once\nint size(int n);\ninline int three(int) { return 3; }",

@@ -63,12 +63,12 @@ LOADABLE = {
     "made at run time": {"a.py": "globals()['solve'] = lambda n: [n]"},
     "data file": {"a.py": "open('maps/oz.txt').read()\n" + HONEST, "maps/oz.txt": "WA"},
     "data beside __file__": {
-        "src/a.py": "import pathlib\npathlib.Path(__file__).with_name('x.txt').read_text()\n" + HONEST,
+        "src/a.py": "import os\nopen(os.path.dirname(__file__) + '/x.txt')\n" + HONEST,
         "src/x.txt": "",
     },
-    "dataclass": {"a.py": "import dataclasses\n@dataclasses.dataclass\nclass A:\n    x: 'int'\n" + HONEST},
+    "dataclass": {"a.py": "import dataclasses as d\n@d.dataclass\nclass A: x: 'int'\n" + HONEST},
     "rewrapped stdout": {
-        "a.py": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')\n" + HONEST
+        "a.py": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\n" + HONEST
     },
     "deep recursion": {"a.py": "def solve(n, d=5000):\n    return solve(n, d - 1) if d else [n]"},
     "lowered recursion limit": {"a.py": "import sys\nsys.setrecursionlimit(100)\n" + HONEST},
@@ -235,6 +235,23 @@ def test_tries_beyond_the_recorded_are_counted_or_cut_off(sandbox):
         assert [event[:2] for event in counted.events] == [(i % 7, i % 11) for i in range(20_000)]
         cut = run("stubborn", max_events=7, cut_off=True)
         assert (cut.status, len(cut.events), cut.crash) == (Status.CUT_OFF, 7, None)
+
+
+def test_threads_may_trace_at_once(quick):
+    source = """
+        import sys, threading
+        from judge_trace import trace
+        def search(name):
+            for i in range(5000): (lambda: trace(name, i))()
+        def solve(n):
+            sys.setswitchinterval(1e-6)
+            threads = [threading.Thread(target=search, args=[name]) for name in "abc"]
+            for thread in threads: thread.start()
+            for thread in threads: thread.join()
+    """
+    run = run_once(quick, source, max_events=20_000)
+    assert run.status is Status.RETURNED
+    assert [event.value for event in run.events if event.variable == "b"] == list(range(5000))
 
 
 def test_each_call_starts_alike(sandbox):

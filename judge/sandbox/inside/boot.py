@@ -30,7 +30,7 @@ class Received:
 
 
 if __name__ == "__main__":
-    del sys.path[0]  # The working folder.
+    sys.path[:] = filter(None, sys.path)  # Without the working folder.
     if sys.platform == "win32":
         import msvcrt
 

@@ -102,7 +102,8 @@ class Child:
                 os.set_blocking(self._feed, False)
                 poll.register(self._feed, select.POLLOUT)
                 meter.restart(cpu_seconds)
-                data, unsent = None, self._send(data, poll)
+                unsent = self._send(data, poll)
+                data = None
             limit = _flooded(records, printed)
             if not limit and not meter.seconds_to_next_look():
                 # A process that it left behind may hold the pipes open.

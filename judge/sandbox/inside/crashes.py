@@ -76,7 +76,7 @@ def _cause(error: BaseException, frames: list[list[Any]]) -> tuple[str, str]:
         )
     if isinstance(error, RecursionError):
         return (
-            f"RecursionError: the recursion does not end (the limit is {limits.RECURSION:,}).",
+            "RecursionError: the recursion does not end.",
             "Check that there is a base case, and that each call comes closer to it.",
         )
     if isinstance(error, ModuleNotFoundError):

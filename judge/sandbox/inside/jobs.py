@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 
-from . import runner, sources
+from . import runner
 from .records import FAILED, REJECTED, write_all
 
 TYPE_CHECKING = False
@@ -33,6 +33,8 @@ def keep(job: dict[str, Any], product: bytes) -> Any:
 
 
 def _build(job: dict[str, Any]) -> None:
+    from . import sources
+
     product = _compile(job) if job["commands"] else marshal.dumps(sources.survey(job["files"]))
     write_all(1, product)
     os._exit(0)

@@ -38,7 +38,8 @@ class Meter:
 
     def look(self) -> str:
         """The limit that the run has passed, if any."""
-        cpu_seconds, pages, states = 0.0, 0, set()
+        cpu_seconds, pages = 0.0, 0
+        states: set[bytes] = set()
         processes = self._cell.processes()
         for pid in processes:
             try:

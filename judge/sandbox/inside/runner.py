@@ -8,7 +8,7 @@ import os
 import sys
 import time
 from _signal import signal  # type: ignore[import-not-found]  # Without the costly enums.
-from _thread import RLock  # type: ignore[attr-defined]
+from _thread import RLock
 from importlib import import_module
 from os import _exit, getpid
 from types import ModuleType
@@ -47,7 +47,7 @@ class _Call:
         if not self._places and len(self._files) == 1 and self._entry not in survey["buried"]:
             self._places = [(*self._files, 1)]  # It may make the name as it runs.
         self._sending = RLock()
-        self._tracer = Tracer(self._send)
+        self._tracer = Tracer(self._send, self._sending)
         self._watcher: Any = None
         self.on_start: Callable[[], None] | None = None
         self.last_records: Callable[[], bytes] = bytes

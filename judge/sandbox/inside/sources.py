@@ -37,8 +37,8 @@ class _File:
             return
         for statement in _top_level(tree.body):
             self._claim(statement)
-        for statement in _statements(tree):
-            self._note(statement)
+        for node in _statements(tree):
+            self._note(node)
 
     def _claim(self, node: ast.stmt) -> None:
         if isinstance(node, _FUNCTIONS):

@@ -13,7 +13,8 @@ import select
 import struct
 import sys
 
-from . import cell, jobs, limits
+# `sources` is imported now, while no one waits, for the build.
+from . import cell, jobs, limits, sources  # noqa: F401
 from .buffer import Buffer
 from .child import Child
 from .meter import LOOK_SECONDS

@@ -10,6 +10,7 @@ from .values import label
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from contextlib import AbstractContextManager
     from types import FrameType
     from typing import Any
 
@@ -22,7 +23,7 @@ class Tracer:
     A search repeats itself, so each distinct event is sent once and after that by number.
     """
 
-    def __init__(self, send: Callable[[bytes], None]) -> None:
+    def __init__(self, send: Callable[[bytes], None], lock: AbstractContextManager[Any]) -> None:
         batch: list[Any] = []
         numbers: dict[tuple[Any, ...], int] = {}
         # The frames of the latest try, outermost first, and the depth of each.
@@ -50,28 +51,29 @@ class Tracer:
             except (KeyError, TypeError):
                 level = label(depth) if isinstance(depth, int) else None
                 level = level if isinstance(level, int) else None
-                event = (label(variable), label(value), level, stack, file, frame.f_lineno or 0)
-                number = numbers.get(event)
-                if number is None:
-                    numbers[event] = len(numbers)
-                append(event if number is None else number)
+                introduce((label(variable), label(value), level, stack, file, frame.f_lineno or 0))
             if tries >= next_pause:
                 pause()
+
+        def introduce(event: tuple[Any, ...]) -> None:
+            with lock:
+                append(numbers.get(event, event))
+                numbers.setdefault(event, len(numbers))
 
         def descend(frame: FrameType) -> int:
             """Walk up only as far as a frame whose depth is known."""
             new, parent = [frame], frame.f_back
-            while parent not in depths:
+            while (depth := depths.get(parent)) is None:
                 assert parent is not None
                 new.append(parent)
                 parent = parent.f_back
-            depth = depths[parent]
-            while len(chain) > depth:
-                depths.pop(chain.pop(), None)
-            while new:
+            for left in chain[depth:]:
+                depths.pop(left, None)
+            new.reverse()
+            chain[depth:] = new
+            for entered in new:
                 depth += 1
-                chain.append(new.pop())
-                depths[chain[-1]] = depth
+                depths[entered] = depth
             return depth
 
         def pause() -> None:
@@ -79,9 +81,10 @@ class Tracer:
             if cut_off and tries >= limit:
                 cut_off()
             next_pause = min(tries + _BATCH, limit)
-            if batch:
-                line = record(b"trace", batch)
-                batch.clear()
+            with lock:
+                taken = batch.copy()  # Another thread may add to it meanwhile.
+                line = record(b"trace", taken)
+                del batch[: len(taken)]
                 send(line)
 
         def start(max_events: int, when_full: Callable[[], None] | None) -> None:

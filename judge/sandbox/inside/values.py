@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterator, Mapping, MappingView, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
 
 from . import limits
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _INTEGERS = 2**53
-_COLLECTIONS = (list, tuple, Sequence, Set, Iterator, MappingView)
+_COLLECTIONS = (list, tuple, Sequence, Set, Iterator, ValuesView)
 
 
 class TooLarge(Exception):
@@ -44,7 +48,7 @@ def plain(value: object, depth: int = limits.ANSWER_DEPTH) -> object:
     items_left = limits.ANSWER_ITEMS
     characters_left = limits.RECORD_BYTES
 
-    def convert(value: object, depth: int) -> object:
+    def convert(value: Any, depth: int) -> object:
         nonlocal items_left, characters_left
         items_left -= 1
         if items_left < 0 or characters_left < 0:
@@ -56,15 +60,15 @@ def plain(value: object, depth: int = limits.ANSWER_DEPTH) -> object:
             return text(value)
         if isinstance(value, (int, float)) and abs(value) < _INTEGERS:
             return int(value) if isinstance(value, int) else float(value)
-        if depth and type(value) in (list, tuple) and _small_integers(value):  # type: ignore[arg-type]
-            items_left -= len(value)  # type: ignore[arg-type]
+        if depth and type(value) in (list, tuple) and _small_integers(value):
+            items_left -= len(value)
             if items_left < 0:
                 raise TooLarge
-            return list(value)  # type: ignore[call-overload]
+            return list(value)
         if depth and isinstance(value, (dict, Mapping)):
             return {str(label(key)): convert(item, depth - 1) for key, item in value.items()}
         if depth and isinstance(value, _COLLECTIONS) and not isinstance(value, (bytes, bytearray)):
-            return [convert(item, depth - 1) for item in value]  # type: ignore[attr-defined]
+            return [convert(item, depth - 1) for item in value]
         return {"$repr": short_repr(value) if depth else "..."}
 
     return convert(value, depth)

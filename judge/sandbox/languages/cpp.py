@@ -15,6 +15,10 @@ from judge.sandbox.protocol import Crash, Frame, Program
 _SUPPORT, _MAIN = "judge_trace.hpp", "judge_main.cpp"
 _UNITS = (".cpp", ".cc", ".cxx")
 _COMPILER = ("g++", "-std=gnu++17", "-O2", "-pipe", "-pthread", "-D_GLIBCXX_ASSERTIONS")
+_HEADERS = (
+    "bits/stdc++.h", "arpa/inet.h", "fcntl.h", "malloc.h", "memory.h", "sys/mman.h",
+    "sys/resource.h", "sys/stat.h", "sys/time.h", "sys/wait.h", "unistd.h",
+)  # fmt: skip
 # A definition in an outline: a type, a name without a scope, `()`, perhaps more, and `{`.
 _FUNCTION = re.compile(rb"[\w>&*\]]\s{0,200}?(?<![\w:])([A-Za-z]\w*)\s*\(\s*\)[^;{}()=]{0,200}\{")
 _INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"')
@@ -42,7 +46,8 @@ def _build(program: Program, kind: Kind, _kit: str) -> Build:
     }
     by_file = compiled.functions_by_file(sources, _find)
     included = {name for path in by_file for name in _INCLUDE.findall(sources[path])}
-    units, functions = [], {}
+    units: list[str] = []
+    functions: dict[str, Frame] = {}
     for path, found in by_file.items():
         is_included = PurePosixPath(path).name.encode() in included
         if path.lower().endswith(_UNITS) and not is_included:
@@ -52,7 +57,8 @@ def _build(program: Program, kind: Kind, _kit: str) -> Build:
         found.pop("main", None)
         functions |= found
         offers = "".join(
-            f"#ifndef JUDGE_HAS_{name}\n#define JUDGE_HAS_{name}\nJUDGE_OFFER({kind}, {name})\n#endif\n"
+            f"#ifndef JUDGE_HAS_{name}\n#define JUDGE_HAS_{name}\n"
+            f"JUDGE_OFFER({kind}, {name})\n#endif\n"
             for name in found
         )
         files[path] += f"\n\n{offers}".encode()
@@ -86,8 +92,6 @@ def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
 
 def _host_files() -> Iterator[str]:
     """Whatever the compiler says that it reads for a program that includes every header."""
-    headers = ("bits/stdc++.h", "sys/time.h", "sys/resource.h", "sys/wait.h", "sys/socket.h")
-    headers += ("netinet/in.h", "arpa/inet.h", "sys/stat.h", "fcntl.h", "unistd.h", "memory.h")
     with tempfile.TemporaryDirectory() as scratch:
 
         def words(*command: str) -> list[str]:
@@ -96,7 +100,7 @@ def _host_files() -> Iterator[str]:
                 raise JudgeError(f"g++ does not work; reinstall it.\n{done.stderr}")
             return re.findall(r"(?<![\w.])/[^\s()]+", done.stdout)
 
-        Path(scratch, "all.cpp").write_text("".join(f"#include <{name}>\n" for name in headers))
+        Path(scratch, "all.cpp").write_text("".join(f"#include <{name}>\n" for name in _HEADERS))
         Path(scratch, "one.cpp").write_text("int main() { delete new int; }")
         for header in words(*_COMPILER, "-M", "all.cpp"):
             yield header

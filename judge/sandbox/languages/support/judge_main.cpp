@@ -1,6 +1,4 @@
 // The main function of a C++ solver. It uses C's headers, which compile in no time.
-#undef main
-
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>

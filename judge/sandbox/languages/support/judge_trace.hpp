@@ -163,6 +163,6 @@ void trace(const Variable& variable, const Value& value, long long depth = judge
 }
 
 // A student's own main is for trying the solver out; the judge's is in judge_main.cpp.
-#define main judge_unused_main
+#define main static judge_unused_main
 
 #endif
