@@ -13,7 +13,13 @@ _ROWS = 8
 
 def folded(frames: Sequence[Frame]) -> list[tuple[Frame | None, int]]:
     """A traceback as frames with how often each repeats; None stands for calls that are cut."""
-    runs: list[tuple[Frame | None, int]] = [(key, len(list(run))) for key, run in groupby(frames)]
+    # A comprehension or a lambda is a frame of its own, on the line that is shown anyway.
+    calls = [
+        frame
+        for i, frame in enumerate(frames)
+        if not (i and frame.function.startswith("<") and frame.line == frames[i - 1].line)
+    ]
+    runs: list[tuple[Frame | None, int]] = [(key, len(list(run))) for key, run in groupby(calls)]
     if len(runs) > _FRAMES:
         middle = slice(2, 3 - _FRAMES)
         runs[middle] = [(None, sum(times for _, times in runs[middle]))]

@@ -168,7 +168,8 @@ def _links(shown: Sequence[Fix]) -> dict[tuple[str, str, str], tuple[int, bool]]
             case = symptom.case
             row = ("case", case.name) if case else ("part", symptom.rule or "speed")
             follows = index >= len(fix.symptoms)
-            told = follows or symptom.message == fix.message or bool(case and case.crash)
+            same_crash = bool(case and symptom.place and symptom.place == fix.place)
+            told = follows or same_crash or symptom.message == fix.message
             links[symptom.task.name, *row] = number, told
     return links
 

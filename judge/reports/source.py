@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Token, _TokenType
+from pygments.token import Token, _TokenType, is_token_subtype
 
 from judge.grading.result import Source
 from judge.reports.text import clip, visible
@@ -85,7 +85,7 @@ def _spans(text: str, lexer: Lexer) -> Iterator[str]:
 
 @cache
 def _class_of(token: _TokenType) -> str:
-    return next((name for family, name in _CLASSES if token in family), "")
+    return next((name for family, name in _CLASSES if is_token_subtype(token, family)), "")
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import NamedTuple
 
 from judge.audit.findings import Advice, RuleFinding
 from judge.grading.result import CaseResult, Result, TaskResult
@@ -144,7 +145,7 @@ def fixes(result: Result) -> list[Fix]:
     symptoms: dict[Hashable, list[Symptom]] = {}
     consequences: dict[Hashable, list[Symptom]] = {}
     for task in result.tasks:
-        for cause, symptom, direct in _explain(task):
+        for cause, symptom, direct in _losses(task):
             (symptoms if direct else consequences).setdefault(cause, []).append(symptom)
     found = [_fix(group, consequences.get(cause, [])) for cause, group in symptoms.items()]
     position = {task.name: i for i, task in enumerate(result.tasks)}
@@ -176,56 +177,71 @@ def _evidence(symptom: Symptom) -> Hashable:
     return example and (example.instance, example.path, example.step)
 
 
-def _explain(task: TaskResult) -> Iterator[tuple[Hashable, Symptom, bool]]:
-    """Each loss in a task: its cause, and whether it shows that cause or only follows from it."""
+class _Loss(NamedTuple):
+    cause: Hashable
+    symptom: Symptom
+    direct: bool = True
+    """It shows the cause, and does not merely follow from it."""
+
+
+def _losses(task: TaskResult) -> Iterator[_Loss]:
+    on_cases = list(_case_losses(task))
+    yield from on_cases
+    yield from _rule_losses(task, [loss for loss in on_cases if loss.direct])
+    for part in task.parts:
+        if part.name == "speed" and part.score < part.max_score and task.speed and not on_cases:
+            reason = f"{part.reason[:1].upper()}{part.reason[1:].rstrip('.')}."
+            yield _Loss(("speed", task.speed.doubt), Symptom(task, reason))
+
+
+def _case_losses(task: TaskResult) -> Iterator[_Loss]:
     failed = [case for case in task.cases if case.verdict is not CaseVerdict.ACCEPTED]
     causes: dict[CaseVerdict, Hashable] = {}
-    stoppers: dict[str, Hashable] = {}
     for case in sorted(failed, key=lambda case: (case.verdict is CaseVerdict.SKIPPED, case.hidden)):
+        said = case.crash or case
+        symptom = Symptom(task, said.message, case.hint or said.hint, case)
         if case.verdict is CaseVerdict.SKIPPED and causes:
             cause = causes.get(CaseVerdict.TIME_LIMIT, next(iter(causes.values())))
-            yield cause, Symptom(task, case.message, case=case), False
-        elif case.hidden and not case.message:
+            yield _Loss(cause, symptom, direct=False)
+        elif case.hidden and not said.message:
             cause = causes.setdefault(case.verdict, ("hidden", case.verdict))
-            yield cause, Symptom(task, _HIDDEN, _HIDDEN_HINT, case), True
+            yield _Loss(cause, replace(symptom, message=_HIDDEN, hint=_HIDDEN_HINT))
         else:
-            crash = case.crash
-            message = case.message or (crash.message if crash else "")
-            symptom = Symptom(task, message, case.hint or (crash.hint if crash else ""), case)
-            cause = _cause_of(case, symptom)
+            cause = case.verdict, _signature(case.verdict, symptom)
             causes.setdefault(case.verdict, cause)
-            if crash:
-                stoppers[crash.message] = cause
-            yield cause, symptom, True
+            yield _Loss(cause, symptom)
 
-    never_returned = not any(
-        case.verdict in (CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER) for case in task.cases
-    )
-    blanket = next(iter(causes.values()), None) if never_returned else None
+
+def _signature(verdict: CaseVerdict, symptom: Symptom) -> Hashable:
+    """What two failures with this verdict share if they have one cause."""
+    match verdict:
+        case CaseVerdict.LOAD_ERROR:
+            return symptom.message
+        case CaseVerdict.RUNTIME_ERROR:
+            # One faulty line raises KeyError: 'WA' on one map and KeyError: 'A' on the next.
+            return symptom.hint or symptom.place or symptom.message
+        case CaseVerdict.WRONG_ANSWER:
+            return symptom.hint
+        case _:
+            return None
+
+
+def _rule_losses(task: TaskResult, on_cases: list[_Loss]) -> Iterator[_Loss]:
+    """A rule that is unproven because the solver broke down is no cause of its own."""
+    told = [loss for loss in on_cases if loss.symptom.message not in ("", _HIDDEN)]
+    returned = (CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER)
+    never_returned = not any(case.verdict in returned for case in task.cases)
     for rule in sorted(task.rules, key=_RULE_ORDER.index):
         finding = task.rules[rule]
         symptom = Symptom(task, finding.message, finding.hint, rule=rule)
         if finding.verdict is RuleVerdict.VIOLATED:
-            yield (rule, finding.diagnosis and finding.diagnosis.name), symptom, True
+            yield _Loss((rule, finding.diagnosis and finding.diagnosis.name), symptom)
         elif finding.verdict is RuleVerdict.UNPROVEN:
-            quoted = (cause for text, cause in stoppers.items() if text in finding.message)
-            stopper = next(quoted, blanket)
-            yield stopper or ("unproven", finding.hint or finding.message), symptom, not stopper
-
-    for part in task.parts:
-        if part.name == "speed" and part.score < part.max_score and task.speed and not failed:
-            yield ("speed", task.speed.doubt), Symptom(task, part.reason), True
-
-
-def _cause_of(case: CaseResult, symptom: Symptom) -> Hashable:
-    match case.verdict:
-        case CaseVerdict.LOAD_ERROR:
-            return case.verdict, symptom.message
-        case CaseVerdict.RUNTIME_ERROR:
-            # One faulty line raises KeyError: 'WA' on one map and KeyError: 'A' on the next.
-            return case.verdict, symptom.message.partition(":")[0], symptom.hint or symptom.place
-        case _:
-            return case.verdict, symptom.hint
+            quoted = [loss for loss in told if loss.symptom.message in finding.message]
+            if blamed := quoted or (told if never_returned else []):
+                yield _Loss(blamed[0].cause, symptom, direct=False)
+            else:
+                yield _Loss(("unproven", finding.hint or finding.message), symptom)
 
 
 def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
@@ -248,7 +264,10 @@ def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
 
 
 def _obscurity(symptom: Symptom) -> tuple[bool, float]:
-    """Lowest for the symptom that is easiest to check by eye."""
+    """Lowest for the symptom that is easiest to check by eye: small, yet not a mere corner case."""
     example = symptom.case or (symptom.finding and symptom.finding.counterexample)
     size = len(example.instance.variables) if example and example.instance else float("inf")
-    return bool(symptom.case and symptom.case.hidden), size
+    if symptom.case:
+        # Cases of a readable size tie, which leaves the earliest task in front.
+        return symptom.case.hidden, 0 if 4 <= size <= 12 else size
+    return False, size

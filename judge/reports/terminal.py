@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from judge.grading.result import Result, Source, TaskResult
@@ -39,7 +38,8 @@ def print_result(result: Result, console: Console, *, staff: bool = False) -> No
     for task in result.tasks:
         console.print()
         console.print(Text.assemble(_plain(task.name, "bold"), "  ", _score(task)))
-        console.print(_indented(_arithmetic(task)))
+        for line in _arithmetic(task):
+            console.print(_indented(line))
 
     found = fixes(result)
     if found:
@@ -72,7 +72,7 @@ def _plain(message: str, style: str = "") -> Text:
     return Text(text.visible(text.clip(message.strip(), _MESSAGE_CHARACTERS)), style)
 
 
-def _indented(content: RenderableType, columns: int = 2) -> Padding:
+def _indented(content: Text, columns: int = 2) -> Padding:
     return Padding.indent(content, columns)
 
 
@@ -81,35 +81,32 @@ def _score(of: Result | TaskResult) -> Text:
     return Text(f"{text.points(of.score)} / {text.points(of.max_score)}", f"bold {style}")
 
 
-def _arithmetic(task: TaskResult) -> Table:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(min_width=16)
-    table.add_column(justify="right", min_width=11)
-    table.add_column(overflow="fold")
+def _arithmetic(task: TaskResult) -> Iterator[Text]:
+    if (
+        task.cases
+        and not task.score
+        and all(c.verdict is CaseVerdict.LOAD_ERROR for c in task.cases)
+    ):
+        yield Text("could not be loaded", "red")
+        return
     verdicts = {rule.value: finding.verdict for rule, finding in task.rules.items()}
     for part in task.parts:
-        tone = text.score_tone(part.score, part.max_score)
+        outcome, tone = part.reason, text.score_tone(part.score, part.max_score)
         if part.name in verdicts:
             outcome, tone = verdicts[part.name].value, text.tone(verdicts[part.name])
         elif part.name == "answers":
-            outcome = _tally(task)
-        elif part.name != "speed":
-            outcome, tone = part.reason, "muted"
-        elif task.speed and not task.speed.doubt:
-            bound = "over " if task.speed.stopped else ""
-            outcome = f"{bound}{task.speed.ratio:.1f} times the reference's time"
-        else:
-            outcome = "not counted" if task.speed else "not timed"
-        earned = f"{text.points(part.score)} / {text.points(part.max_score)}"
-        table.add_row(_plain(text.part_label(part.name)), earned, _plain(outcome, _STYLES[tone]))
-    return table
+            outcome += _failures(task)
+        elif part.name == "speed" and task.speed and task.speed.doubt:
+            outcome = "not counted"
+        label, earned = text.part_label(part.name), text.points(part.score)
+        figures = f"{label:<17}{earned:>5} / {text.points(part.max_score):<5} "
+        yield Text.assemble(text.visible(figures), _plain(outcome, _STYLES[tone]))
 
 
-def _tally(task: TaskResult) -> str:
-    verdicts = Counter(case.verdict for case in task.cases)
-    accepted = f"{verdicts.pop(CaseVerdict.ACCEPTED, 0)} of {len(task.cases)} accepted"
-    others = (f"{n} {text.verdict_label(verdict).lower()}" for verdict, n in verdicts.items())
-    return ", ".join([accepted, *others])
+def _failures(task: TaskResult) -> str:
+    verdicts = Counter(c.verdict for c in task.cases if c.verdict is not CaseVerdict.ACCEPTED)
+    tally = ", ".join(f"{text.verdict_label(v).lower()}: {n}" for v, n in verdicts.items())
+    return tally and f" ({tally})"
 
 
 def _heading(fix: Fix) -> Text:

@@ -4,6 +4,7 @@ from judge.audit.findings import Advice, Diagnosis
 from judge.grading.result import CaseResult, Part, Speed
 from judge.problems.terms import CaseVerdict, Rule
 from judge.reports.summary import distinct_advice, first_fix, fixes
+from judge.sandbox.protocol import Crash
 from tests.reports.results import (
     USED,
     accepted,
@@ -40,7 +41,11 @@ def test_each_missing_function_is_its_own_cause():
 
 
 def test_one_faulty_line_is_one_cause_whatever_the_key():
-    cases = [crashed("a", "KeyError: 'WA'"), crashed("b", "KeyError: 'A'"), crashed("c", "OSError")]
+    cases = [
+        crashed("a", "KeyError: 'WA'"),
+        crashed("b", "KeyError: 'A'"),
+        crashed("c", crash=Crash("OSError")),
+    ]
     assert [len(fix.symptoms) for fix in fixes(result(task(cases=cases)))] == [2, 1]
 
 
@@ -112,3 +117,9 @@ def test_a_hidden_failure_joins_a_public_one_of_its_kind():
 def test_advice_is_given_once():
     tasks = (task(name, advice=(Advice("ties", f"{name} nodes", "Pick one."),)) for name in "ab")
     assert [each.message for each in distinct_advice(result(*tasks))] == ["a nodes"]
+
+
+def test_a_load_error_is_told_through_the_rules_where_every_case_is_hidden():
+    cases = [crashed("h", "SyntaxError", CaseVerdict.LOAD_ERROR, hidden=True)]
+    graded = result(task(cases=cases, rules={Rule.MRV: unproven("SyntaxError")}))
+    assert "SyntaxError" in [fix.message for fix in fixes(graded.for_student())]

@@ -29,7 +29,7 @@ def test_it_gives_the_arithmetic_the_first_fix_and_the_score():
     assert [" ".join(line.split()) for line in printed(graded).splitlines() if line.strip()] == [
         "Colour the town",
         "search 15 / 20",
-        "Answers 10 / 10 1 of 1 accepted",
+        "Answers 10 / 10 the cases",
         "MRV 0 / 5 violated",
         "LCV 5 / 5 used",
         "Fix this first: The choice of variable does not follow MRV (search)",

@@ -62,7 +62,8 @@ def board_figure(instance: BoardInstance, scene: Scene) -> BoardFigure | None:
         square(*scene.step) if scene.step and scene.step in seen else None,
         [square(c, r) for c in open_columns for r in scene.domains[c] if r in rows],
         [len(scene.domains[c]) if c in open_columns else None for c in columns if scene.domains],
-        [scene.role(column) for column in columns],
+        # The line between two queens marks them well enough.
+        ["" if named and scene.role(c) == "marked" else scene.role(c) for c in columns],
         [(square(*a), square(*b)) for a, b in (named or attacks)[:_CONFLICTS]],
     )
 

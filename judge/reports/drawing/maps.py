@@ -74,13 +74,16 @@ def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
         )
         for variable, outline, anchor in zip(shown, plan.outlines, plan.anchors, strict=True)
     ]
-    placed, conflicts, lines, focus_lines = scene.placed, [], [], []
+    placed, conflicts = scene.placed, []
+    lines = focus_lines = ""
     for (u, v), line in plan.borders.items():
         if shown[u] in placed and placed[shown[u]] == placed.get(shown[v]):
             middle = (line[len(line) // 2] + line[(len(line) - 1) // 2]) / 2
             conflicts.append((path(line), round(middle.real), round(middle.imag)))
+        elif not plan.is_map and (regions[u].role or regions[v].role):
+            focus_lines += path(line)
         elif not plan.is_map:
-            (focus_lines if regions[u].role or regions[v].role else lines).append(path(line))
+            lines += path(line)
     return MapFigure(
         plan.is_map,
         round(plan.size.real),
@@ -89,8 +92,8 @@ def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
         len(instance.regions),
         colors,
         _pips(instance),
-        "".join(lines),
-        "".join(focus_lines),
+        lines,
+        focus_lines,
         conflicts[:_NEIGHBORHOOD],
     )
 
