@@ -13,9 +13,11 @@ from judge.grading.model import model_submission
 from judge.grading.result import Result
 from judge.grading.submission import read_submission
 from judge.problems.loading import load_problem
-from judge.problems.model import Problem
-from judge.problems.terms import Language
+from judge.problems.model import Limits, Problem
+from judge.problems.terms import Goal, Kind, Language
 from judge.sandbox.choose import open_unprivileged
+from judge.sandbox.languages import LANGUAGES
+from judge.sandbox.protocol import Call, Program, Sandbox
 
 _HOME = Path("/autograder")
 _TRIES = 2
@@ -24,11 +26,21 @@ _TRIES = 2
 def prepare(problem: Problem, seed: int) -> None:
     """Fill the caches, and fail the build rather than the first student if grading cannot work."""
     with open_unprivileged() as sandbox:
+        for language in problem.languages:
+            _try_language(sandbox, language)
         in_python = replace(problem, languages=(Language.PYTHON,))
         result = grade(in_python, model_submission(problem), sandbox, seed)
     print(f"The reference scores {result.score:g} of {result.max_score:g}.")
     if result.score < result.max_score:
         raise JudgeError("That is not full marks. Run `judge verify` on the problem.")
+
+
+def _try_language(sandbox: Sandbox, language: Language) -> None:
+    limits = Limits()
+    call = Call("first", Kind.QUEENS, Goal.ONE, [1], limits.cpu_seconds, limits.memory_mb)
+    with sandbox.open(Program(language, LANGUAGES[language].self_test), call.memory_mb) as session:
+        if crash := session.run(call).crash:
+            raise JudgeError(f"{language} does not work here. {crash.message}\n{crash.detail}")
 
 
 def grade_submission(problem: Problem, seed: int) -> None:
