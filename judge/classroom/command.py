@@ -125,7 +125,9 @@ def _fill(gradebook: Gradebook | None, run: ClassResult, request: Request) -> li
             _say(f"\nRemoved {path}, which held the last run's scores. --gradebook makes it again.")
         return []
     remarks, factor = [], 1.0
-    if gradebook.max_score not in (0, run.max_score) and run.max_score:
+    if not gradebook.max_score:
+        remarks.append("The file does not say what the column is out of: scores are not scaled.")
+    elif run.max_score not in (0, gradebook.max_score):
         factor = gradebook.max_score / run.max_score if request.scale else 1
         remarks.append(
             f"The column is out of {points(gradebook.max_score)} and the problem out of "

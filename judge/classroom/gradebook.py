@@ -40,6 +40,7 @@ class Gradebook:
 
     @property
     def max_score(self) -> float:
+        """0 if the file does not say."""
         return _number(self.maximum) or 0.0
 
     def late(self, students: Collection[Student]) -> set[str]:
@@ -78,20 +79,27 @@ class Gradebook:
         by_id: dict[str, list[Row]] = defaultdict(list)
         by_name: dict[str, list[Row]] = defaultdict(list)
         for row in self.rows:
-            by_id[re.sub(r"^\D+", "", row[self.id_column])].append(row)
+            by_id[re.sub(r"^\D+|[.,]0+$", "", _folded(row[self.id_column]))].append(row)
             for name in {_folded(row[column]) for column in self.name_columns} - {""}:
                 by_name[name].append(row)
+        # A Moodle group's folder carries the group's id, which may equal some participant's.
+        ids_hold = self.layout is Layout.CANVAS or any(
+            self._names_agree(student, row) for student in students for row in by_id[student.id]
+        )
         found = {
             student.name: by_name[_folded(student.person)]
             if student.layout is Layout.PLAIN
-            else [row for row in by_id[student.id] if self._agrees(student, row)]
+            else by_id[student.id]
             for student in students
         }
         claims = Counter(row.number for rows in found.values() for row in rows)
         matched, remarks = {}, []
-        for name, rows in found.items():
+        for student in students:
+            name, rows = student.name, found[student.name]
             if not rows:
                 remarks.append(f"{name} is not filled in: no row matches.")
+            elif student.layout is Layout.MOODLE and not ids_hold:
+                remarks.append(f"{name} is not filled in: row {rows[0].number} has another name.")
             elif len(rows) > 1:
                 numbers = " and ".join(str(row.number) for row in rows)
                 remarks.append(f"{name} is not filled in: rows {numbers} match equally.")
@@ -101,13 +109,11 @@ class Gradebook:
                 matched[name] = rows[0]
         return matched, remarks
 
-    def _agrees(self, student: Student, row: Row) -> bool:
-        if self.layout is Layout.CANVAS:
-            return True
-        # A group's folder carries the group's id, which may equal some participant's.
+    def _names_agree(self, student: Student, row: Row) -> bool:
+        """In any order, since a site may put the family name first in one place only."""
+        names = [sorted(heading(_folded(row[column]))) for column in self.name_columns]
         person = heading(_folded(student.person))
-        names = {heading(_folded(row[column])) for column in self.name_columns}
-        return person in names or person + student.id in names
+        return sorted(person) in names or sorted(person + student.id) in names
 
 
 def read_gradebook(
@@ -145,7 +151,7 @@ def _canvas(sheet: Sheet, column: str, titles: Sequence[str]) -> Gradebook:
     assignments = {
         index: {heading(text) for text in (cell, match["title"], match["id"])}
         for index, cell in enumerate(header.cells)
-        if (match := _ASSIGNMENT.fullmatch(cell))
+        if (match := _ASSIGNMENT.fullmatch(_folded(cell)))
         and not re.search(r"(current|final) (score|points|grade)", cell, re.IGNORECASE)
     }
     wanted = set(map(heading, [column] if column else titles))
@@ -204,7 +210,7 @@ def _is_grade(cell: str) -> bool:
 
 def _number(cell: str) -> float | None:
     """Neither system groups thousands in these files, so any mark is the decimal one."""
-    return float(cell.replace(",", ".")) if _POINTS.fullmatch(cell) else None
+    return float(_folded(cell).replace(",", ".")) if _POINTS.fullmatch(_folded(cell)) else None
 
 
 def _folded(name: str) -> str:

@@ -92,7 +92,19 @@ def test_a_worksheet_in_another_language():
 
 def test_a_moodle_group_is_not_taken_for_the_participant_with_its_id():
     students = call_roll(["Group A_7_assignsubmission_file/x.py"]).students
-    assert fill(MOODLE.format("", ""), students)[0] == MOODLE.format("", "")
+    text, remarks = fill(MOODLE.format("", ""), students)
+    assert text == MOODLE.format("", "")
+    assert remarks[0] == "Group A_7 is not filled in: row 2 has another name."
+
+
+def test_a_name_that_changed_since_the_download_still_matches_by_id():
+    book = MOODLE.replace('"Student 1",s2', '"Student 2",s2')
+    assert fill(book.format("", ""), MOODLE_CLASS)[0] == book.format("87.5", "0")
+
+
+def test_ids_that_a_spreadsheet_turned_into_decimals_still_match():
+    book = CANVAS.replace(",11,", ",11.0,")
+    assert fill(book.format("", ""), CANVAS_CLASS)[0] == book.format("87.5", "0")
 
 
 def test_blind_marking_in_moodle():
