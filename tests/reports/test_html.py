@@ -106,7 +106,7 @@ def test_only_staff_see_hidden_cases_and_the_seed(render):
     for text in ("Atlantis", "ochre", "Lemuria", "Hyperborea", "4,242", "8675309"):
         assert text not in render(graded)
         assert text in render(graded, staff=True)
-    assert in_order(words(render(graded)), "aWrong answer Hidden", "bRuntime error Hidden")
+    assert in_order(words(render(graded)), "aWrong answer hidden", "bRuntime error hidden")
 
 
 @pytest.mark.parametrize(

@@ -65,10 +65,12 @@ def edges(neighbors: Neighbors) -> list[tuple[int, int]]:
     return [(u, v) for u, row in enumerate(neighbors) for v in row if u < v]
 
 
-def crossings(neighbors: Neighbors, points: Sequence[complex]) -> int:
-    """How many pairs of edges cross if each is drawn straight."""
-    segments = [(points[u], points[v]) for u, v in edges(neighbors)]
-    return sum(crosses(*segments[i], *segments[j]) for i, j in near_pairs(segments))
+def crossings(neighbors: Neighbors, points: Sequence[complex]) -> list[tuple[int, ...]]:
+    """The four vertices of each pair of edges that cross if they are drawn straight."""
+    pairs = edges(neighbors)
+    segments = [(points[u], points[v]) for u, v in pairs]
+    near = near_pairs(segments)
+    return [pairs[i] + pairs[j] for i, j in near if crosses(*segments[i], *segments[j])]
 
 
 def hops(neighbors: Neighbors, starts: Sequence[int]) -> dict[int, int]:

@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
+from typing import NamedTuple
 
 from judge.problems.instances import Point
 from judge.reports.drawing.geometry import (
@@ -21,14 +22,14 @@ from judge.reports.drawing.geometry import (
     sides,
 )
 from judge.reports.drawing.placement import plane_drawings, spread
-from judge.reports.drawing.territories import Territories, territories
+from judge.reports.drawing.territories import territories
 
 LABEL_HEIGHT = 38
 TAG_HEIGHT = 18
 """A tag such as "tried" may stand on top of any label."""
 
 _MARGIN = 16
-_STRETCH = 1.15
+_STRETCH = 1.1
 # The side of an average region: a label should not fill it, and past the most, text is tiny.
 _LEAST_UNIT, _MOST_UNIT = 78, 170
 _BENDS = (0.0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4, 0.6, -0.6)
@@ -65,37 +66,55 @@ def _islands(neighbors: Neighbors) -> list[list[int]]:
 
 
 def _as_map(neighbors: Neighbors, known: Line | None, widths: Sequence[float]) -> Layout | None:
-    outlines: dict[int, Line] = {}
-    borders = {}
-    lands: list[tuple[list[int], Territories]] = []
-    for island in _islands(neighbors):
-        graph = induced(neighbors, island)
-        drawings = plane_drawings(graph, [known[v] for v in island] if known else None)
-        if not (land := next(filter(None, (territories(graph, at) for at in drawings)), None)):
+    islands, lands = _islands(neighbors), []
+    for island in islands:
+        places = [known[v] for v in island] if known else None
+        if not (land := _land(induced(neighbors, island), places, [widths[v] for v in island])):
             return None
-        lands.append((island, land))
-    boxes = [bounds([point for line in land.outlines for point in line]) for _, land in lands]
-    for (island, land), shift in zip(lands, _shelve(boxes), strict=True):
-        for vertex, line in zip(island, land.outlines, strict=True):
-            outlines[vertex] = [_stretched(point + shift) for point in line]
+        lands.append(land)
+    boxes = [bounds([point for line in land.outlines for point in line]) for land in lands]
+    outlines: list[Line] = [[] for _ in neighbors]
+    anchors, borders = [0j] * len(neighbors), {}
+    for island, land, shift in zip(islands, lands, _shelve(boxes), strict=True):
+        for vertex, line, anchor in zip(island, land.outlines, land.anchors, strict=True):
+            outlines[vertex], anchors[vertex] = [point + shift for point in line], anchor + shift
         for (u, v), line in land.borders.items():
-            borders[island[u], island[v]] = [_stretched(point + shift) for point in line]
-
-    ordered = [outlines[vertex] for vertex in range(len(neighbors))]
-    anchors, units = zip(*map(_roomiest, ordered, widths), strict=True)
-    unit = max(_LEAST_UNIT, *units, _spacing(anchors, widths, 2))
-    return _framed(True, ordered, anchors, borders, unit) if unit <= _MOST_UNIT else None
+            borders[island[u], island[v]] = [point + shift for point in line]
+    unit = max(_LEAST_UNIT, _spacing(anchors, widths, 2), *(land.unit for land in lands))
+    return _framed(True, outlines, anchors, borders, unit) if unit <= _MOST_UNIT else None
 
 
-def _stretched(point: complex) -> complex:
+class _Land(NamedTuple):
+    unit: float
+    """The least scale at which every label fits its region."""
+    outlines: list[Line]
+    anchors: Sequence[complex]
+    borders: dict[tuple[int, int], Line]
+
+
+def _land(neighbors: Neighbors, known: Line | None, widths: Sequence[float]) -> _Land | None:
+    """The first map of a connected graph in which no region is cramped, or the best of a few."""
+    made = (territories(neighbors, points) for points in plane_drawings(neighbors, known))
+    lands = []
+    for each in islice(filter(None, made), 3):
+        outlines = [_stretched(line) for line in each.outlines]
+        anchors, units = zip(*map(_roomiest, outlines, widths), strict=True)
+        borders = {pair: _stretched(line) for pair, line in each.borders.items()}
+        lands.append(_Land(max(units), outlines, anchors, borders))
+        if max(units) <= 50 + 0.75 * max(widths) + 2 * len(widths):
+            break
+    return min(lands, key=lambda land: land.unit, default=None)
+
+
+def _stretched(line: Line) -> Line:
     """Labels are wider than they are tall."""
-    return complex(point.real * _STRETCH, point.imag)
+    return [complex(point.real * _STRETCH, point.imag) for point in line]
 
 
 def _shelve(boxes: Sequence[tuple[complex, complex]]) -> Iterator[complex]:
     """How far to move each box so that they stand in rows, with sea between them."""
     sizes = [high - low + 0.25 + 0.25j for low, high in boxes]
-    width = 1.45 * math.sqrt(sum(size.real * size.imag for size in sizes))
+    width = 1.7 * math.sqrt(sum(size.real * size.imag for size in sizes))
     x = y = row_height = 0.0
     for (low, _), size in zip(boxes, sizes, strict=True):
         if x and x + size.real > width:

@@ -15,6 +15,7 @@ from judge.reports.text import shorten, visible
 
 MOST_REGIONS = 30
 _NEIGHBORHOOD = 12
+_CONFLICTS = 6
 _MOST_PIPS = 5
 _PIP_PITCH = 18
 _LEGIBLE_WIDTH = 760
@@ -74,15 +75,16 @@ def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
         )
         for variable, outline, anchor in zip(shown, plan.outlines, plan.anchors, strict=True)
     ]
-    placed, conflicts = scene.placed, []
+    placed = [scene.placed.get(variable) for variable in shown]
+    clashes = [(u, v) for u, v in plan.borders if placed[u] is not None and placed[u] == placed[v]]
+    # The clash that the message names comes alone, where there is one.
+    named = [(u, v) for u, v in clashes if regions[u].role and regions[v].role]
+    conflicts = [_conflict(plan.borders[pair]) for pair in (named or clashes)[:_CONFLICTS]]
     lines = focus_lines = ""
-    for (u, v), line in plan.borders.items():
-        if shown[u] in placed and placed[shown[u]] == placed.get(shown[v]):
-            middle = (line[len(line) // 2] + line[(len(line) - 1) // 2]) / 2
-            conflicts.append((path(line), round(middle.real), round(middle.imag)))
-        elif not plan.is_map and (regions[u].role or regions[v].role):
+    for (u, v), line in () if plan.is_map else plan.borders.items():
+        if regions[u].role or regions[v].role:
             focus_lines += path(line)
-        elif not plan.is_map:
+        else:
             lines += path(line)
     return MapFigure(
         plan.is_map,
@@ -94,7 +96,7 @@ def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
         _pips(instance),
         lines,
         focus_lines,
-        conflicts[:_NEIGHBORHOOD],
+        conflicts,
     )
 
 
@@ -103,6 +105,11 @@ def path(line: Sequence[complex]) -> str:
     corners = [(round(point.real), round(point.imag)) for point in line]
     moves = " ".join(f"{x - x0} {y - y0}" for (x0, y0), (x, y) in pairwise(corners))
     return f"M{corners[0][0]} {corners[0][1]}l{moves}".replace(" -", "-")
+
+
+def _conflict(border: Sequence[complex]) -> tuple[str, int, int]:
+    middle = (border[len(border) // 2] + border[(len(border) - 1) // 2]) / 2
+    return path(border), round(middle.real), round(middle.imag)
 
 
 def _label(name: str) -> str:

@@ -2,13 +2,14 @@
 
 import cmath
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 
 from judge.reports.drawing.geometry import Line, Neighbors, crosses, crossings, edges, hops, mean
 
 _STARTS = 4
 _ROUNDS = 25
-_MOVES = 300
+_MOVES = 12
 
 
 def spread(neighbors: Neighbors, start: Sequence[complex] | None = None, seed: int = 0) -> Line:
@@ -56,25 +57,24 @@ def _untangle(neighbors: Neighbors, points: Line, random: Random) -> Line | None
         others = [(points[a], points[b]) for a, b in pairs if a != u != b]
         return sum(crosses(at, points[v], *other) for v in neighbors[u] for other in others)
 
-    left = crossings(neighbors, points)
-    if left > 4:
-        return None
     for _ in range(_MOVES):
-        if not left:
-            return points
-        u = random.randrange(len(points))
-        if before := cuts(u, points[u]):
-            near = points[random.choice(neighbors[u])]
-            to = near + cmath.rect(random.uniform(0.3, 1.2), random.uniform(0, cmath.tau))
-            if (after := cuts(u, to)) <= before:
-                points[u], left = to, left + after - before
+        tangled = crossings(neighbors, points)
+        if not tangled or len(tangled) > 4:
+            return None if tangled else points
+        u = random.choice(random.choice(tangled))
+        beside = (points[random.choice(neighbors[u])] for _ in range(10))
+        offers = [
+            p + cmath.rect(random.uniform(0.3, 1), random.random() * cmath.tau) for p in beside
+        ]
+        points[u] = min([*offers, points[u]], key=partial(cuts, u))
     return None
 
 
 def _level(points: Line) -> Line:
-    """Turned so that the long way is horizontal, with the first vertex on the left."""
+    """Turned so that the long way is horizontal, and the first vertices are at the top left."""
     centre = mean(points)
     turn = cmath.rect(1, -cmath.phase(sum((p - centre) ** 2 for p in points)) / 2)
-    if ((points[0] - centre) * turn).real > 0:
-        turn = -turn
-    return [(p - centre) * turn for p in points]
+    turned = [(p - centre) * turn for p in points]
+    across = -1 if turned[0].real > 0 else 1
+    down = -1 if mean(turned[:2]).imag > 0 else 1
+    return [complex(across * p.real, down * p.imag) for p in turned]

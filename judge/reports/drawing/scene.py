@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 from judge.audit.findings import Counterexample, Try
@@ -31,7 +32,7 @@ class Scene:
         better = rule in _CHOICE_RULES
         return cls(dict(example.path), example.domains, example.step, example.marked, better)
 
-    @property
+    @cached_property
     def placed(self) -> dict[int, int]:
         """The values, with that of the step."""
         return {**self.values, **dict([self.step] if self.step else [])}

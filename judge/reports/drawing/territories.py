@@ -136,7 +136,7 @@ def _mesh(around: Neighbors, faces: list[list[Dart]], points: Sequence[complex])
                 coasts[u, v] = coast
                 ring += coast[:-1]
         mesh.cells.append(ring)
-        mesh.areas.append(0.45 + 0.135 * len(row))
+        mesh.areas.append(0.55 + 0.11 * len(row))
     for face in faces:
         if face[0] in coasts:
             mesh.shores.append([point for dart in face for point in coasts[dart][:0:-1]])
