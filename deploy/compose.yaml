@@ -1,7 +1,12 @@
 # The whole site on one host. docs/operations.md says how to make the .env file that it needs.
 
 x-judge: &judge
-  image: ${JUDGE_APP_IMAGE:-judge-app}
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+    args:
+      BASE: ${BASE_IMAGE:-python:3.12-slim}
+      PACKAGES: ${PACKAGES:-}
   restart: unless-stopped
   init: true
   read_only: true
@@ -21,12 +26,6 @@ x-services: &services
 services:
   site:
     <<: *judge
-    build:
-      context: ..
-      dockerfile: deploy/Dockerfile
-      args:
-        BASE: ${BASE_IMAGE:-python:3.12-slim}
-        PACKAGES: ${PACKAGES:-}
     environment:
       <<: *services
       JUDGE_SECRET_KEY: ${JUDGE_SECRET_KEY:?set it in .env}
@@ -46,7 +45,9 @@ services:
   worker:
     <<: *judge
     command: [judge, worker, --sandbox, docker, --jobs, "${WORKERS:-2}"]
-    environment: *services
+    environment:
+      <<: *services
+      JUDGE_DATA: /tmp/judge
     # Whoever holds this socket is root on the engine's host, whatever their user is here.
     user: "0:0"
     volumes: ["${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock"]
