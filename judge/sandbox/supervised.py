@@ -1,6 +1,5 @@
 """A sandbox whose sessions each have a supervisor: the part that all Linux back ends share."""
 
-import json
 import marshal
 import struct
 from collections import deque
@@ -23,6 +22,7 @@ from judge.sandbox.session import Lost, ProgramSession
 _START_SECONDS = 120
 _RESIDENT_MEMORY_MB = 2048
 _SPARES = 2
+_REPLY = struct.Struct(REPLY)
 
 
 class Link(Protocol):
@@ -67,7 +67,7 @@ class _Supervisor:
             link.close()
             raise
 
-    def exchange(self, request: bytes, timeout_seconds: float) -> tuple[Any, bytes, bytes]:
+    def exchange(self, request: bytes, timeout_seconds: float) -> Outcome:
         reply = bytearray()
 
         def fill(size: int) -> None:
@@ -82,14 +82,15 @@ class _Supervisor:
                 raise EOFError("it was interrupted")
             self._in_step = False
             self.link.send(request)
-            fill(12)
-            report, records, printed = struct.unpack_from(REPLY, reply)
-            if report + records + printed > limits.RECORD_BYTES + limits.MB:
+            fill(_REPLY.size)
+            records, printed, limit, exit_code, cpu_seconds, peak, seen = _REPLY.unpack_from(reply)
+            if records + printed > limits.RECORD_BYTES + limits.MB:
                 raise ValueError("its reply is too long")
-            fill(12 + report + records + printed)
+            fill(_REPLY.size + records + printed)
             self._in_step = True
-            body = memoryview(reply)[12 + report :]
-            return json.loads(reply[12 : 12 + report]), bytes(body[:records]), bytes(body[records:])
+            body = memoryview(reply)[_REPLY.size :]
+            written = bytes(body[:records]), bytes(body[records:])
+            return Outcome(exit_code, limit.decode(), cpu_seconds, peak, seen, *written)
         except (OSError, EOFError, ValueError) as error:
             raise Lost(
                 f"The sandbox stopped answering ({error}). Run `judge doctor` to find out why."
@@ -188,8 +189,7 @@ class _Executor:
         header = struct.pack(REQUEST, len(body), len(data), cpu_seconds)
         # Longer than the supervisor itself would wait for the import and the call.
         patience = limits.starved_seconds(limits.IMPORT_CPU_SECONDS + cpu_seconds) + _START_SECONDS
-        report, records, printed = self._started().exchange(header + body + data, patience)
-        return Outcome(**report, records=records, printed=printed)
+        return self._started().exchange(header + body + data, patience)
 
     def restart(self) -> None:
         self._sandbox.stop(self.supervisor)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from judge.problems.handout import starter
+from judge.problems.loading import bundled_problems, load_problem
 from judge.problems.terms import Goal, Kind
 from judge.sandbox.protocol import Status
 from tests.sandbox.backends import opened
@@ -313,3 +315,11 @@ def test_a_process_pool_works(quick):
                 return pool.map(double, range(n))
     """
     assert run_once(quick, source).answer == [0, 2, 4, 6]
+
+
+@pytest.mark.parametrize("name", bundled_problems())
+def test_the_real_starter_gives_way_to_a_solution(quick, name):
+    problem = load_problem(name)
+    entry = problem.tasks[0].entry
+    files = {**starter(problem), "mine.py": f"def {entry}(*arguments): return [len(arguments)]"}
+    assert run_once(quick, files, entry).answer == [1]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import _signal
 import os
 import resource
-import signal
 import stat
 
 from . import kernel, limits
@@ -35,7 +35,7 @@ class Cell:
 
     def _confine(self) -> None:
         os.setpgid(0, 0)
-        kernel.prctl(kernel.PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        kernel.prctl(kernel.PARENT_DEATH_SIGNAL, _signal.SIGKILL)
 
     def processes(self) -> list[int]:
         found = []
@@ -50,9 +50,9 @@ class Cell:
     def kill(self, leader: int) -> int:
         """Kill every process of a run, and return what to wait for."""
         try:
-            os.killpg(leader, signal.SIGKILL)
+            os.killpg(leader, _signal.SIGKILL)
         except ProcessLookupError:
-            os.kill(leader, signal.SIGKILL)
+            os.kill(leader, _signal.SIGKILL)
             return leader
         return -leader
 
@@ -80,7 +80,7 @@ class Namespace(Cell):
             raise OSError(f"{self.home} must be writable by all: give it mode 1777 in the image.")
         if count_processes:
             _limit(resource.RLIMIT_NPROC, limits.PROCESSES)
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
         kernel.prctl(kernel.DUMPABLE, 0)
         kernel.filter_system_calls()
 
@@ -92,7 +92,7 @@ class Namespace(Cell):
         os.close(score)
 
     def kill(self, leader: int) -> int:
-        os.kill(-1, signal.SIGKILL)
+        os.kill(-1, _signal.SIGKILL)
         return -1
 
     def overfull(self) -> bool:
@@ -127,7 +127,7 @@ class Jail(Cell):
         os.chroot(self.root)
         _become(self.user)
         _limit(resource.RLIMIT_NPROC, limits.PROCESSES)
-        kernel.prctl(kernel.PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        kernel.prctl(kernel.PARENT_DEATH_SIGNAL, _signal.SIGKILL)
         kernel.filter_system_calls()
 
     def overfull(self) -> bool:

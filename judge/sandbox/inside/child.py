@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import _signal
 import os
 import select
-import signal
 import sys
 import time
 
@@ -56,8 +56,11 @@ class Child:
 
     def run(
         self, cpu_seconds: float, data: memoryview | None, records: Buffer, printed: Buffer
-    ) -> dict[str, object]:
-        """A call has `data`, which it gets only once it has loaded; its time runs from then."""
+    ) -> tuple[str, int, float, int]:
+        """A call has `data`, which it gets only once it has loaded; its time runs from then.
+
+        Returns the limit that it passed, its exit code, its CPU seconds and its peak bytes.
+        """
         meter = self._meter
         meter.allow(cpu_seconds if data is None else limits.IMPORT_CPU_SECONDS)
         try:
@@ -69,13 +72,8 @@ class Child:
         records.drain(self._records)
         printed.drain(self._printed)
         self._close()
-        return {
-            "limit": limit or final_limit or _flooded(records, printed),
-            "exit_code": meter.exit_code,
-            "cpu_seconds": meter.cpu_seconds,
-            "peak_bytes": meter.peak_bytes,
-            "printed_bytes": printed.seen,
-        }
+        limit = limit or final_limit or _flooded(records, printed)
+        return limit, meter.exit_code, meter.cpu_seconds, meter.peak_bytes
 
     def _follow(
         self, cpu_seconds: float, data: memoryview | None, records: Buffer, printed: Buffer
@@ -129,7 +127,7 @@ class Child:
 
     def _ask_where(self, records: Buffer) -> None:
         """Let the runner send its last events and the line that it is on."""
-        os.kill(self._pid, signal.SIGXCPU)
+        os.kill(self._pid, _signal.SIGXCPU)
         deadline = time.monotonic() + _LAST_WORDS_SECONDS
         while records.seen <= limits.RECORD_BYTES:
             left = deadline - time.monotonic()

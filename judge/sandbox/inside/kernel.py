@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import _signal
 import ctypes
 import errno
 import os
-import signal
 import struct
 
 PARENT_DEATH_SIGNAL, DUMPABLE, _SECCOMP, SUBREAPER, _NO_NEW_PRIVILEGES = 1, 4, 22, 36, 38
@@ -94,7 +94,7 @@ def filter_system_calls() -> None:
         *_by_first_argument(_PRLIMIT[machine], _IF_EQUAL, 0, _ALLOW, refuse),
         # The kernel forgets the CPU time of children whose parent ignores SIGCHLD. The call
         # "fails" with error 0, since Go's runtime insists that it succeed.
-        *_by_first_argument(_SIGACTION[machine], _IF_EQUAL, signal.SIGCHLD, _FAIL, _ALLOW),
+        *_by_first_argument(_SIGACTION[machine], _IF_EQUAL, _signal.SIGCHLD, _FAIL, _ALLOW),
     ]
     for numbers in _REFUSED.values():
         steps += _when(_IF_EQUAL, numbers[machine], _step(_RETURN, refuse))

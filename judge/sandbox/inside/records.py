@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from json import JSONEncoder
+from _json import encode_basestring_ascii, make_encoder
 from os import write
 
-REQUEST, REPLY = "!IId", "!III"
-"""The headers of the messages between the host and a supervisor, for `struct`."""
+REQUEST = "!IId"
+"""The header of a request: the lengths of the job and of the input, and the CPU limit."""
+REPLY = "!II12pidQQ"
+"""The header of a reply: the lengths of the records and of what was printed, the limit that was
+passed, the exit code, CPU seconds, peak bytes and the count of printed bytes."""
 
 READY = b"ready\n"
 LOADED = b"\0loaded\0"
@@ -17,15 +20,12 @@ REJECTED = 2
 FAILED = 70
 """The exit code of a job that failed in the judge's own code."""
 
-_encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-def to_json(value: object) -> bytes:
-    return _encode(value).encode()
+# The encoder behind `json`, which would bring in `re` and `enum`.
+_encode = make_encoder(None, repr, encode_basestring_ascii, None, ":", ",", False, False, True)
 
 
 def record(word: bytes, value: object) -> bytes:
-    return b"%b %b\n" % (word, to_json(value))
+    return b"%b %b\n" % (word, "".join(_encode(value, 0)).encode())
 
 
 def write_all(descriptor: int, data: bytes) -> None:

@@ -7,7 +7,7 @@ import marshal
 import os
 import sys
 import time
-from _signal import signal  # type: ignore[import-not-found]  # Without the costly enums.
+from _signal import signal
 from _thread import RLock
 from importlib import import_module
 from os import _exit, getpid

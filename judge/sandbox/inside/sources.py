@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import ast
+import _ast as ast  # `ast` itself takes longer to import than a submission does to compile.
 import posixpath
-import re
-import warnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,9 +25,11 @@ class _File:
         self.relative = False
         self.code: Any
         try:
-            tree = ast.parse(source, path)
+            tree: Any = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
             self.code = compile(tree, path, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            import re
+
             self.code = _syntax_fault(path, source, error)
             for found in re.finditer(rb"(?m)^(?:\xef\xbb\xbf)?def +(\w+)", source):
                 line = source.count(b"\n", 0, found.start()) + 1
@@ -49,8 +49,8 @@ class _File:
                     self.claims[alias.asname] = (_ALIAS, node.lineno)
         elif isinstance(node, (ast.Assign, ast.AnnAssign)):
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                for name in ast.walk(target):
-                    if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                for name in getattr(target, "elts", [target]):
+                    if isinstance(name, ast.Name):
                         earlier = self.claims.get(name.id, (_ALIAS, 0))[0]
                         self.claims[name.id] = (max(earlier, _ALIAS), node.lineno)
 
@@ -68,7 +68,6 @@ class _File:
 
 
 def survey(files: dict[str, bytes]) -> dict[str, Any]:
-    warnings.simplefilter("ignore")
     python = {path: data for path, data in sorted(files.items()) if path.lower().endswith(".py")}
     found = [
         _File(path, source)
@@ -105,10 +104,16 @@ def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements that run on import."""
     for node in body:
         yield node
-        if isinstance(node, ast.If) and "__main__" in ast.dump(node.test):
+        if isinstance(node, ast.If) and _is_main_test(node.test):
             continue
         if isinstance(node, (ast.If, ast.Try, ast.With)):
             yield from _top_level(node.body + getattr(node, "orelse", []))
+
+
+def _is_main_test(test: ast.expr) -> bool:
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
+        return False
+    return any(getattr(side, "id", "") == "__name__" for side in (test.left, *test.comparators))
 
 
 def _statements(tree: ast.AST) -> Iterator[ast.AST]:

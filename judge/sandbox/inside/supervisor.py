@@ -1,7 +1,7 @@
 """Serves the host's requests, each in a process of its own.
 
-A request is a header (two lengths and a CPU limit), a marshalled job and the input of a call. A
-reply is three lengths, a JSON report, the records that the process wrote and what it printed.
+A request is a header, a marshalled job and the input of a call. A reply is a header, the records
+that the process wrote and what it printed.
 """
 
 from __future__ import annotations
@@ -13,12 +13,11 @@ import select
 import struct
 import sys
 
-# `sources` is imported now, while no one waits, for the build.
-from . import cell, jobs, limits, sources  # noqa: F401
+from . import cell, jobs, limits
 from .buffer import Buffer
 from .child import Child
 from .meter import LOOK_SECONDS
-from .records import READY, REPLY, REQUEST, to_json
+from .records import READY, REPLY, REQUEST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ class _Supervisor:
         self._early: Child | None = None
 
     def serve(self) -> None:
-        self._reply({})
+        self._reply("", 0, 0.0, 0)
         previous = None
         try:
             while True:
@@ -59,12 +58,12 @@ class _Supervisor:
         self._records.clear()
         self._printed.clear()
         data = self._input.content() if is_call else None
-        report = child.run(cpu_seconds, data, self._records, self._printed)
+        limit, exit_code, *usage = child.run(cpu_seconds, data, self._records, self._printed)
         if not is_call:
-            if not report["exit_code"] and not report["limit"]:
+            if not exit_code and not limit:
                 self._built = jobs.keep(job, bytes(self._records.content()))
             self._records.clear()
-        self._reply(report)
+        self._reply(limit, exit_code, *usage)
         self._cell.clean()
         # The next call is mostly of the same function, so it loads while the host reads this
         # one. Nothing meters it meanwhile, so it may wait only as long as between two looks.
@@ -84,9 +83,10 @@ class _Supervisor:
             self._early = None
             self._cell.clean()
 
-    def _reply(self, report: dict[str, object]) -> None:
-        text, records, printed = to_json(report), self._records.content(), self._printed.content()
-        head = struct.pack(REPLY, len(text), len(records), len(printed)) + text
+    def _reply(self, limit: str, *account: float) -> None:
+        records, printed = self._records.content(), self._printed.content()
+        sizes = len(records), len(printed)
+        head = struct.pack(REPLY, *sizes, limit.encode(), *account, self._printed.seen)
         parts = (memoryview(head), records, printed)
         written = os.writev(1, parts)
         for part in parts:

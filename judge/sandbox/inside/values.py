@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import reprlib
-from collections.abc import Iterator, Mapping, Sequence, Set, ValuesView
+from _collections_abc import Iterator, Mapping, Sequence, Set, ValuesView
 
 from . import limits
 
@@ -26,6 +25,8 @@ def text(value: str, characters: int = limits.TEXT_CHARACTERS) -> str:
 
 
 def short_repr(value: object) -> str:
+    import reprlib
+
     try:
         shown = reprlib.repr(value)
     except Exception:
