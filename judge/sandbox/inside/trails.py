@@ -109,8 +109,10 @@ class Trail:
         self.rough = False
         """Some step was not exactly one move, so the moves are partly a guess."""
         self._path: list[tuple[int, int]] = []
+        self._tried: list[set[tuple[int, int]]] = [set()]
 
-    def advance(self, state: State, line: int, *, must_move: bool, may_jump: bool = True) -> None:
+    def advance(self, state: State, line: int, *, must_move: bool, may_jump: bool) -> bool:
+        """False if a move is made twice from one path, which no search does."""
         kept = 0
         for variable, value in self._path:
             if state.get(variable) != value:
@@ -118,15 +120,21 @@ class Trail:
             kept += 1
         fresh = len(state) - kept
         if fresh > 1 and not may_jump:
-            return
+            return True
         self.rough |= fresh > 1 or (must_move and not fresh)
         self.steps += fresh > 0
-        del self._path[kept:]
+        del self._path[kept:], self._tried[kept + 1 :]
         on_path = dict(self._path)
         for variable, value in state.items():
-            if variable not in on_path:
-                self.moves.append((len(self._path), variable, value, line))
-                self._path.append((variable, value))
+            if variable in on_path:
+                continue
+            if (variable, value) in self._tried[-1]:
+                return False
+            self.moves.append((len(self._path), variable, value, line))
+            self._path.append((variable, value))
+            self._tried[-1].add((variable, value))
+            self._tried.append(set())
+        return True
 
 
 def _numbered(meanings: Sequence[int], order: str) -> dict[str, dict[object, int]]:
