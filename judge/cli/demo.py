@@ -58,5 +58,7 @@ def command(out: Path, sandbox_name: str, seed: int) -> None:
                 fix = first_fix(result)
                 score = f"{result.score:g}/{result.max_score:g}"
                 console.print(f"{problem.name:13} {name:16} {score:>9}  {fix.title if fix else ''}")
-    (out / "index.html").write_text(render_index("judge demo", rows, _INTRO), encoding="utf-8")
+    (out / "index.html").write_text(
+        render_index("judge demo", rows, intro=_INTRO), encoding="utf-8"
+    )
     console.print(f"Open {out / 'index.html'}", soft_wrap=True)

@@ -44,11 +44,12 @@ def grade(
         refused = ungradable(problem, message, sandbox.name, seed)
         return replace(refused, language=submission.language, sources=sources)
     memory_mb = max(task.limits.memory_mb for task in problem.tasks)
+    habits = Habits(sources)
     with sandbox.open(submission, memory_mb) as session:
-        sitting = _Sitting(problem, submission.language, sandbox, session, seed, progress)
+        sitting = _Sitting(problem, submission.language, habits, sandbox, session, seed, progress)
         tasks = [sitting.grade(task) for task in problem.tasks]
     if any(task.score < task.max_score for task in tasks):
-        habits, entries = Habits(sources), [task.entry for task in tasks]
+        entries = [task.entry for task in tasks]
         tasks = [
             replace(task, advice=(*task.advice, *habits.advice(task.entry, task.rules, entries)))
             for task in tasks
@@ -73,6 +74,7 @@ class _Sitting:
 
     problem: Problem
     language: Language
+    habits: Habits
     sandbox: Sandbox
     session: Session
     seed: int
@@ -94,7 +96,7 @@ class _Sitting:
             speed, timed = self.time(task)
             attempts += [] if watched else timed
         self.announce(task, "auditing the search")
-        findings = audit(task, attempts, self.seed)
+        findings = audit(task, attempts, self.seed, self.habits.file_of(task.entry))
         speed = speed and replace(speed, doubt=speed.doubt or findings.doubt)
         scored = score_task(task, cases, findings.rules, speed)
         return replace(scored, watched=watched, replay=findings.replay, advice=findings.advice)

@@ -31,6 +31,11 @@ class Habits:
                 self.definitions[name].append((source.name, node))
                 self.refers_to[name] |= {used for used, _ in _references(node)}
 
+    def file_of(self, name: str) -> str:
+        """Empty unless exactly one file defines it."""
+        files = {file for file, _ in self.definitions.get(name, ())}
+        return files.pop() if len(files) == 1 else ""
+
     def advice(
         self, entry: str, rules: Mapping[Rule, RuleFinding], entries: Iterable[str]
     ) -> Iterator[Advice]:

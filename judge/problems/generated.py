@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from judge.problems.instances import BoardInstance, MapInstance
-from judge.problems.planar import Edge, neighbor_rows, to_map, triangulation
+from judge.problems.planar import Edge, neighbor_rows, plant, to_map, triangulation
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class RandomMap:
         while True:
             points, edges = triangulation(self.regions, random)
             rows = neighbor_rows(self.regions, edges)
-            planted = _plant(rows, len(self.colors), random)
+            planted = plant(rows, len(self.colors), random)
             kept = {(a, b) for a, b in edges if planted[a] != planted[b]}
             if not self.solvable:
                 wheels = _odd_wheels(rows, edges)
@@ -37,20 +37,6 @@ class RandomBoard:
 
     def draw(self, seed: str) -> BoardInstance:
         return BoardInstance(Random(seed).randint(self.smallest, self.largest))
-
-
-def _plant(rows: list[list[int]], colors: int, random: Random) -> dict[int, int]:
-    """A colouring with few clashes, none of them along a spanning tree."""
-    planted = {0: 0}
-    reached = [0]
-    for parent in reached:
-        for region in rows[parent]:
-            if region not in planted:
-                around = [planted[other] for other in rows[region] if other in planted]
-                choices = [c for c in random.sample(range(colors), colors) if c != planted[parent]]
-                planted[region] = min(choices, key=around.count)
-                reached.append(region)
-    return planted
 
 
 def _odd_wheels(rows: list[list[int]], edges: list[Edge]) -> list[list[Edge]]:

@@ -59,6 +59,20 @@ def neighbor_rows(size: int, edges: Iterable[Edge]) -> list[list[int]]:
     return rows
 
 
+def plant(rows: list[list[int]], colors: int, random: Random) -> dict[int, int]:
+    """A colouring with few clashes, none of them along a spanning tree."""
+    planted = {0: 0}
+    reached = [0]
+    for parent in reached:
+        for region in rows[parent]:
+            if region not in planted:
+                around = [planted[other] for other in rows[region] if other in planted]
+                choices = [c for c in random.sample(range(colors), colors) if c != planted[parent]]
+                planted[region] = min(choices, key=around.count)
+                reached.append(region)
+    return planted
+
+
 def region_names(size: int, random: Random) -> tuple[str, ...]:
     """A to Z, then AA and so on, in random order."""
     words = ("".join(word) for n in count(1) for word in product(ascii_uppercase, repeat=n))

@@ -1,0 +1,70 @@
+"""Counts, for one rule under one reading, the chances that it had and the tries that broke it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from judge.audit.readings import ORDERING_RULES, Reading, chosen, costs, readings
+from judge.audit.search import Visit
+from judge.audit.space import State, View
+from judge.problems.terms import Rule
+
+ENOUGH_CHANCES = 5
+
+
+@dataclass
+class Tally:
+    reading: Reading
+    chances: int = 0
+    """Points at which a solver without the rule could have been caught."""
+    violations: list[Visit] = field(default_factory=list)
+
+
+def readings_of(rule: Rule, views: tuple[View, ...]) -> tuple[Reading, ...]:
+    if rule in ORDERING_RULES:
+        return readings(rule, views)
+    return (Reading(rule, View.ARCS if rule is Rule.AC3 else View.LEGAL),)
+
+
+def tallies(rule: Rule, views: tuple[View, ...], visits: Sequence[Visit]) -> list[Tally]:
+    """Best first. Later readings are not worked out once one fits with chances enough."""
+    found = []
+    for reading in readings_of(rule, views):
+        found.append(count(reading, visits))
+        if not found[-1].violations and found[-1].chances >= ENOUGH_CHANCES:
+            break
+    return sorted(found, key=lambda tally: (len(tally.violations), -tally.chances))
+
+
+def count(reading: Reading, visits: Iterable[Visit]) -> Tally:
+    tally = Tally(reading)
+    rule = reading.rule
+    for visit in visits:
+        chances = 0
+        if rule is Rule.BACKTRACKING:
+            broken = visit.continued and visit.before.consistent and not visit.state.consistent
+            space = visit.state.space
+            if visit.before.consistent:
+                chances = space.count(visit.before.legal, visit.state.variable) < space.width
+        elif not visit.state.consistent:
+            continue
+        elif rule in ORDERING_RULES:
+            options = costs(visit, reading)
+            least = min(options.values(), default=0)
+            broken = options.get(chosen(visit, rule), least) > least
+            chances = max(options.values(), default=0) > least
+        else:
+            broken = visit.before.depth > 0 and visit.before.refuted(reading.view)
+            # A solver that traces after inference shows its failures only by skipping them.
+            passed = visit.skipped() if visit.left and not broken else ()
+            chances = sum(_calls_for(rule, state) for state in (visit.state, *passed))
+        tally.chances += max(chances, broken)
+        if broken:
+            tally.violations.append(visit)
+    return tally
+
+
+def _calls_for(rule: Rule, state: State) -> bool:
+    """A solver that looked less far ahead could have gone on from here."""
+    if rule is Rule.AC3 and state.refuted(View.LEGAL):
+        return False
+    return state.refuted() and bool(state.open & state.space.more_than(state.legal, 0))
