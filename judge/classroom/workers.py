@@ -73,8 +73,13 @@ class _Worker:
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs,))
         self.student: Student | None = None
-        with theirs:
-            self.process.start()
+        # Inherited, so that Ctrl-C does not break into a worker that is still importing.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            with theirs:
+                self.process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
         with suppress(OSError):
             self.pipe.send(job)
 

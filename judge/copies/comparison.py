@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -29,13 +29,13 @@ def passages(
     left: Iterable[Source], right: Iterable[Source], known: Known
 ) -> list[tuple[Passage, Passage]]:
     """Each function on the left beside its closest on the right, with the lines that match."""
-    others = list(split(right))
+    others = _functions(tuple(right))
     holders: dict[int, list[int]] = defaultdict(list)
     for index, other in enumerate(others):
         for digest in _digests(other) - known.starter:
             holders[digest].append(index)
     pairs = []
-    for function in split(left):
+    for function in _functions(tuple(left)):
         own = _digests(function) - known.starter
         votes = Counter(index for d in own for index in holders.get(d, [])[:_MAX_HOLDERS])
         if votes:
@@ -58,10 +58,19 @@ def side_by_side(
             pairs=pairs[:_MAX_PAIRS],
             left_out=len(pairs[_MAX_PAIRS:]),
             max_lines=_MAX_LINES,
-            highlighted=cache(highlighted_lines),
+            highlighted=_highlighted,
         )
     )
     return Markup(html)
+
+
+# Where many copy one program, it stands on page after page.
+_highlighted = lru_cache(maxsize=8)(highlighted_lines)
+
+
+@lru_cache(maxsize=8)
+def _functions(sources: tuple[Source, ...]) -> list[Function]:
+    return list(split(sources))
 
 
 def _digests(function: Function) -> set[int]:

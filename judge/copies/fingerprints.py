@@ -10,7 +10,8 @@ from judge.grading.result import Source
 
 # Fingerprints are stored. One made with another length, or other tokens, matches nothing.
 PHRASE_TOKENS = 12
-_MAX_PHRASES = 20_000
+_MAX_TOKENS = 20_000
+_MAX_CHARACTERS = 300_000
 
 
 class Phrase(NamedTuple):
@@ -42,9 +43,12 @@ def verbatim_digest(stored: bytes) -> bytes:
 
 
 def split(sources: Iterable[Source]) -> Iterator[Function]:
-    room = _MAX_PHRASES
+    """The functions of a program, up to limits that no honest one comes near."""
+    room, characters = _MAX_TOKENS, _MAX_CHARACTERS
     for source in sources:
-        for tokens in functions(source.name, source.text):
+        text = source.text[:characters]
+        characters -= len(text)
+        for tokens in functions(source.name, text):
             lines = range(tokens[0].line, tokens[-1].line + 1)
             yield Function(source, lines, list(_phrases(tokens[:room])))
             room -= len(tokens)

@@ -67,10 +67,8 @@ def find_copies(fingerprints: Mapping[Key, bytes], known: Known) -> list[Match[K
         Match(keys[first], known.originals[second - len(keys)], -share)
         for first, (share, _, second) in sorted(originals.items())
     ]
-    matches += [
-        Match(keys[first], keys[second], -share)
-        for share, _, first, second in sorted({p for best in classmates.values() for p in best})
-    ]
+    pairs = {(b, a, share) for best in classmates.values() for share, _, a, b in best}
+    matches += [Match(keys[first], keys[second], -share) for second, first, share in sorted(pairs)]
     return sorted(matches, key=lambda match: -match.share)
 
 

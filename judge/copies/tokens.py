@@ -7,7 +7,6 @@ never backtrack does the work, in linear time and without recursion.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 
@@ -92,7 +91,6 @@ _CPP = _Dialect(
 )
 _DIALECTS = {"py": _PYTHON, "go": _GO} | dict.fromkeys(("cpp", "cc", "cxx", "h", "hpp"), _CPP)
 _STRING = '"'
-_MAX_LEXEMES = 200_000
 
 
 def is_source(name: str) -> bool:
@@ -129,7 +127,7 @@ def _statements(text: str, dialect: _Dialect) -> Iterator[list[Token]]:
     statement: list[Token] = []
     line, depth = 1, 0
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    for match in islice(dialect.pattern.finditer(text), _MAX_LEXEMES):
+    for match in dialect.pattern.finditer(text):
         kind, lexeme = match.lastgroup, match[0]
         if kind != "skip" and lexeme not in ("\n", ";"):
             is_name = kind == "word" and not lexeme[0].isdigit() and lexeme not in dialect.keywords

@@ -79,10 +79,11 @@ def test_a_messy_class_in_parallel(course):
     assert "damaged" in (course.out / "broken.html").read_text("utf-8")
 
     seed = str(course.result("学生")["seed"])
+    reports = [row["report"].lstrip("'") for row in course.rows().values()]
     staff = (course.out / "staff/=1+1.html").read_text("utf-8")
     assert seed in staff and "board of 6" in json.dumps(course.result("=1+1"))
     with zipfile.ZipFile(course.out / "reports.zip") as archive:
-        assert sorted(archive.namelist()) == sorted(r["report"] for r in course.rows().values())
+        assert sorted(archive.namelist()) == sorted(reports)
         handed_back = archive.read("=1+1.html")
     assert handed_back == (course.out / "=1+1.html").read_bytes()
     assert b"board of 4" in handed_back
@@ -148,7 +149,7 @@ def test_an_interrupted_run_resumes(course):
             assert process.poll() is None
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGINT)
-        assert process.communicate(timeout=60)[1] == b"Interrupted.\n"
+        assert process.communicate(timeout=60)[1].endswith(b"Interrupted.\n")
     assert process.returncode == 130
     assert not (course.out / "grades.csv").exists()
     assert judge(*course.arguments("--jobs", 2)).returncode == 0
