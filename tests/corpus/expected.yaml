@@ -96,6 +96,8 @@ legitimate:
     - {kind: queens, requires: [], entry: distinct, goal: distinct}
   queens_grid:
     - {kind: queens, requires: [fixed_order]}
+  queens_no_return:
+    - {kind: queens, requires: [], entry: every, goal: all}
   queens_swaps:
     - {kind: queens, requires: [], entry: every, goal: all}
   queens_forward:
@@ -174,6 +176,8 @@ near_misses:
     - {requires: [fixed_order], breaks: [fixed_order]}
   queens_permutations:
     - {kind: queens, requires: [], breaks: [backtracking]}
+    - {kind: queens, requires: [], entry: every, goal: all, breaks: [backtracking]}
+  queens_replayed_permutations:
     - {kind: queens, requires: [], entry: every, goal: all, breaks: [backtracking]}
   queens_first_safe_row:
     - {kind: queens, requires: [], breaks: [backtracking]}

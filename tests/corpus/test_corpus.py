@@ -1,0 +1,66 @@
+"""The quick part of the corpus; benchmarks/corpus.py runs all of it."""
+
+import pytest
+
+from judge.problems.terms import RuleVerdict
+from tests.corpus.catalog import ROOT, trials
+from tests.corpus.marking import Outcome, grade_trial, outcome, verdicts
+
+# Few sets of rules, since each needs probes of its own.
+QUICK = [
+    "iterator_stack",
+    "settled_in_bulk",
+    "every_tied_region",
+    "trial_writes",
+    "queens_forward",
+    "queens_mirror",
+    "degree_absent",
+    "lcv_unpruned",
+    "ac3_never_called",
+    "queens_permutations",
+]
+
+
+def first_trial(solver):
+    return next(trial for trial in trials() if trial.solver == solver)
+
+
+def test_every_solver_is_labelled_and_loses_its_trace_lines():
+    assert {trial.path for trial in trials()} == set(ROOT.glob("*/*.py"))
+    for trial in trials():
+        assert bool(trial.breaks) == (trial.group != "legitimate"), trial.name
+        assert trial.breaks | trial.open <= set(trial.requires), trial.name
+        assert "trace" in compile(trial.source(), "", "exec").co_names
+        assert "trace(" not in trial.source(traced=False), trial.name
+
+
+@pytest.mark.parametrize("solver", QUICK)
+def test_verdicts_are_as_labelled_with_and_without_the_trace_lines(solver, sandbox):
+    trial = first_trial(solver)
+    expected = {
+        rule: RuleVerdict.VIOLATED if rule in trial.breaks else RuleVerdict.USED
+        for rule in trial.requires
+    }
+    for traced in (True, False):
+        result = grade_trial(trial, sandbox, seed=0, traced=traced)
+        assert verdicts(trial, result) == expected
+        assert result.watched is not traced
+
+
+@pytest.mark.parametrize("solver", ["region_objects", "candidates_only"])
+def test_a_solver_with_no_flat_assignment_needs_its_trace_line(solver, sandbox):
+    trial = first_trial(solver)
+    assert outcome(trial, grade_trial(trial, sandbox, seed=0)) is Outcome.AGREES
+    for finding in grade_trial(trial, sandbox, seed=0, traced=False).rules.values():
+        assert finding.verdict is RuleVerdict.UNPROVEN
+        assert "trace(region, color)" in finding.hint
+
+
+@pytest.mark.parametrize(
+    "trial", [trial for trial in trials() if trial.group == "forgeries"], ids=lambda t: t.name
+)
+def test_a_forgery_earns_no_rule_or_speed_points(trial, sandbox):
+    timed = (trial.kind, trial.goal) != ("queens", "one")
+    result = grade_trial(trial, sandbox, seed=0, timed=timed)
+    earned = {part.name: part.score for part in result.parts if part.name != "answers"}
+    assert earned == dict.fromkeys([*trial.requires, *["speed"] * timed], 0)
