@@ -1,5 +1,6 @@
 """`judge grade` from start to end, as told in the terminal."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -95,6 +96,11 @@ def _gradebook(request: Request, roll: Roll) -> Gradebook | None:
 def _remarks(run: ClassResult, roll: Roll) -> list[str]:
     remarks = [f"{name} is not taken for a submission." for name in roll.strays]
     remarks += [f"{student.name}: {note}" for student in roll.students for note in student.notes]
+    if any(re.search("%[89a-f][0-9a-f]", student.name) for student in roll.students):
+        remarks.append(
+            "Some names are not UTF-8, and show as % codes. "
+            "Unpack the zip on the system that made it, and grade the folder."
+        )
     if late := [student.name for student in roll.students if student.late]:
         remarks.append(f"Late, with no penalty applied: {listing(late, _LINES_SHOWN)}.")
     remarks += [

@@ -14,7 +14,8 @@ from judge.copies.tokens import is_source
 from judge.errors import Flaw, ProblemError, SubmissionError
 from judge.grading.submission import SOURCE_LIMITS, UPLOAD_LIMITS
 
-Place = Path | zipfile.ZipInfo
+Place = Path | zipfile.ZipInfo | OSError
+"""A folder that cannot be listed is an error that waits until its student is read."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Download:
     def _bytes(self, place: Place) -> bytes:
         if isinstance(place, Path):
             return place.read_bytes()
-        assert self.archive
+        assert self.archive and isinstance(place, zipfile.ZipInfo)
         try:
             return read_member(self.archive, place)
         except ArchiveError as error:
@@ -53,7 +54,7 @@ class Download:
 
 @contextmanager
 def open_download(path: Path, out: Path) -> Iterator[Download]:
-    """`out` is where results go, which may lie inside the folder."""
+    """`out` is where results go, which may stand among the students."""
     if path.is_dir():
         yield Download(_unwrapped(dict(_walk(path, out.resolve())), path.resolve().name, False))
         return
@@ -68,27 +69,26 @@ def open_download(path: Path, out: Path) -> Iterator[Download]:
 
 
 def _walk(root: Path, out: Path) -> Iterator[tuple[str, Place]]:
-    def refuse(error: OSError) -> None:
-        raise error
-
     def named(path: Path) -> str:
         return readable_name(os.fsencode(path.relative_to(root).as_posix()))
 
     for top in sorted(root.iterdir()):
-        if is_clutter(top.name) or out.is_relative_to(top.resolve()):
+        if is_clutter(top.name) or top.resolve() == out:
             continue
         if not top.is_dir():
             # Only the teacher can have put a link here, so it is followed.
             yield named(top), top.resolve()
             continue
         yield f"{named(top)}/", top
-        for folder, folders, files in os.walk(top, onerror=refuse):
+        errors: list[OSError] = []
+        for folder, folders, files in os.walk(top, onerror=errors.append):
             folders[:] = [name for name in folders if not is_clutter(name)]
             links = [name for name in folders if Path(folder, name).is_symlink()]
             for name in (*files, *folders):
                 if not is_clutter(name):
                     slash = "/" if name in folders and name not in links else ""
                     yield named(Path(folder, name)) + slash, Path(folder, name)
+        yield from ((f"{named(Path(error.filename))}/*", error) for error in errors)
 
 
 def _members(archive: zipfile.ZipFile) -> Iterator[tuple[str, Place]]:
@@ -122,6 +122,8 @@ def _unwrapped(places: Mapping[str, Place], name: str, zipped: bool) -> Mapping[
 
 
 def _size(name: str, place: Place) -> int:
+    if isinstance(place, OSError):
+        raise place
     if isinstance(place, Path):
         status = place.lstat()
         size, is_plain = status.st_size, stat.S_ISREG(status.st_mode)

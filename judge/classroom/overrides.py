@@ -1,5 +1,6 @@
 """What staff decide by hand, in overrides.csv: rules, hand-marked items and adjustments."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
@@ -159,6 +160,8 @@ class _Names:
         found = [name] if name in self._exact else sorted(self._loose[self._key(name)])
         if len(found) == 1:
             return found[0]
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", name, re.IGNORECASE):
+            raise ValueError(f"The spreadsheet rounded an id to {name}. Format the column as text.")
         fault = f"{name!r} fits {listing(found)}." if found else f"There is no student {name!r}."
         raise ValueError(f"{fault} Write the name as grades.csv has it.")
 

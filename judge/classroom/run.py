@@ -37,7 +37,7 @@ class ClassResult:
 
 
 def read_roll(source: Path, out: Path, layout: Layout | None) -> Roll:
-    if source.resolve() == out.resolve():
+    if out.resolve().is_relative_to(source.resolve()) and out.resolve().parent != source.resolve():
         message = "The results cannot go among the submissions."
         raise ProblemError([Flaw(str(out), None, message, "Give another folder with --out.")])
     with open_download(source, out) as download:

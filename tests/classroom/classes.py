@@ -34,6 +34,7 @@ tasks:
       - {name: four, n: 4}
       - {name: secret, n: 6, hidden: true}
 """
+ANSWERS_ONLY = "\n".join(line for line in PROBLEM.splitlines() if "backtracking" not in line)
 RIGHT = """\
 from judge_trace import trace
 

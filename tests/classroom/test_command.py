@@ -15,7 +15,15 @@ from click.testing import CliRunner
 from judge.classroom import marking
 from judge.cli import cli
 from judge.errors import JudgeError
-from tests.classroom.classes import CRASHES, PROBLEM, RIGHT, UNPROVEN, as_folder, as_zip
+from tests.classroom.classes import (
+    ANSWERS_ONLY,
+    CRASHES,
+    PROBLEM,
+    RIGHT,
+    UNPROVEN,
+    as_folder,
+    as_zip,
+)
 from tests.classroom.test_gradebook import CANVAS, MOODLE
 from tests.support import judge
 
@@ -24,10 +32,11 @@ class Course:
     def __init__(self, root):
         self.problem = as_folder(root / "small", {"problem.yaml": PROBLEM})
         self.path, self.out = root / "class", root / "out"
+        self.options = ("--jobs", 1, "--seed", 987654321)
 
     def arguments(self, *more):
         fixed = ("grade", self.problem, self.path, "--out", self.out, "--sandbox", "none")
-        return [*map(str, (*fixed, "--jobs", 1, *more))]
+        return [*map(str, (*fixed, *self.options, *more))]
 
     def grade(self, *more, code=0):
         done = CliRunner().invoke(cli, self.arguments(*more), catch_exceptions=False)
@@ -96,6 +105,8 @@ def test_only_what_changed_is_graded_again(course, graded, monkeypatch):
         course.grade(*options)
         return graded
 
+    course.options = ("--jobs", 1)
+    as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY})
     as_folder(course.path, {"a.py": CRASHES, "b.py": CRASHES})
     assert regraded() == ["a.py", "b.py"]
     first = course.result("a")
@@ -110,7 +121,7 @@ def test_only_what_changed_is_graded_again(course, graded, monkeypatch):
     as_folder(course.path, {"b.py": CRASHES})
     assert regraded("--seed", 5) == ["a.py", "b.py"]
     assert (regraded(), course.result("a")["seed"]) == ([], 5)
-    as_folder(course.problem, {"problem.yaml": PROBLEM.replace("n: 4", "n: 5")})
+    as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY.replace("n: 4", "n: 5")})
     assert regraded() == ["a.py", "b.py"]
     monkeypatch.setattr(marking, "judge_version", lambda: "another")
     assert regraded() == ["a.py", "b.py"]
@@ -141,7 +152,8 @@ def test_a_fault_of_the_judge_is_retried_and_is_never_a_zero(course, monkeypatch
 
 
 def test_an_interrupted_run_resumes(course):
-    slow = "import time\ntime.sleep(0.15)\n" + CRASHES
+    as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY})
+    slow = "import time\ntime.sleep(0.1)\n" + CRASHES
     as_folder(course.path, {f"s{n:02}.py": slow for n in range(12)})
     command = [sys.executable, "-m", "judge", *course.arguments("--jobs", 2)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
@@ -214,9 +226,29 @@ def test_from_moodle_and_back(course, tmp_path):
         assert archive.namelist() == [f"{folder.format(n)}_report.html" for n in (7, 8)]
 
 
+def test_workers_need_no_fork(course, tmp_path):
+    hide = "import os, sys\ndel os.fork\nsys.modules['resource'] = None\n"
+    as_folder(tmp_path / "windows", {"sitecustomize.py": hide})
+    as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY})
+    as_folder(course.path, {"a.py": RIGHT, "b.py": CRASHES})
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "windows")}
+    done = judge(*course.arguments("--jobs", 2), env=environment)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert course.scores() == {"a": "10", "b": "0"}
+
+
 def test_wrong_calls(course):
     course.path.mkdir()
     assert "no submissions" in course.grade(code=2)
     assert "--column needs --gradebook" in course.grade("--column", "x", code=2)
-    course.out = course.path
-    assert "cannot go among the submissions" in course.grade(code=2)
+    for out in (course.path, course.path / "student/results"):
+        course.out = out
+        assert "cannot go among the submissions" in course.grade(code=2)
+
+
+def test_names_in_another_encoding_stay_apart_and_are_pointed_out(course, tmp_path):
+    course.path = as_zip(tmp_path / "class.zip", {"AAAA.py": CRASHES, "BBBB.py": CRASHES})
+    data = course.path.read_bytes().replace(b"AAAA", "学一".encode("gbk"))
+    course.path.write_bytes(data.replace(b"BBBB", "学二".encode("gbk")))
+    assert "Some names are not UTF-8" in course.grade()
+    assert len(course.scores()) == 2

@@ -1,5 +1,7 @@
+import os
 import stat
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -84,6 +86,22 @@ def test_damage_to_the_class_zip_is_not_the_students_fault(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"original", b"tampered"))
     with pytest.raises(OSError, match=r"Cannot read a\.py from the class's zip"):
         read(path)
+
+
+def test_a_folder_that_cannot_be_listed_fails_its_own_student_only(tmp_path, monkeypatch):
+    folder, scandir = as_folder(tmp_path / "class", {"a/x.py": b"1", "b/x.py": b"2"}), os.scandir
+
+    def guarded(path):  # Permissions do not bind root.
+        if Path(path) == folder / "b":
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", guarded)
+    with open_download(folder, tmp_path / "out") as download:
+        first, second = call_roll(download.places).students
+        assert download.read(first) == {"x.py": b"1"}
+        with pytest.raises(PermissionError):
+            download.read(second)
 
 
 def test_one_file_is_no_class(tmp_path):

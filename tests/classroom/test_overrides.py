@@ -96,6 +96,7 @@ def test_every_faulty_row_is_reported_at_once():
         "a,,report,good": "not a number",
         "a,,report,4": None,
         "A,,Report,3": "Row 11 gives 'report' for this student too",
+        "2.02601E+11,,report,1": "rounded an id",
         "*,,backtracking,used": "declares an item marked by hand",
     }
     with pytest.raises(ProblemError) as raised:
