@@ -16,7 +16,7 @@ from judge.problems.terms import Goal, Kind, Rule
 from reference import CSP, Counts, Strategy, generate_and_test, solutions
 
 # A node of a large map can take thousands of checks, so nodes alone would not bound the time.
-_STEPS_PER_ALLOWED_NODE = 20
+_STEPS_PER_ALLOWED_NODE = 30
 _FEWEST_STEPS = 1_000_000
 _HOPELESS_AFTER_RUNS = 3
 _SHORTEST_TIMING_SECONDS = 0.005

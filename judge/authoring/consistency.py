@@ -57,4 +57,4 @@ def check_handout(problem: Problem) -> Iterator[Flaw]:
 
 def _unnamed(problem: Problem, text: str) -> str:
     entries = dict.fromkeys(task.entry for task in problem.tasks)
-    return ", ".join(entry for entry in entries if not re.search(re.escape(entry), text, re.I))
+    return ", ".join(entry for entry in entries if not re.search(rf"\b{entry}\b", text))

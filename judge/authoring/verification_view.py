@@ -53,7 +53,8 @@ def _hardest(costs: Sequence[CaseCost]) -> tuple[str, ...]:
 
 
 def _catches(catches: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} {catches[name]}" for name in sorted(catches, key=catches.__getitem__))
+    weakest_first = sorted(catches, key=catches.__getitem__)
+    return ", ".join(f"{name.replace('_', ' ')} ({catches[name]})" for name in weakest_first)
 
 
 def _print_table(

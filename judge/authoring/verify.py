@@ -8,16 +8,16 @@ from typing import TypeVar
 from judge.audit.probes import power
 from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import MARGIN, check_fairness
+from judge.authoring.model import grade_model
 from judge.authoring.outcome import CaseCost, Doubt, Finding, Power, SampleScore, Verification
 from judge.errors import Flaw, SubmissionError
 from judge.grading.grader import Progress, grade
-from judge.grading.model import model_submission
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission, surprises
 from judge.problems.expected import solve
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Sample
-from judge.problems.terms import CaseVerdict, Language, RuleVerdict
+from judge.problems.terms import CaseVerdict, RuleVerdict
 from judge.sandbox.protocol import Sandbox
 
 ENOUGH_CATCHES = 5
@@ -132,8 +132,7 @@ def _check_model(
     problem: Problem, sandbox: Sandbox, seed: int, step: Progress
 ) -> Iterator[Finding]:
     """Only a real run shows a limit on memory or output that no right solver can keep."""
-    in_python = replace(problem, languages=(Language.PYTHON,))
-    result = grade(in_python, model_submission(problem), sandbox, seed, _naming(MODEL, step))
+    result = grade_model(problem, sandbox, seed, _naming(MODEL, step))
     flaws = list(_model_flaws(problem, result))
     yield SampleScore(MODEL, result.score, result.max_score, not flaws)
     yield from flaws

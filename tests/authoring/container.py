@@ -21,7 +21,7 @@ class Autograder:
     def __init__(self, container):
         self.container = container
 
-    def shell(self, script, user="root"):
+    def shell(self, script, user="0"):
         code, output = self.container.exec_run(["bash", "-c", script], user=user, workdir="/")
         return code, output.decode()
 

@@ -105,7 +105,7 @@ def submit(autograder, files):
 
 
 def agrees_with_check(autograder, folder):
-    source = SAMPLES["samples/no_heuristics.py"]
+    source = SAMPLES["samples/right.py"].replace(b"len(left[region]), ", b"")
     results, _ = submit(autograder, {"work/mine.py": source})
     (folder / "mine.py").write_bytes(source)
     options = ["--seed", SEED, "--sandbox", "none", "--json", "-"]

@@ -1,11 +1,12 @@
 import re
-from dataclasses import replace
 
 import pytest
 
 from judge.authoring.consistency import check_entries, check_handout
-from judge.authoring.outcome import Doubt, Verification
+from judge.authoring.fairness import check_fairness
+from judge.authoring.outcome import Doubt, SampleScore, Verification
 from judge.authoring.verify import verify
+from judge.errors import Flaw
 from judge.problems.loading import bundled_problems, load_problem
 from judge.problems.terms import Kind
 from judge.sandbox.choose import open_sandbox
@@ -75,11 +76,19 @@ def test_a_new_problem_verifies_at_once(tmp_path, kind):
 
 
 @pytest.mark.parametrize("name", bundled_problems())
-def test_a_bundled_problem_is_sound_and_fair(name, sandbox):
-    """Their samples are graded in the tests of grading."""
-    found = verify(replace(load_problem(name), samples=()), sandbox)
-    assert (found.flaws, found.warnings) == ((), ())
-    assert all(min(catches.values()) >= 5 for catches in found.power.values())
+def test_a_bundled_problem_is_fair(name):
+    """Their samples and their probes have tests of their own."""
+    bundled = load_problem(name)
+    found = [*check_handout(bundled), *check_fairness(bundled, 0, lambda _activity: None)]
+    assert [finding for finding in found if isinstance(finding, Flaw)] == []
+    assert len(found) == sum(len(task.cases) for task in bundled.tasks)
+
+
+def test_an_entry_may_have_the_name_of_a_function_of_the_reference(sandbox):
+    task = "{name: mrv, points: 3, requires: [backtracking], cases: [{n: 4}]}"
+    found = verify(problem(f"{{title: Q, kind: queens, tasks: [{task}]}}"), sandbox)
+    assert found.samples == (SampleScore("the reference", 3, 3, as_expected=True),)
+    assert found.power["mrv"] and not found.flaws
     assert Verification.from_json(found.to_json()) == found
 
 

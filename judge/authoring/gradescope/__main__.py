@@ -7,9 +7,9 @@ from pathlib import Path
 
 from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.results import gradescope_results, staff_notes
+from judge.authoring.model import grade_model
 from judge.errors import JudgeError, SubmissionError
 from judge.grading.grader import grade, ungradable
-from judge.grading.model import model_submission
 from judge.grading.result import Result
 from judge.grading.submission import read_submission
 from judge.problems.loading import load_problem
@@ -28,8 +28,7 @@ def prepare(problem: Problem, seed: int) -> None:
     with open_unprivileged() as sandbox:
         for language in problem.languages:
             _try_language(sandbox, language)
-        in_python = replace(problem, languages=(Language.PYTHON,))
-        result = grade(in_python, model_submission(problem), sandbox, seed)
+        result = grade_model(problem, sandbox, seed)
     print(f"The reference scores {result.score:g} of {result.max_score:g}.")
     if result.score < result.max_score:
         raise JudgeError("That is not full marks. Run `judge verify` on the problem.")

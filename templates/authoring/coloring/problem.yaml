@@ -39,9 +39,8 @@ tasks:
 samples:
   - path: samples/right.py
     full_marks: true
-  - path: samples/no_heuristics.py
-    description: Plain backtracking
+  - path: samples/greedy.py
+    description: Never turns back
     expect:
       - task: search
-        answers: accepted
-        rules: {backtracking: used, mrv: violated}
+        rules: {backtracking: violated, mrv: violated}

@@ -1,0 +1,19 @@
+"""The reference, graded like any submission."""
+
+from dataclasses import replace
+
+from judge.grading.grader import Progress, grade
+from judge.grading.model import model_submission
+from judge.grading.result import Result
+from judge.problems.model import Problem
+from judge.problems.terms import Language
+from judge.sandbox.protocol import Sandbox
+
+
+def grade_model(
+    problem: Problem, sandbox: Sandbox, seed: int, progress: Progress | None = None
+) -> Result:
+    # The reference has functions of its own with names such as mrv, which an entry may have too.
+    tasks = tuple(replace(task, entry=f"{task.entry}_by_reference") for task in problem.tasks)
+    renamed = replace(problem, tasks=tasks, languages=(Language.PYTHON,))
+    return grade(renamed, model_submission(renamed), sandbox, seed, progress)
