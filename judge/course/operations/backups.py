@@ -159,9 +159,9 @@ def _build_tables(migrations: list[Migration], name: str) -> dict[str, type[Mode
                 if not model._meta.auto_created:
                     editor.delete_model(model)
             MigrationRecorder(connection).flush()
-    executor = MigrationExecutor(connection)
-    if lacking := [key for key in migrations if key not in executor.loader.applied_migrations]:
-        executor.migrate(lacking)
+    # Django would take an earlier migration among the targets as a wish to go back to it.
+    earlier = {parent.key for key in migrations for parent in loader.graph.node_map[key].parents}
+    MigrationExecutor(connection).migrate([key for key in migrations if key not in earlier])
     return _models(loader, migrations)
 
 
