@@ -32,8 +32,8 @@ def coloring_fault(
 ) -> Fault | None:
     blank = tuple(region for region in neighbors if coloring.get(region) not in colors)
     if blank:
-        others = f", nor {_have(len(blank) - 1, 'other region')}" if blank[1:] else ""
-        return Fault(Mistake.PARTIAL, f"{blank[0]} has no colour{others}.", blank)
+        message = f"{blank[0]} {_and_others(len(blank) - 1, 'region')} no colour."
+        return Fault(Mistake.PARTIAL, message, blank)
     for region, others_around in neighbors.items():
         for other in others_around:
             if coloring[region] == coloring[other]:
@@ -46,8 +46,8 @@ def placement_fault(n: int, rows: Mapping[int, int]) -> Fault | None:
     """`rows` gives the row of each column's queen."""
     blank = tuple(column for column in range(n) if rows.get(column) not in range(n))
     if blank:
-        others = f", nor {_have(len(blank) - 1, 'other column')}" if blank[1:] else ""
-        return Fault(Mistake.PARTIAL, f"Column {blank[0]} has no queen{others}.", blank)
+        message = f"Column {blank[0]} {_and_others(len(blank) - 1, 'column')} no queen."
+        return Fault(Mistake.PARTIAL, message, blank)
     for left, right in combinations(range(n), 2):
         rise = abs(rows[left] - rows[right])
         if rise in (0, right - left):
@@ -85,5 +85,5 @@ def collection_fault(
     return Fault(Mistake.MISSING, message, solution=missing[0])
 
 
-def _have(count: int, noun: str) -> str:
-    return f"has 1 {noun}" if count == 1 else f"have {count} {noun}s"
+def _and_others(count: int, noun: str) -> str:
+    return f"and {count} other {noun}{'s' * (count > 1)} have" if count else "has"

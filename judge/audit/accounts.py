@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from random import Random
 
 from judge.audit.evidence import Attempt
@@ -67,9 +68,20 @@ class Account:
         choices = (visit for run in self.probes for visit in run.search.choices)
         return sum(bool(visit.earlier) and visit.picks_variable for visit in choices)
 
-    def misfit(self) -> tuple[int, int, int]:
-        timed = sum(bool(run.incoherence) for run in self.runs)
-        return len(self.incoherent), sum(len(self.violations(r)) for r in self.rules), timed
+    def misfit(self) -> tuple[int, ...]:
+        """Least for the likeliest reading.
+
+        Counts of violations come last: a wrong reading makes up conflicts, beneath which no
+        other violation is counted.
+        """
+        violations = [len(self.violations(rule)) for rule in self.rules]
+        return (
+            len(self.incoherent),
+            len(self.violations(Rule.BACKTRACKING)),
+            sum(map(bool, violations)),
+            sum(bool(run.incoherence) for run in self.runs),
+            sum(violations),
+        )
 
 
 def best_account(
@@ -90,9 +102,10 @@ def best_account(
 def _accounts(
     traces: Sequence[tuple[Attempt, list[Try]]], goal: Goal, rules: tuple[Rule, ...], seed: int
 ) -> Iterator[Account]:
-    is_board = isinstance(traces[0][0].instance, BoardInstance)
-    for transposed in (False, True)[: 1 + is_board]:
+    for transposed in (False, True):
         if transposed:
+            if not _by_rows(traces):
+                return
             traces = [(attempt, [(x, v) for v, x in tries]) for attempt, tries in traces]
         seen = []
         for nesting in Nesting:
@@ -104,3 +117,11 @@ def _accounts(
                     for (attempt, tries), own in zip(traces, found, strict=True)
                 ]
                 yield Account(runs, rules, seed, transposed)
+
+
+def _by_rows(traces: Sequence[tuple[Attempt, list[Try]]]) -> bool:
+    """On a board, successive tries share their row more often than their column."""
+    if not isinstance(traces[0][0].instance, BoardInstance):
+        return False
+    pairs = (pair for _, tries in traces for pair in pairwise(tries))
+    return sum((a[1] == b[1]) - (a[0] == b[0]) for a, b in pairs) > 0

@@ -9,6 +9,7 @@ from judge.audit.search import Visit
 from judge.audit.space import State, View
 from judge.audit.words import Words, counted, try_name, value_name, variable_name
 from judge.problems.answers import Mistake
+from judge.problems.instances import MapInstance
 from judge.problems.terms import Rule
 
 _TABLE_ROWS = 6
@@ -81,7 +82,12 @@ def reproduction(run: Run, number: int | None, entry: str, entry_file: str) -> s
             "judge_trace.trace = lambda *step, **_: print(next(numbers), *step[:2])",
         ]
     lines.append(f"solver = runpy.run_path({file!r})[{entry!r}]")
-    lines.append(f"print(solver({', '.join(map(repr, run.instance.arguments()))}))")
+    if isinstance(run.instance, MapInstance):
+        entries = (f"    {region!r}: {row}," for region, row in run.instance.adjacency().items())
+        lines += ["neighbors = {", *entries, "}"]
+        lines.append(f"print(solver(neighbors, {list(run.instance.colors)}))")
+    else:
+        lines.append(f"print(solver({run.instance.n}))")
     if number is not None and not run.attempt.watched:
         event = events[number]
         lines.append(f"# Look for the line: {number + 1} {event.variable} {event.value}")
@@ -122,7 +128,7 @@ def _dead_path(visit: Visit, reading: Reading) -> Shown:
             f"After {last}, arc consistency leaves {name} with no {words.value}, "
             f"yet you went on to {step}."
         )
-        table = Table((words.variable.title(), "Has only", "So this goes"), tuple(rows))
+        table = Table((words.variable.title(), "Has only", "Which removes"), tuple(rows))
     else:
         clashes = (
             (value_name(instance, x), try_name(instance, *_taker(before, empty, x)))

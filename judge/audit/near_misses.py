@@ -39,7 +39,9 @@ def _ruled_out(state: State, domains: int, variable: int, value: int) -> int:
 
 
 def _uses(state: State, value: int) -> int:
-    return sum(used == value for _, used in state.path())
+    return (
+        state.legal & state.space.planes[value] & ~state.space.fields_of(state.open)
+    ).bit_count()
 
 
 def _scattered(state: State, variable: int) -> int:
@@ -94,6 +96,11 @@ class NearMiss:
     maps_only: bool = False
     hidden_by_mrv: bool = False
     """MRV picks an emptied variable first, which makes up for this fault."""
+
+    @property
+    def gives_up(self) -> bool:
+        """Its fault is to lose solutions."""
+        return not self.retries or self.inference is Inference.NOT_UNDONE
 
     def solver(self, rules: Collection[Rule]) -> Solver:
         right = right_solver(rules)

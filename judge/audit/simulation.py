@@ -12,7 +12,7 @@ from judge.audit.space import State, View
 from judge.problems.terms import Goal, Rule
 
 # Well inside a probe's cut-off, even for a solver that traces every value before testing it.
-_MAX_TRIES = 70
+_MAX_TRIES = 60
 
 
 def catches(
@@ -23,11 +23,11 @@ def catches(
     run = _Simulation(miss.solver(rules), goal, tie_break)
     ended = not any(run.explore(root, root.legal))
     search = Search(root, run.steps, first_only=goal is Goal.ONE)
-    gave_up = False
-    if ended and miss.rule is Rule.BACKTRACKING:
+    if miss.gives_up:
         exists = root.space.solutions(root.domains(View.ARCS))
-        gave_up = any(solution not in search.reached for solution in exists)
-    return {each: gave_up + len(count(each, search.visits).violations) for each in readings}
+        lost = ended and any(solution not in search.reached for solution in exists)
+        return dict.fromkeys(readings, int(lost))
+    return {each: len(count(each, search.visits).violations) for each in readings}
 
 
 class _Simulation:

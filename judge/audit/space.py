@@ -37,19 +37,22 @@ class Space:
         self.full = sum(self.fields)
         self.everyone = sum(self.guards)
         self._ones = self.everyone >> self.width
+        self.planes = [self._ones << value for value in range(self.width)]
         if isinstance(instance, BoardInstance):
             rows = [[other for other in variables if other != v] for v in variables]
         else:
             rows = [list(row) for row in instance.neighbors]
         self.around = [sum(self.guards[other] for other in row) for row in rows]
-        self.fields_around = [sum(self.fields[other] for other in row) for row in rows]
+        self.fields_around = [self.fields_of(around) for around in self.around]
         self.clashes = [
             [self._clashes(v, x, rows[v]) for x in range(self.width)] for v in variables
         ]
         self._unsupported: dict[int, int] = {0: 0}
 
     def _clashes(self, variable: int, value: int, neighbors: list[int]) -> int:
-        slopes = (-1, 0, 1) if self.is_board else (0,)
+        if not self.is_board:
+            return self.fields_around[variable] & self.planes[value]
+        slopes = (-1, 0, 1)
         places = ((v, value + slope * (v - variable)) for v in neighbors for slope in slopes)
         return sum(self.bit(v, x) for v, x in places if 0 <= x < self.width)
 
@@ -71,6 +74,9 @@ class Space:
             lowest = variables & -variables
             yield lowest.bit_length() // self.stride - 1
             variables ^= lowest
+
+    def fields_of(self, variables: int) -> int:
+        return variables - (variables >> self.width)
 
     def more_than(self, domains: int, count: int) -> int:
         """The variables that have more than `count` values."""

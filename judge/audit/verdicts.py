@@ -66,7 +66,7 @@ class _Audit:
         incoherent = self.account.incoherent
         self.gap = gap or (incoherent[0].incoherence if incoherent else None)
         """Why no try can be trusted."""
-        faulty = not gap and any(self.account.misfit()[:2])
+        faulty = not gap and any(self.account.misfit()[:3])
         self.side_lines = without_side_lines(traces, self.account) if faulty else None
         if self.gap and self.side_lines:
             self.gap = self.side_lines[1]
@@ -92,7 +92,7 @@ class _Audit:
             return self.violation(rule)
         if self.lack:
             return _unproven(self.lack, tally.chances)
-        chances = counted(tally.chances, "point")
+        chances = counted(tally.chances, "step")
         if tally.chances < ENOUGH_CHANCES:
             message = f"Your traces show only {chances} at which {rule.label} makes a difference."
             return _unproven(Gap(message, self.words.fill(_MORE_CHANCES)), tally.chances)

@@ -33,7 +33,7 @@ _INTRO = "The bundled samples, each graded as a student's submission would be."
 def command(out: Path, sandbox_name: str, seed: int) -> None:
     """Grade the bundled samples and write a report for each."""
     out.mkdir(parents=True, exist_ok=True)
-    console = Console(highlight=False, markup=False)
+    console = Console(highlight=False, markup=False, soft_wrap=True)
     rows = []
     with ExitStack() as stack:
         try:
@@ -61,4 +61,4 @@ def command(out: Path, sandbox_name: str, seed: int) -> None:
     (out / "index.html").write_text(
         render_index("judge demo", rows, intro=_INTRO), encoding="utf-8"
     )
-    console.print(f"Open {out / 'index.html'}", soft_wrap=True)
+    console.print(f"Open {out / 'index.html'}")

@@ -18,6 +18,7 @@ from judge.grading.scoring import score_task, total
 from judge.grading.submission import Submission
 from judge.grading.timing import time_solver
 from judge.grading.watching import watch_probes
+from judge.problems.instances import Instance
 from judge.problems.model import Problem, Task
 from judge.problems.terms import CaseVerdict, Language, RuleVerdict
 from judge.problems.timed import timed_instances
@@ -108,14 +109,18 @@ class _Sitting:
         traced = any(case.nodes for case in cases)
         if answers and not traced and self.language is Language.PYTHON:
             self.announce(task, "watching the search, which has no trace line")
-            if attempts := watch_probes(self.session, task, chosen):
+            timed = self.timed_instances(task) if task.speed else ()
+            if attempts := watch_probes(self.session, task, chosen, timed):
                 return attempts
         return run_probes(self.session, task, chosen, patience=3 if answers and traced else 1)
 
     def time(self, task: Task) -> tuple[Speed, list[Attempt]]:
-        instances = timed_instances(self.problem.kind, task.requires, self.seed)
+        instances = self.timed_instances(task)
         reference = self.sandbox.resident(model_program())
         return time_solver(self.session, reference, task, task.speed[self.language], instances)
+
+    def timed_instances(self, task: Task) -> tuple[Instance, ...]:
+        return timed_instances(self.problem.kind, task.requires, self.seed)
 
     def announce(self, task: Task, step: str) -> None:
         if self.progress:

@@ -93,7 +93,7 @@ def _speed_part(speed: Speed | None, points: float) -> Part:
         return Part(SPEED, 0.0, points, "not timed until every answer is right")
     if speed.doubt:
         return Part(SPEED, 0.0, points, speed.doubt)
-    time = f"{'over ' * speed.stopped}{speed.ratio:g} times the reference's time"
+    time = f"{'at least ' * speed.stopped}{speed.ratio:.3g} times the reference's time"
     if not speed.stopped and speed.ratio <= speed.full:
         return Part(SPEED, points, points, f"{time}; up to {speed.full:g} earns all")
     if not speed.stopped and speed.ratio <= speed.half:

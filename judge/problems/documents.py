@@ -16,6 +16,7 @@ KeyPath = tuple[str | int, ...]
 
 _MAX_DEPTH = 12
 _MAX_VALUES = 100_000
+_ODD_SPACES = "\u00a0\u3000\uff1a"
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
 
@@ -42,6 +43,8 @@ def read_yaml(file: str, content: bytes, *, fold_keys: bool = False) -> Document
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         remedy = "Check the brackets, the quotes and the indentation (spaces, not tabs)."
+        if any(space.encode() in content for space in _ODD_SPACES):
+            remedy = "The file holds a no-break or full-width space or colon. Type plain ones."
         flaw = Flaw(file, line, f"This is not valid YAML: {error.problem}.", remedy)
     except yaml.YAMLError:
         flaw = Flaw(file, None, "This is not UTF-8 text.", "Save it as UTF-8.")

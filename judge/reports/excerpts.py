@@ -8,7 +8,7 @@ from judge.problems.instances import Instance, MapInstance
 from judge.sandbox.protocol import Frame
 
 _FRAMES = 6
-_ROWS = 8
+_ROWS = 24
 
 
 def folded(frames: Sequence[Frame]) -> list[tuple[Frame | None, int]]:

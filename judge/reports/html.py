@@ -108,6 +108,7 @@ def render_body(
             heading=heading,
             rules=rules,
             praise=praise,
+            fixes=found[: len(fix_cards)],
             fix_cards=fix_cards,
             fixes_cut=len(found) - len(fix_cards),
             advice_cards=advice_cards,
@@ -167,7 +168,7 @@ def _links(shown: Sequence[Fix]) -> dict[tuple[str, str, str], tuple[int, bool]]
         for index, symptom in enumerate((*fix.symptoms, *fix.consequences)):
             case = symptom.case
             row = ("case", case.name) if case else ("part", symptom.rule or "speed")
-            follows = index >= len(fix.symptoms)
+            follows = index >= len(fix.symptoms) and bool(case or symptom.rule)
             same_crash = bool(case and symptom.place and symptom.place == fix.place)
             told = follows or same_crash or symptom.message == fix.message
             links[symptom.task.name, *row] = number, told

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from judge.audit.findings import Advice, RuleFinding
-from judge.grading.result import CaseResult, Result, TaskResult
+from judge.grading.result import CaseResult, Result, Speed, TaskResult
 from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 from judge.reports.text import listing
 
@@ -33,7 +33,7 @@ _CASE_FAULTS = {
     CaseVerdict.SKIPPED: (Urgency.EVIDENCE, "A case was not run"),
 }
 _VIOLATIONS = {
-    Rule.BACKTRACKING: "The search does not backtrack correctly",
+    Rule.BACKTRACKING: "The search does not turn back at a clash",
     Rule.FIXED_ORDER: "Variables are not taken in the order given",
     Rule.MRV: "The choice of variable does not follow MRV",
     Rule.DEGREE: "Ties are not broken by degree",
@@ -46,6 +46,7 @@ _RULE_ORDER = (
     Rule.BACKTRACKING, Rule.FIXED_ORDER, Rule.FORWARD_CHECKING, Rule.AC3,
     Rule.MRV, Rule.DEGREE, Rule.LCV,
 )  # fmt: skip
+_NO_SEARCH = "The search does not backtrack correctly"
 _HIDDEN = "This happened on a hidden case, so its input and output are not shown."
 _HIDDEN_HINT = (
     "Try your solver on inputs of your own: larger ones, the smallest ones, "
@@ -143,9 +144,15 @@ def first_fix(result: Result, *, staff: bool = False) -> Fix | None:
 def fixes(result: Result) -> list[Fix]:
     """Every cause. Tasks build on each other, so they come task by task, with speed last."""
     symptoms: dict[Hashable, list[Symptom]] = {}
+    alike: dict[Hashable, Hashable] = {}
     consequences: dict[Hashable, list[Symptom]] = {}
     for task in result.tasks:
+        renamed: dict[Hashable, Hashable] = {}
         for cause, symptom, direct in _losses(task):
+            # The very same step is one cause, even if only one task's traces told why.
+            if symptom.rule and (evidence := _evidence(symptom)):
+                renamed[cause] = alike.setdefault((symptom.rule, evidence), cause)
+            cause = renamed.get(cause, cause)
             (symptoms if direct else consequences).setdefault(cause, []).append(symptom)
     found = [_fix(group, consequences.get(cause, [])) for cause, group in symptoms.items()]
     position = {task.name: i for i, task in enumerate(result.tasks)}
@@ -187,11 +194,29 @@ class _Loss(NamedTuple):
 def _losses(task: TaskResult) -> Iterator[_Loss]:
     on_cases = list(_case_losses(task))
     yield from on_cases
-    yield from _rule_losses(task, [loss for loss in on_cases if loss.direct])
-    for part in task.parts:
-        if part.name == "speed" and part.score < part.max_score and task.speed and not on_cases:
-            reason = f"{part.reason[:1].upper()}{part.reason[1:].rstrip('.')}."
-            yield _Loss(("speed", task.speed.doubt), Symptom(task, reason))
+    on_rules = list(_rule_losses(task, [loss for loss in on_cases if loss.direct]))
+    yield from on_rules
+    part = next((part for part in task.parts if part.name == "speed"), None)
+    if not (part and task.speed) or part.score >= part.max_score:
+        return
+    symptom = Symptom(task, f"{part.reason[:1].upper()}{part.reason[1:].rstrip('.')}.")
+    no_search = [loss for loss in on_rules if loss.symptom.rule is Rule.BACKTRACKING]
+    if not task.speed.doubt:
+        yield _Loss("slow", replace(symptom, hint=_speed_hint(task.speed)))
+    elif no_search and not task.speed.failed:
+        yield _Loss(no_search[0].cause, symptom, direct=False)
+    else:
+        yield _Loss(("doubt", task.speed.doubt), symptom)
+
+
+def _speed_hint(speed: Speed) -> str:
+    """Whether the time goes into too many steps or into each step."""
+    if speed.stopped or not (speed.nodes and speed.reference_nodes):
+        return "Look for work that is repeated: the same failure met again, or copies at each step."
+    tries = f"You made {speed.nodes:,} tries and the reference {speed.reference_nodes:,}"
+    if (speed.nodes / speed.reference_nodes) ** 2 > speed.ratio:
+        return f"{tries}, so look first at why your search is larger."
+    return f"{tries}, so look first at what each step costs, such as copying or recounting."
 
 
 def _case_losses(task: TaskResult) -> Iterator[_Loss]:
@@ -235,13 +260,21 @@ def _rule_losses(task: TaskResult, on_cases: list[_Loss]) -> Iterator[_Loss]:
         finding = task.rules[rule]
         symptom = Symptom(task, finding.message, finding.hint, rule=rule)
         if finding.verdict is RuleVerdict.VIOLATED:
-            yield _Loss((rule, finding.diagnosis and finding.diagnosis.name), symptom)
+            diagnosis = finding.diagnosis and finding.diagnosis.name
+            yield _Loss((_violation_title(rule, finding), diagnosis), symptom)
         elif finding.verdict is RuleVerdict.UNPROVEN:
             quoted = [loss for loss in told if loss.symptom.message in finding.message]
             if blamed := quoted or (told if never_returned else []):
                 yield _Loss(blamed[0].cause, symptom, direct=False)
             else:
                 yield _Loss(("unproven", finding.hint or finding.message), symptom)
+
+
+def _violation_title(rule: Rule, finding: RuleFinding) -> str:
+    example = finding.counterexample
+    if rule is Rule.BACKTRACKING and not (example and example.step):
+        return "The search gives up too early" if example and example.solution else _NO_SEARCH
+    return _VIOLATIONS[rule]
 
 
 def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
@@ -251,7 +284,7 @@ def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
     if first.case:
         urgency, title = _CASE_FAULTS[first.case.verdict]
     elif first.rule and first.task.rules[first.rule].verdict is RuleVerdict.VIOLATED:
-        urgency, title = Urgency.RULE, _VIOLATIONS[first.rule]
+        urgency, title = Urgency.RULE, _violation_title(first.rule, first.task.rules[first.rule])
     elif first.rule:
         labels = list(dict.fromkeys(each.rule.label for each in symptoms if each.rule))
         subject = listing(labels) if len(labels) <= 2 else "Your search"
@@ -270,4 +303,4 @@ def _obscurity(symptom: Symptom) -> tuple[bool, float]:
     if symptom.case:
         # Cases of a readable size tie, which leaves the earliest task in front.
         return symptom.case.hidden, 0 if 4 <= size <= 12 else size
-    return False, size
+    return False, size - 0.5 * bool(symptom.finding and symptom.finding.diagnosis)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from judge.grading.result import Result, Source, TaskResult
@@ -39,25 +38,25 @@ def print_result(result: Result, console: Console, *, staff: bool = False) -> No
         console.print()
         console.print(Text.assemble(_plain(task.name, "bold"), "  ", _score(task)))
         for line in _arithmetic(task):
-            console.print(_indented(line))
+            _print_indented(console, line)
 
     found = fixes(result)
     if found:
         console.print()
         console.print(Text.assemble(("Fix this first: ", "bold red"), _heading(found[0])))
         for line in _explanation(found[0], result.sources):
-            console.print(_indented(line))
+            _print_indented(console, line)
     if later := found[1:]:
         console.print(Text("\nThen:", "bold"))
         for fix in later[:_LATER_FIXES]:
-            console.print(_indented(_heading(fix)))
-            console.print(_indented(_plain(fix.diagnosis or fix.message), 4))
+            _print_indented(console, _heading(fix))
+            _print_indented(console, _plain(fix.diagnosis or fix.message), 4)
         if len(later) > _LATER_FIXES:
-            console.print(_indented(Text(f"and {len(later) - _LATER_FIXES} more")))
+            _print_indented(console, Text(f"and {len(later) - _LATER_FIXES} more"))
     if advice := distinct_advice(result):
         console.print(Text("\nAdvice:", "bold"))
         for each in advice[:_LATER_FIXES]:
-            console.print(_indented(_plain(f"{each.message} {each.hint}")))
+            _print_indented(console, _plain(f"{each.message} {each.hint}"))
 
     console.print()
     if any(task.watched for task in result.tasks):
@@ -72,8 +71,11 @@ def _plain(message: str, style: str = "") -> Text:
     return Text(text.visible(text.clip(message.strip(), _MESSAGE_CHARACTERS)), style)
 
 
-def _indented(content: Text, columns: int = 2) -> Padding:
-    return Padding.indent(content, columns)
+def _print_indented(console: Console, content: Text, columns: int = 2) -> None:
+    """Not by `Padding`, which fills each line with spaces that end up in logs and pastes."""
+    for line in content.wrap(console, max(20, console.width - columns)):
+        line.rstrip()
+        console.print(Text(" " * columns) + line)
 
 
 def _score(of: Result | TaskResult) -> Text:

@@ -49,7 +49,7 @@ def test_the_lab_report_is_told_each_fault_and_the_same_each_time(sandbox):
     result, again = (grade_text(MAPS, source(MAPS, "lab_report"), sandbox) for _ in range(2))
     assert [task.rules for task in result.tasks] == [task.rules for task in again.tasks]
     plain, heuristics, ac3 = result.tasks
-    assert any("has no colour" in case.message for case in plain.cases)
+    assert any("no colour" in case.message for case in plain.cases)
     for finding in (heuristics.rules["degree"], heuristics.rules["lcv"], ac3.rules["ac3"]):
         assert finding.counterexample
         assert finding.diagnosis

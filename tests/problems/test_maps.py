@@ -46,6 +46,7 @@ def test_dimacs_keeps_isolated_vertices(header):
         ("m.yaml", b"A: []\nA: []", "m.yaml:2: 'A' is already given on line 1."),
         ("m.yaml", b"A: [B\nB: []", "not valid YAML"),
         ("m.yaml", "大良: []".encode("gbk"), "not UTF-8"),
+        ("m.yaml", "A:\u00a0[B]\nB: []".encode(), "no-break or full-width space"),
         ("m.yaml", b"", "not a map"),
         ("m.yaml", b"A: {B: 1}\nB: []", "neighbours of A are not a list"),
         ("m.yaml", b"A: " + b"[" * 5000, "nested more than"),

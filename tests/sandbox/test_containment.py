@@ -138,6 +138,13 @@ def work_in_thread(n):
 
 def work_in_child(n): os.waitpid(in_child(lambda: burn(0.1)), 0)
 
+def double(n): return 2 * n
+
+def process_pool(n):
+    import multiprocessing
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        return pool.map(double, range(n))
+
 def left_behind(n):
     def linger():
         refused(os.setsid)
@@ -308,6 +315,12 @@ def test_invalid_bytes_arrive_as_text(run):
 @pytest.mark.parametrize("entry", ["work_in_thread", "work_in_child"])
 def test_threads_and_children_are_timed(run, entry):
     assert run(entry).cpu_seconds >= 0.1
+
+
+def test_a_process_pool_works(run, sandbox):
+    if sandbox.name == "unprivileged":
+        pytest.skip("It has no /dev/shm for the pool's locks.")
+    assert run("process_pool").answer == [0, 2, 4, 6]
 
 
 def test_a_process_left_behind_is_killed(run):

@@ -35,6 +35,7 @@ func generic[T any](x T) T { return x }
 /*
 func commented(n int) []int { return nil }
 */
+func trace(variable, value interface{}, depth ...int) {}
 func main() { time.Sleep(time.Hour) }
 """
 
@@ -63,6 +64,9 @@ struct Board { int size() const { return 1; } bool free(int); };
 bool Board::free(int) { return true; }
 bool operator<(Board, Board) { return false; }
 auto twice = [](int n) { return 2 * n; };
+#ifdef AT_HOME
+void show(int n) {}
+#endif
 signed main() { cin >> read; }
 """
 

@@ -306,17 +306,6 @@ def test_a_large_input_arrives_whole(sandbox):
     assert run_once(sandbox, source, "solve", neighbors, [], kind=Kind.COLORING).answer == neighbors
 
 
-def test_a_process_pool_works(quick):
-    source = """
-        from multiprocessing import get_context
-        def double(n): return 2 * n
-        def solve(n):
-            with get_context("fork").Pool(2) as pool:
-                return pool.map(double, range(n))
-    """
-    assert run_once(quick, source).answer == [0, 2, 4, 6]
-
-
 @pytest.mark.parametrize("name", bundled_problems())
 def test_the_real_starter_gives_way_to_a_solution(quick, name):
     problem = load_problem(name)

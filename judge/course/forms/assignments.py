@@ -70,7 +70,7 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
     )
     opens_at = Moment(label="Opens")
     due_at = Moment(label="Due")
-    closes_at = Moment(label="Closes", required=False, help_text="Empty: when it is due.")
+    closes_at = Moment(label="Closes", required=False, help_text="Empty: no late work is taken.")
     late_percent_per_day = forms.IntegerField(
         label="Late penalty, % a day",
         min_value=0,
@@ -115,6 +115,10 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
                 self.add_error("closes_at", "It cannot close before it is due.")
             elif data["due_at"] <= data["opens_at"]:
                 self.add_error("due_at", "It must be due after it opens.")
+            elif data["closes_at"] == data["due_at"] and data.get("late_percent_per_day"):
+                self.add_error(
+                    "closes_at", "With a late penalty, say until when late work is taken."
+                )
         if (
             self.instance.pk
             and AFFECT_GRADES.intersection(self.changed_data)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from judge.course.models import Course, User
 from judge.course.rosters import USERNAME, USERNAME_RULE
@@ -43,15 +44,16 @@ class Moment(forms.DateTimeField):
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.error_messages["ambiguous_timezone"] = (
-            "The clocks change that night in %(current_timezone)s, so this time is skipped or "
-            "happens twice. Choose another."
-        )
-
     def clean(self, value: Any) -> datetime | None:
-        moment: datetime | None = super().clean(value)
+        try:
+            moment: datetime | None = super().clean(value)
+        except ValidationError as error:
+            if getattr(error, "code", None) != "ambiguous_timezone":
+                raise
+            raise ValidationError(
+                f"The clocks change that night in {timezone.get_current_timezone_name()}, so "
+                "this time is skipped or happens twice. Choose another."
+            ) from None
         if moment and not 2000 <= moment.year < 2200:
             raise ValidationError("Check the year.")
         return moment

@@ -19,8 +19,8 @@ class Scene:
     """Empty in the picture of an answer."""
     step: Try | None = None
     marked: Sequence[int] = ()
-    marked_are_better: bool = False
-    """The marked variables are what the solver should have chosen."""
+    rule: Rule | None = None
+    """The rule that is broken, which gives the marks their meaning."""
 
     @classmethod
     def of_answer(cls, answer: Assignment, marked: Sequence[int] = ()) -> Self:
@@ -29,8 +29,7 @@ class Scene:
 
     @classmethod
     def of_violation(cls, example: Counterexample, rule: Rule) -> Self:
-        better = rule in _CHOICE_RULES
-        return cls(dict(example.path), example.domains, example.step, example.marked, better)
+        return cls(dict(example.path), example.domains, example.step, example.marked, rule)
 
     @cached_property
     def placed(self) -> dict[int, int]:
@@ -51,4 +50,4 @@ class Scene:
             return "marked"
         if self.domains and not self.domains[variable]:
             return "empty"
-        return "better" if self.marked_are_better else "marked"
+        return "better" if self.rule in _CHOICE_RULES else "marked"

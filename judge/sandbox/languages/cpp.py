@@ -46,22 +46,19 @@ def _build(program: Program, kind: Kind, _kit: str) -> Build:
     }
     by_file = compiled.functions_by_file(sources, _find)
     included = {name for path in by_file for name in _INCLUDE.findall(sources[path])}
-    units: list[str] = []
-    functions: dict[str, Frame] = {}
+    shared: dict[str, Frame] = {}
+    own: dict[str, dict[str, Frame]] = {}
     for path, found in by_file.items():
-        is_included = PurePosixPath(path).name.encode() in included
-        if path.lower().endswith(_UNITS) and not is_included:
-            units.append(f"./{path}")
-        elif not is_included:
-            continue
         found.pop("main", None)
-        functions |= found
-        offers = "".join(
-            f"#ifndef JUDGE_HAS_{name}\n#define JUDGE_HAS_{name}\n"
-            f"JUDGE_OFFER({kind}, {name})\n#endif\n"
-            for name in found
-        )
+        if PurePosixPath(path).name.encode() in included:
+            shared |= found
+        elif path.lower().endswith(_UNITS):
+            own[path] = found
+    for path, found in own.items():
+        offers = "".join(f"JUDGE_OFFER({kind}, {name})\n" for name in shared | found)
         files[path] += f"\n\n{offers}".encode()
+    functions = shared | {name: place for found in own.values() for name, place in found.items()}
+    units = [f"./{path}" for path in own]
     files |= dict.fromkeys(supports, compiled.support(_SUPPORT)) | {_MAIN: compiled.support(_MAIN)}
     folders = sorted({f"-I./{PurePosixPath(path).parent}" for path in files})
     options = ["-fmax-errors=10", "-fdiagnostics-color=never", "-w", *folders, "-include", _SUPPORT]

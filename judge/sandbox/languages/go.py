@@ -12,6 +12,7 @@ from judge.sandbox.protocol import Crash, Frame, Program
 _SUPPORT, _ENTRIES = "judge_trace.go", "judge_entries.go"
 _PACKAGE = re.compile(rb"\bpackage[ \t]+(\w+)")
 _FUNCTION = re.compile(rb"(?m)^[ \t]*func[ \t]+([A-Za-z]\w*)[ \t]*\(")
+_OWN_TRACE = re.compile(rb"(?m)^func trace\(")
 _DEATH = re.compile(r"(?m)^(?:panic|fatal error): (.*)")
 _FRAME = re.compile(r"(?m)^main\.(\S+)\(.*\n\t(?:\./)?(.+?):(\d{1,9})\b")
 
@@ -22,7 +23,8 @@ def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
 
 def _build(program: Program, kind: Kind, kit: str) -> Build:
     sources = {
-        path: source
+        # A pasted copy of the starter's `trace` gives way to the judge's.
+        path: _OWN_TRACE.sub(b"func judgeUnusedTrace(", source)
         for path, source in sorted(program.files.items())
         if path.endswith(".go") and not path.endswith("_test.go")
         if PurePosixPath(path).name not in (_SUPPORT, _ENTRIES)

@@ -92,4 +92,7 @@ for (const select of all("[data-guess-zone]")) {
 }
 
 document.querySelector("[aria-invalid=true]")?.focus();
-document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+const menu = document.querySelector(".menu");
+document.addEventListener("click", (event) => menu?.contains(event.target) || menu?.removeAttribute("open"));
+menu?.addEventListener("keydown", (event) => event.key === "Escape" && menu.removeAttribute("open"));

@@ -20,6 +20,8 @@ const char* next_line();
 [[noreturn]] void end(const char* word, const char* json);
 void offer(const char* name, void (*call)());
 
+struct never {};
+
 constexpr long long no_depth = -(1LL << 62);
 
 template <class T, class = void> constexpr bool is_range = false;
@@ -144,8 +146,10 @@ template <class Function> void coloring(Function function) {
 }  // namespace judge_support
 
 // Appended to a source file for each function that it defines. The call is resolved only if the
-// function takes the problem's arguments, so that one wrong signature costs no other task.
+// function takes the problem's arguments, so that one wrong signature costs no other task. The
+// overload keeps the name valid where the preprocessor has removed the function.
 #define JUDGE_OFFER(kind, name)                                                              \
+    void name(judge_support::never);                                                         \
     static const bool judge_offered_##name = (judge_support::offer(#name, [] {               \
         judge_support::kind([](auto&... a) -> decltype(::name(a...)) { return ::name(a...); }); \
     }), true);
