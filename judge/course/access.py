@@ -117,7 +117,7 @@ def route(
         return response
 
     vars(guarded).update(access=access, methods=methods)
-    return path(pattern, guarded, name=name)  # type: ignore[arg-type]
+    return path(pattern, guarded, name=name)
 
 
 def _admit(request: Visit, access: Access, arguments: dict[str, Any]) -> None:

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from judge.course import log, results, storage, throttle, versions
 from judge.course.limits import ATTACHMENT_MB, MB
-from judge.course.models import Assignment, Attachment, Blob, Member, Submission
+from judge.course.models import Assignment, Attachment, Blob, Member, ProblemVersion, Submission
 from judge.course.queue import jobs
 from judge.course.refusals import Refusal
 from judge.course.standings import Standing, standing
@@ -57,7 +57,9 @@ def receive(assignment: Assignment, member: Member, upload: Upload) -> Submissio
     """Commit and queue the upload, or raise a Refusal that says why not."""
     received_at = timezone.now()
     throttle.UPLOADS.take(member.user_id)
-    program = _program(assignment, upload.files)
+    if assignment.version is None:
+        raise Refusal("The problem has not passed its check yet.", status=409)
+    program = _program(assignment.version, upload.files)
     checksum = _checksum(program.files)
     key = upload.request_key and digest(upload.request_key)
     with transaction.atomic():
@@ -78,7 +80,7 @@ def receive(assignment: Assignment, member: Member, upload: Upload) -> Submissio
             request_key=key,
             language=program.language,
             archive=storage.keep_files(program.files),
-            version_id=assignment.version_id,
+            version=assignment.version,
         )
         _keep_attachments(submission, upload.attachments, received_at)
         jobs.enqueue(
@@ -121,16 +123,14 @@ def obstacle(member: Member, so_far: Standing, now: datetime) -> str:
     return ""
 
 
-def _program(assignment: Assignment, files: Mapping[str, bytes]) -> Program:
-    if assignment.version is None:
-        raise Refusal("The problem has not passed its check yet.", status=409)
+def _program(version: ProblemVersion, files: Mapping[str, bytes]) -> Program:
     if not files:
         raise Refusal("There is no code: choose a file, or paste your program.")
     try:
         program = submission_from_files(files)
     except SubmissionError as error:
         raise Refusal(str(error)) from None
-    languages = versions.problem_of(assignment.version).languages
+    languages = versions.problem_of(version).languages
     if program.language not in languages:
         raise Refusal(f"This is {program.language}; the assignment takes {listing(languages)}.")
     return program

@@ -29,8 +29,9 @@ class NewPassword(forms.Form):
             return
         if data["password"] != data["again"]:
             self.add_error("again", "The two passwords differ.")
+        user = self.user or User(username=data.get("username", ""))
         try:
-            validate_password(data["password"], self.user or User(username=data.get("username")))
+            validate_password(data["password"], user)
         except ValidationError as error:
             self.add_error("password", error)
 

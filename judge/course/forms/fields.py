@@ -60,10 +60,11 @@ class Moment(forms.DateTimeField):
 
 
 class Points(forms.FloatField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"min_value": 0, "max_value": 10_000} | options)
+    def __init__(self, min_value: float = 0, max_value: float = 10_000, **options: Any) -> None:
+        super().__init__(min_value=min_value, max_value=max_value, **options)
 
-    def to_python(self, value: Any) -> float | None:
+    # Django derives FloatField from IntegerField.
+    def to_python(self, value: Any) -> float | None:  # type: ignore[override]
         number = super().to_python(value)
         # Adding zero turns -0.0 into 0.0.
         return None if number is None else round(number, 2) + 0
@@ -73,8 +74,8 @@ def reason(label: str = "Reason", **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=500, **options)
 
 
-def long_text(rows: int, **options: Any) -> forms.CharField:
-    return forms.CharField(widget=forms.Textarea({"rows": rows}), **{"max_length": 5000} | options)
+def long_text(rows: int, max_length: int = 5000, **options: Any) -> forms.CharField:
+    return forms.CharField(widget=forms.Textarea({"rows": rows}), max_length=max_length, **options)
 
 
 class StudentFilter(forms.Form):

@@ -66,7 +66,7 @@ def show(
         context |= _for_staff(submission, own, result, source)
     else:
         context["forms"] = {"ask": forms.Ask()}
-    context["forms"] |= bound or {}  # type: ignore[operator]
+    context["forms"] |= bound or {}
     template = "submissions/staff" if request.member.is_staff else "submissions/student"
     return page(request, template, 400 if bound else 200, **context)
 
