@@ -54,13 +54,21 @@ def count(reading: Reading, visits: Iterable[Visit]) -> Tally:
             chances = max(options.values(), default=0) > least
         else:
             broken = visit.before.depth > 0 and visit.before.refuted(reading.view)
-            # A solver that traces after inference shows its failures only by skipping them.
-            passed = visit.skipped() if visit.left and not broken else ()
+            passed = () if broken else _passed_over(visit)
             chances = sum(_calls_for(rule, state) for state in (visit.state, *passed))
         tally.chances += max(chances, broken)
         if broken:
             tally.violations.append(visit)
     return tally
+
+
+def _passed_over(visit: Visit) -> Iterable[State]:
+    """A solver that traces after inference shows its failures only by skipping them."""
+    if not visit.left:
+        return ()
+    if visit.tried:
+        return visit.skipped()
+    return () if visit.state.refuted() else visit.blocked(View.ARCS)
 
 
 def _calls_for(rule: Rule, state: State) -> bool:

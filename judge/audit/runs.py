@@ -81,17 +81,17 @@ class Run:
         return "Your trace never comes to the {solution} that you returned."
 
     def _left_solution(self) -> str:
-        if self.goal is not Goal.ONE:
+        visit = self.search.resumed
+        if self.goal is Goal.ONE:
+            visit = next((each for each in self.search.abandoned() if each.state.solution()), None)
+        if visit is None:
             return ""
-        for visit in self.search.abandoned():
-            if visit.state.solution():
-                step = try_name(self.instance, visit.state.variable, visit.state.value)
-                line = self.attempt.events[visit.number].line
-                return (
-                    f"Your trace leaves the branch {step} (line {line}), which holds a "
-                    "{solution}, so it does not show one backtracking search."
-                )
-        return ""
+        step = try_name(self.instance, visit.state.variable, visit.state.value)
+        line = self.attempt.events[visit.number].line
+        return (
+            f"Your trace leaves the branch {step} (line {line}), which holds a "
+            "{solution}, so it does not show one backtracking search."
+        )
 
     def _unfounded(self) -> str:
         """Time could be saved by learning elsewhere that a timed instance has no solution."""

@@ -52,11 +52,17 @@ class Visit:
     """Some try was made beneath it, consistent or not."""
     left: bool = False
     """The search went back past it."""
+    fruitful: bool = False
+    """A solution was found beneath it."""
 
     @property
     def picks_variable(self) -> bool:
         """It is the first try of its variable from this state."""
         return not self.earlier & self.state.space.fields[self.state.variable]
+
+    @property
+    def is_repeat(self) -> bool:
+        return bool(self.earlier & self.state.space.bit(self.state.variable, self.state.value))
 
     def skipped(self) -> Iterator[State]:
         """The legal values that were never tried, of the variables that were."""
@@ -69,14 +75,17 @@ class Visit:
 
     def is_dead_end(self, view: View) -> bool:
         """Inference refutes this state, or refutes every value of some variable in it."""
+        return self.state.refuted(view) or bool(self.blocked(view))
+
+    def blocked(self, view: View) -> list[State]:
+        """Every try of some variable, if inference refutes them all."""
         state, space = self.state, self.state.space
-        if state.refuted(view):
-            return True
         domains = state.domains(view)
-        return any(
-            all(state.child(v, x).refuted(view) for x in space.values(domains, v))
-            for v in space.members(state.open)
-        )
+        for variable in space.members(state.open):
+            values = space.values(domains, variable)
+            if all(state.child(variable, x).refuted(view) for x in values):
+                return [state.child(variable, x) for x in values]
+        return []
 
 
 class Search:
@@ -86,6 +95,8 @@ class Search:
         self.visits: list[Visit] = []
         self.reached: set[Solution] = set()
         """Solutions that the trace comes to, up to settled variables."""
+        self.resumed: Visit | None = None
+        """A try that was made again, and only then led to one of its solutions."""
         self._first_only = first_only
         self._done = False
         path = [self.root]
@@ -119,7 +130,11 @@ class Search:
     def _note_solution(self, path: list[Visit]) -> None:
         last = path[-1]
         if not last.tried and (solution := last.state.solved()):
+            if solution not in self.reached and not self.resumed:
+                self.resumed = next((visit for visit in path[1:] if visit.is_repeat), None)
             self.reached.add(solution)
+            for visit in path:
+                visit.fruitful = True
             self._done = self._first_only
 
     def conclude(self) -> None:
@@ -131,11 +146,8 @@ class Search:
 
     def retreats(self) -> int:
         """How many consistent paths it left with no solution found beneath them."""
-        space = self.root.state.space
-        found = [sum(space.bit(*step) for step in enumerate(each)) for each in self.reached]
         return sum(
-            visit.left and not any(visit.state.legal & bits == bits for bits in found)
-            for visit in self.choices
+            visit.left and not visit.fruitful and not visit.is_repeat for visit in self.choices
         )
 
     def abandoned(self) -> Iterator[Visit]:

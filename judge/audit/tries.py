@@ -1,7 +1,7 @@
 """Reads a trace's names as variables and values, and explains a trace whose names are wrong."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.audit.evidence import Attempt
 from judge.audit.findings import Try
@@ -16,6 +16,15 @@ class Gap:
 
     message: str
     hint: str
+
+
+def without_overruns(attempt: Attempt) -> Attempt:
+    """Drops tries in the column beyond a full board, which a search may make and see fail."""
+    instance, events = attempt.instance, attempt.events
+    if not isinstance(instance, BoardInstance) or not any(e.variable == 0 for e in events):
+        return attempt
+    kept = [event for event in events if event.variable != instance.n]
+    return attempt if len(kept) == len(events) else replace(attempt, events=kept)
 
 
 def read_tries(attempt: Attempt) -> list[Try] | None:
@@ -52,7 +61,7 @@ def _from_one(events: Sequence[Event], what: str) -> bool:
     return all((event.value if what == "row" else event.variable) != 0 for event in events)
 
 
-def _indexes(instance: Instance) -> tuple[dict[str | int, int], dict[str | int, int]]:
+def _indexes(instance: Instance) -> tuple[dict[object, int], dict[object, int]]:
     return (
         {name: index for index, name in enumerate(instance.variables)},
         {name: index for index, name in enumerate(instance.values)},

@@ -15,7 +15,7 @@ from judge.audit.rules import ENOUGH_CHANCES, count, readings_of
 from judge.audit.runs import Run
 from judge.audit.search import Visit
 from judge.audit.space import View
-from judge.audit.tries import Gap, read_tries
+from judge.audit.tries import Gap, read_tries, without_overruns
 from judge.audit.words import Words, counted
 from judge.problems.model import Task
 from judge.problems.terms import Rule, RuleVerdict
@@ -44,6 +44,7 @@ _MORE_CHANCES = "Call `{trace_line}` for every {value} that the search tries, be
 
 def audit(task: Task, attempts: Sequence[Attempt], seed: int, entry_file: str = "") -> Findings:
     """`entry_file` defines the task's function; it is only for the reproduction."""
+    attempts = [without_overruns(attempt) for attempt in attempts]
     probes = [attempt for attempt in attempts if not attempt.timed]
     if not probes:
         gap = Gap("Your solver could not be run on the judge's probes.", "")

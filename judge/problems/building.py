@@ -63,7 +63,7 @@ class Builder(Sections):
             return None
         built = [self.task(*item, kind) for item in self.items(listed, ("tasks",), MAX_TASKS)]
         tasks = tuple(task for task in built if task)
-        self.once_each(("tasks",), "task", [task and task.name for task in built])
+        self.once_each(("tasks",), "task", [task.name if task else None for task in built])
         if file is None:
             return None
         entries = self.items(file.samples, ("samples",), MAX_TASKS) if file.samples else ()
@@ -79,7 +79,7 @@ class Builder(Sections):
         listed = file.cases if file else isinstance(data, dict) and data.get("cases")
         entries = self.items(listed, (*path, "cases"), MAX_CASES) if file or listed else ()
         cases = [self.case(*item, kind) for item in entries]
-        self.once_each((*path, "cases"), "case", [case and case.name for case in cases])
+        self.once_each((*path, "cases"), "case", [case.name if case else None for case in cases])
         if file is None or len(self.flaws) > before or None in cases:
             return None
         return Task(
@@ -153,7 +153,8 @@ class Builder(Sections):
         if file.hidden or file.random_map or file.random_n:
             # The name is shown to students, so it must not give the input away.
             label = f"{'hidden' if file.hidden else 'random'}-{int(path[-1]) + 1}"
-        return source and Case(file.name or label, source, file.hidden, self.document.line(path))
+        line = self.document.line(path)
+        return Case(file.name or label, source, file.hidden, line) if source else None
 
     def map_source(
         self, path: KeyPath, file: CaseFile, adjacency: Adjacency | None

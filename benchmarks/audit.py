@@ -1,0 +1,103 @@
+"""What the audit costs: `python -m benchmarks.audit`. CPU time; the quickest of five counts."""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from judge.audit.evidence import Attempt
+from judge.audit.probes import probes
+from judge.audit.selection import choose_maps
+from judge.audit.space import space_of
+from judge.audit.verdicts import audit
+from judge.problems.answers import mark
+from judge.problems.instances import BoardInstance
+from judge.problems.loading import load_problem
+from judge.problems.terms import Goal, Rule, RuleVerdict
+from judge.resources import PROBLEMS
+from judge.sandbox.protocol import Event, Status
+from reference import Strategy, solutions
+
+MAPS = load_problem("map-coloring")
+
+
+def quickest(work, clock=time.process_time, rounds=5):
+    times = []
+    for _ in range(rounds):
+        space_of.cache_clear()
+        start = clock()
+        value = work()
+        times.append(clock() - start)
+    return min(times), value
+
+
+def search(task, instance):
+    tries = []
+    found = solutions(
+        instance.csp(), Strategy.using(task.requires), trace=lambda *t: tries.append(t)
+    )
+    return tries, list(islice(found, 1 if task.goal is Goal.ONE else None))
+
+
+def attempt_of(task, instance, tries, found):
+    names, values = instance.variables, instance.values
+    events = [Event(names[v], values[x], None, 0, "", 0) for v, x in tries]
+    answers = [{str(names[v]): values[x] for v, x in each.items()} for each in found]
+    answer = next(iter(answers), None) if task.goal is Goal.ONE else answers
+    return Attempt(instance, Status.RETURNED, events, True, mark(instance, task.goal, answer, ""))
+
+
+def compare(title, task, instances):
+    """Prints the ratio, and returns it with the audit's time for each try."""
+    making, runs = quickest(lambda: [search(task, instance) for instance in instances])
+    attempts = [attempt_of(task, i, *run) for i, run in zip(instances, runs, strict=True)]
+    auditing, findings = quickest(partial(audit, task, attempts, 0))
+    assert all(found.verdict is RuleVerdict.USED for found in findings.rules.values()), findings
+    tries = sum(len(attempt.events) for attempt in attempts)
+    print(
+        f"{title:28}{tries:7} tries, audited in {auditing / making:.1f} times the reference's "
+        f"time, {auditing / tries * 1e6:.0f} µs a try"
+    )
+    return auditing / making, auditing / tries
+
+
+def check_seconds():
+    """One `judge check map-coloring`, with the probes already chosen."""
+    command = [sys.executable, "-m", "judge", "check", "map-coloring"]
+    command.append(PROBLEMS / "map-coloring/samples/solution.py")
+    run = partial(subprocess.run, command, check=True, capture_output=True)
+    run()
+    return quickest(run, time.perf_counter, rounds=3)[0]
+
+
+def choose(seed):
+    return [choose_maps(task.goal, task.requires, seed) for task in MAPS.tasks]
+
+
+def main():
+    ratios = []
+    for task in MAPS.tasks:
+        maps = [probe.instance for probe in probes(MAPS.kind, task.goal, task.requires, 0)]
+        ratios.append(compare(f"map-coloring, {task.name}", task, maps)[0])
+    rules = (Rule.BACKTRACKING, Rule.MRV, Rule.LCV, Rule.FORWARD_CHECKING, Rule.AC3)
+    queens = replace(MAPS.tasks[0], goal=Goal.ALL, requires=rules)
+    boards = [compare(f"queens, all of {n}", queens, [BoardInstance(n)]) for n in (8, 9, 10)]
+    ratios += [ratio for ratio, _ in boards]
+    growth = boards[-1][1] / boards[0][1]
+    print(
+        f"Worst ratio {max(ratios):.1f} (at most 5); a try costs {growth:.2f} times as much at 10"
+    )
+
+    choosing = sorted(quickest(partial(choose, seed), rounds=1)[0] for seed in range(9))
+    rest = check_seconds()
+    print(
+        f"Choosing map-coloring's probes: median {choosing[4]:.2f} s over 9 seeds, at worst "
+        f"{choosing[-1]:.2f} s; the rest of one check: {rest:.2f} s"
+    )
+    sys.exit(max(ratios) > 5 or growth > 2 or choosing[4] > rest)
+
+
+if __name__ == "__main__":
+    main()

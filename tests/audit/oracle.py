@@ -1,0 +1,164 @@
+"""The rules in their slow, obvious form: sets and loops, worked out afresh for each path.
+
+It shares nothing with the audit but the names of the rules and readings.
+"""
+
+from functools import cache
+
+from judge.audit.readings import Counting
+from judge.audit.space import View
+from judge.problems.instances import BoardInstance
+from judge.problems.terms import Rule
+
+
+class Oracle:
+    def __init__(self, instance):
+        self.instance = instance
+        self.board = isinstance(instance, BoardInstance)
+        self.variables = range(len(instance.variables))
+        self.values = range(len(instance.values))
+        self.clash = cache(self.clash)
+        self._domains = cache(self._domains)
+
+    def neighbors(self, v):
+        if self.board:
+            return [w for w in self.variables if w != v]
+        return self.instance.neighbors[v]
+
+    def clash(self, v, x, w, y):
+        if w not in self.neighbors(v):
+            return False
+        return x == y or (self.board and abs(x - y) == abs(v - w))
+
+    def fits(self, path, v, x):
+        return not any(self.clash(v, x, w, y) for w, y in path.items())
+
+    def consistent(self, path):
+        return all(self.fits(path, v, x) for v, x in path.items())
+
+    def domains(self, path, view):
+        return self._domains(frozenset(path.items()), view)
+
+    def _domains(self, steps, view):
+        path = dict(steps)
+        left = {
+            v: {path[v]} if v in path else {x for x in self.values if self.fits(path, v, x)}
+            for v in self.variables
+        }
+        while view is not View.LEGAL:
+            unsupported = [
+                (v, x)
+                for v in self.variables
+                for w in self.neighbors(v)
+                if view is View.ARCS or len(left[w]) == 1
+                for x in left[v]
+                if all(self.clash(v, x, w, y) for y in left[w])
+            ]
+            if not unsupported:
+                break
+            for v, x in unsupported:
+                left[v].discard(x)
+        return left
+
+    def refuted(self, path, view):
+        return not all(self.domains(path, view).values())
+
+    def solved(self, path):
+        left = self.domains(path, View.ARCS).values()
+        return self.consistent(path) and all(len(values) == 1 for values in left)
+
+    def replay(self, trace, first_only):
+        """For each try of (variable, value, depth): its number, the path before it, the try, the
+        consistent tries made earlier from the same place, and whether any was made beneath it."""
+        stack, tries, beneath = [], [], {None: []}
+        for number, (v, x, depth) in enumerate(trace):
+            kept = list(stack)
+            while any(step["v"] == v for step in kept):
+                kept.pop()
+            while kept and None not in (depth, kept[-1]["depth"]) and kept[-1]["depth"] >= depth:
+                kept.pop()
+            if stack and kept == stack[:-1] and (stack[-1]["v"], stack[-1]["x"]) == (v, x):
+                stack[-1]["depth"] = depth
+                continue
+            if first_only and kept != stack and self.solved({s["v"]: s["x"] for s in stack}):
+                break
+            path = {step["v"]: step["x"] for step in kept}
+            siblings = beneath[kept[-1]["number"] if kept else None]
+            earlier = [step for step in siblings if self.consistent(path | dict([step]))]
+            beneath[number] = []
+            tries.append((number, path, v, x, earlier, beneath[number]))
+            siblings.append((v, x))
+            stack = [*kept, {"number": number, "v": v, "x": x, "depth": depth}]
+        return tries
+
+    def violations(self, trace, reading, first_only):
+        """The numbers of the tries that break the rule."""
+        return [
+            number
+            for number, path, v, x, earlier, beneath in self.replay(trace, first_only)
+            if self.consistent(path) and self.breaks(reading, path, v, x, earlier, bool(beneath))
+        ]
+
+    def breaks(self, reading, path, v, x, earlier, went_deeper):
+        rule, view = reading.rule, reading.view
+        if not self.fits(path, v, x):
+            return rule is Rule.BACKTRACKING and went_deeper
+        if rule is Rule.BACKTRACKING:
+            return False
+        if rule is Rule.FORWARD_CHECKING:
+            return self.refuted(path, View.LEGAL)
+        if rule is Rule.AC3:
+            return bool(path) and self.refuted(path, View.ARCS)
+        if view is not View.LEGAL and self.refuted(path, view):
+            return False
+        if rule is Rule.LCV:
+            return self.breaks_lcv(reading, path, v, x, {y for w, y in earlier if w == v})
+        looped_over = {w for w, _ in earlier}
+        left = self.domains(path, view)
+        waiting = [w for w in self.variables if w not in path]
+        if view is not View.LEGAL:
+            waiting = [w for w in waiting if len(left[w]) > 1]
+        if v in looped_over or v not in waiting:
+            return False
+        if rule is Rule.FIXED_ORDER:
+            return v != waiting[0]
+        if rule is Rule.MRV:
+            return any(len(left[w]) < len(left[v]) for w in waiting)
+
+        def degree(w):
+            around = self.neighbors(w)
+            return {
+                Counting.ALL: len(around),
+                Counting.UNASSIGNED: sum(u not in path for u in around),
+                Counting.UNSETTLED: sum(len(left[u]) > 1 for u in around),
+            }[reading.counting]
+
+        tied = [w for w in waiting if len(left[w]) == len(left[v]) and w not in looped_over]
+        return len(left[v]) > 1 and any(degree(w) > degree(v) for w in tied)
+
+    def breaks_lcv(self, reading, path, v, x, tried):
+        left = self.domains(path, reading.view)
+        direct = reading.counting is Counting.DIRECT
+        if x not in left[v] or (not direct and self.refuted(path | {v: x}, reading.view)):
+            return False
+
+        def ruled_out(y):
+            if direct:
+                return sum(self.clash(v, y, w, z) for w in left if w not in path for z in left[w])
+            after = self.domains(path | {v: y}, reading.view)
+            near = reading.counting is Counting.AFTER_NEIGHBORS
+            counted = self.neighbors(v) if near else [w for w in self.variables if w != v]
+            return sum(len(left[w] - after[w]) for w in counted)
+
+        return any(
+            ruled_out(y) < ruled_out(x)
+            for y in left[v]
+            if not any(self.symmetric(path, y, z) for z in tried)
+            and not self.refuted(path | {v: y}, View.ARCS)
+        )
+
+    def symmetric(self, path, x, y):
+        if not self.board:
+            return x == y or not {x, y} & set(path.values())
+        last = self.values[-1]
+        return x == y or (x == last - y and all(row == last - row for row in path.values()))
