@@ -18,7 +18,7 @@ CONCERNS = {
     "no_worker": "No worker can grade. Submissions are still taken, and wait until one can.",
     "redis": "Redis does not answer. Until it does, workers take jobs from the database.",
     "long_wait": "A submission has waited for over ten minutes. More workers would help.",
-    "stopped_jobs": "A job has failed every try. The staff of its course can retry it on this page.",
+    "stopped_jobs": "A job has failed every try. Its course's staff can retry it on this page.",
 }
 
 

@@ -160,6 +160,9 @@ class Grader:
 
     def _leave(self) -> None:
         faulthandler.cancel_dump_traceback_later()
+        # Python drops its handlers as it exits, and a late signal would then kill the process.
+        for number in (signal.SIGTERM, signal.SIGQUIT, signal.SIGALRM):
+            signal.signal(number, signal.SIG_IGN)
         connection.close()
         # If this fails, the lease runs out and another worker does the same.
         with suppress(DatabaseError, *UNAVAILABLE):
