@@ -31,6 +31,8 @@ from tests.services import wait_for
 
 _RECOVERY_SECONDS = 60
 _PROBLEM_SEED = 1
+_LIGHT_MIX = {"solution.py": 4, "crash.py": 3, "names_only.py": 2, "no_trace.py": 1}
+"""Samples of map-coloring, in ten submissions: right, crashing, without MRV, and watched."""
 
 
 def verdicts(result):
@@ -50,13 +52,12 @@ class Night:
         self._options, self._deployment, self._random = options, deployment, random
         self._problem_name = options.problem or str(Path(__file__).with_name("problem"))
         problem = load_problem(self._problem_name)
-        lender = problem if options.problem else load_problem("map-coloring")
-        solvers = {sample.path: sample_submission(lender, sample) for sample in lender.samples}
-        solvers = {name: each for name, each in solvers.items() if each.language is Language.PYTHON}
+        solvers = _python_samples(problem if options.problem else load_problem("map-coloring"))
+        self._mix = list(solvers if options.problem else Counter(_LIGHT_MIX).elements())
         with open_sandbox("docker") as sandbox:
             self._expected = {
-                name: verdicts(grade(problem, solver, sandbox, seed=_PROBLEM_SEED))
-                for name, solver in solvers.items()
+                name: verdicts(grade(problem, solvers[name], sandbox, seed=_PROBLEM_SEED))
+                for name in set(self._mix)
             }
         assignment, keys = _open_course(problem, options.students)
         self._works = [self._work(number, keys, solvers) for number in range(options.submissions)]
@@ -65,7 +66,7 @@ class Night:
         self.failures = []
 
     def _work(self, number, keys, solvers):
-        name = self._random.choice(sorted(solvers))
+        name = self._mix[number % len(self._mix)]
         # No two are the same, so that nothing can be skipped as graded already.
         files = {
             path: f"{data.decode()}\n# {number}\n" for path, data in solvers[name].files.items()
@@ -234,6 +235,11 @@ class Night:
         print(f"throughput over that of judge grade: {grade_seconds / site_seconds:.2f}")
         if grade_seconds < self._options.seconds:
             print("The arrivals held the site back: lower --seconds for a fair ratio.")
+
+
+def _python_samples(problem):
+    samples = {Path(each.path).name: sample_submission(problem, each) for each in problem.samples}
+    return {name: each for name, each in samples.items() if each.language is Language.PYTHON}
 
 
 def _signs_of_life(logs, job_id):

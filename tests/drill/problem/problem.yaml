@@ -4,7 +4,7 @@ kind: coloring
 tasks:
   - name: heuristics
     points: 40
-    requires: [backtracking, mrv, degree, lcv, forward_checking]
+    requires: [backtracking, mrv]
     cases:
       - {name: australia-3, map: australia, colors: 3}
       - {name: shunde-3, map: shunde, colors: 3}
