@@ -1,6 +1,7 @@
 """Importing a roster: read all of it, show what would change, then change all of it or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from judge.errors import Flaw, ProblemError
 from judge.sheets import Row, Sheet, read_sheet
 
 MAX_ROWS = 5000
-USERNAME = re.compile(r"[\w.@+'-]{1,150}")
+USERNAME = re.compile(r"(?=.*[^\W_])[\w.@+'-]{1,150}")
 USERNAME_RULE = "A username has letters, digits and . @ + ' - _ only, and no spaces."
 
 _COLUMNS = {
@@ -26,7 +27,8 @@ _COLUMNS = {
     "section": ["sections", "group", "groups", "class", "班级"],
 }
 _LOGINS = ("username", "email", "student id", "id")
-_SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
+_AS_NUMBER = re.compile(r"\d([.,]\d+)?e\+\d+|\d+[.,]00?", re.IGNORECASE)
+_CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
 _CHINESE = re.compile(r"[\u3400-\u9fff]+")
 
 
@@ -53,12 +55,7 @@ class Step:
 
 def read(data: bytes, file: str) -> list[Entry]:
     sheet = read_sheet(data, file, _COLUMNS)
-    # Canvas puts a row of maximum scores below the header.
-    rows = [
-        row
-        for row in sheet.rows
-        if any(row[column] for column in _COLUMNS) and row["name"] != "Points Possible"
-    ]
+    rows = [row for row in sheet.rows if _is_student(row)]
     if not 0 < len(rows) <= MAX_ROWS:
         message = f"It lists {len(rows)} students, but a roster takes from 1 to {MAX_ROWS}."
         raise ProblemError([Flaw(file, None, message)])
@@ -80,6 +77,14 @@ def read(data: bytes, file: str) -> list[Entry]:
     return entries
 
 
+def _is_student(row: Row) -> bool:
+    """Canvas adds a row of maximum scores, and the made-up student of its Student View."""
+    made_up = row["name"] in ("Student, Test", "Test Student")
+    if made_up and _CANVAS_TEST_LOGIN.fullmatch(row["username"]):
+        return False
+    return any(row[column] for column in _COLUMNS) and row["name"] != "Points Possible"
+
+
 def _entry(sheet: Sheet, row: Row, login: str) -> Entry:
     def cell(*columns: str) -> str | None:
         given = [column for column in columns if column in sheet.columns]
@@ -94,13 +99,15 @@ def _entry(sheet: Sheet, row: Row, login: str) -> Entry:
         parts = row["name"]
     username = User.normalize_username(row[login])
     name = " ".join(parts.split()) or None
-    return Entry(row.number, username, name, cell("student id", "id"), cell("section"))
+    if student_id := cell("student id", "id"):
+        student_id = unicodedata.normalize("NFKC", student_id)
+    return Entry(row.number, username, name, student_id, cell("section"))
 
 
 def _faults(entry: Entry, login: str) -> list[str]:
     faults = []
-    if any(_SCIENTIFIC.fullmatch(value or "") for value in (entry.username, entry.student_id)):
-        faults.append("A spreadsheet has rounded this student's id. Format the column as text.")
+    if any(_AS_NUMBER.fullmatch(value or "") for value in (entry.username, entry.student_id)):
+        faults.append("A spreadsheet has made a number of this id. Format the column as text.")
     elif not entry.username:
         faults.append(f"The {login} is empty.")
     elif not USERNAME.fullmatch(entry.username):

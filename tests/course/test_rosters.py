@@ -18,10 +18,11 @@ SAVED = {
         "AI, spring\n\nSECTION\tNAME\tLogin\tStudent ID\n"
         "A\t Student  1\t s01 \t01\n\nNO\t学生二\tno\t02\n"
     ),
-    "Chinese": "用户名,姓名,学号,班级\nｓ０１,Student 1,01,A\nno,学生二,02,NO\n",
+    "Chinese": "用户名,姓名,学号,班级\nｓ０１,Student 1,０１,A\nno,学生二,02,NO\n",
     "Canvas": (
         "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\n,,,,,Manual Posting\n"
         "    Points Possible,,,,,100\nStudent 1,55,01,s01,A,\n学生二,56,02,no,NO,\n"
+        f'"Student, Test",57,,{"5f" * 20},A,\n'
     ),
     "Moodle": (
         '"First name","Last name","ID number","Email address",Groups\n'
@@ -51,7 +52,7 @@ def test_every_error_is_listed_by_row():
         (3, "The email is empty."),
         (4, "Row 2 has the same email, a@"),
         (5, "The email 'd d' cannot be a "),
-        (6, "A spreadsheet has rounded th"),
+        (6, "A spreadsheet has made a num"),
         (7, "Row 2 has the same student i"),
     ]
 
@@ -64,8 +65,10 @@ def test_every_error_is_listed_by_row():
         (b"username\n", "It lists 0 students"),
         (b"username\n" + b"a\n" * 5001, "from 1 to 5000"),
         (b"username\ngood\nb a d\n", "Row 3"),
+        (b"sid\n2021001.0\n", "made a number of this id"),
+        (b"sid,name\n-,\n", "cannot be a username"),
     ],
-    ids=["gbk", "names", "empty", "long", "half"],
+    ids=["gbk", "names", "empty", "long", "half", "float", "dash"],
 )
 def test_a_bad_file_changes_nothing(world, data, why):
     response = Visitor(world.instructor).send("roster", world.course, file=Upload("r.csv", data))
