@@ -12,7 +12,7 @@ from judge.grading.samples import sample_submission
 from judge.problems.loading import load_problem
 from judge.problems.model import Problem
 
-_STUDENTS = 8
+_STUDENTS = 5
 # No form accepts a colon in a username, so these can never be real people's accounts.
 _SIGN_INS = {
     "instructor": "demo:instructor",
@@ -57,7 +57,7 @@ def _create_course() -> None:
     reviews.ask(first, "Could someone explain the first fault in my report?")
 
     queens = load_problem("queens")
-    _hand_in(_post(instructor, queens, "Lab 2", due_in_days=14), queens, students[1:4], {})
+    _hand_in(_post(instructor, queens, "Lab 2", due_in_days=14), queens, students[3:], {})
 
 
 def _post(instructor: Member, problem: Problem, title: str, due_in_days: int) -> Assignment:

@@ -60,10 +60,11 @@ class Gradebook:
             "graded out of another total": (
                 counted and version and counted.max_score not in (None, version.max_score)
             ),
-        } | {
-            f"{item.name} is not marked": standing.attempts and item.pk not in standing.marks
-            for item in self._items[assignment.pk]
         }
+        for item in self._items[assignment.pk]:
+            unmarked = bool(standing.attempts) and item.pk not in standing.marks
+            notes[f"{item.name} is not marked"] = unmarked
+            notes[f"{item.name} has changed since it was marked"] = item.pk in standing.outdated
         return Cell(standing, [note for note, holds in notes.items() if holds])
 
     def table(self) -> Iterator[list[str | float | None]]:

@@ -158,12 +158,16 @@ def _keep_attachments(submission: Submission, files: Mapping[str, File], now: da
             raise Refusal(f"{name} is empty.")
         if len(file.data) > ATTACHMENT_MB * MB:
             raise Refusal(f"{name} is larger than {ATTACHMENT_MB} MB.", status=413)
-        earlier = items[item_name].attachments.filter(submission__student=submission.student_id)
+        item = items[item_name]
+        earlier = item.attachments.filter(submission__student=submission.student_id)
         if earlier.count() >= _FILES_AN_ITEM:
             raise Refusal(f"You have attached {_FILES_AN_ITEM} files as {item_name}, the limit.")
+        latest = earlier.order_by("id").last()
+        if latest is None or latest.content.read() != file.data:
+            item.marks.filter(student=submission.student_id).update(outdated=True)
         Attachment.objects.create(
             submission=submission,
-            item=items[item_name],
+            item=item,
             name=name,
             size_bytes=len(file.data),
             content=Blob.keep(file.data),

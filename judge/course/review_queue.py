@@ -62,7 +62,7 @@ def student_entries(
             continue
         elif attempt.unsettled:
             need = Need.UNPROVEN
-        elif counts and len(standing.marks) < items:
+        elif counts and (len(standing.marks) < items or standing.outdated):
             need = Need.MARKS
         else:
             need = Need.NONE if attempt.reviewed else Need.UNSEEN

@@ -5,7 +5,7 @@ None of it is stored, so a new due time or an extension takes effect at once and
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -103,6 +103,8 @@ class Standing:
     """Oldest first."""
     marks: Mapping[int, float] = field(default_factory=dict)
     """By the id of the hand-marked item."""
+    outdated: Collection[int] = ()
+    """The items whose mark is of an earlier file."""
 
     @cached_property
     def counted(self) -> Attempt | None:
@@ -161,11 +163,14 @@ class Standings:
             attempt = Attempt(self._terms(assignment, student), *rest)
             self._attempts[assignment, student].append(attempt)
         self._marks: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)
+        self._outdated: dict[tuple[int, int], set[int]] = defaultdict(set)
         marks = rows(Mark.objects.all(), "item__assignment")
-        for assignment, student, item, points in marks.values_list(
-            "item__assignment", "student", "item", "points"
+        for assignment, student, item, points, outdated in marks.values_list(
+            "item__assignment", "student", "item", "points", "outdated"
         ):
             self._marks[assignment, student][item] = points
+            if outdated:
+                self._outdated[assignment, student].add(item)
 
     def _terms(self, assignment: int, student: int) -> Terms:
         return self._extended.get((assignment, student), self._usual[assignment])
@@ -173,7 +178,8 @@ class Standings:
     def of(self, assignment: Assignment, student: Member) -> Standing:
         key = assignment.pk, student.pk
         attempts, marks = self._attempts.get(key, ()), self._marks.get(key, {})
-        return Standing(self._terms(*key), assignment.counts, attempts, marks)
+        outdated = self._outdated.get(key, ())
+        return Standing(self._terms(*key), assignment.counts, attempts, marks, outdated)
 
 
 def standing(assignment: Assignment, student: Member) -> Standing:

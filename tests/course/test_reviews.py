@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from judge.course import results, review_queue, reviews
+from judge.course import intake, results, review_queue, reviews
 from judge.course.models import Comment
 from tests.course.world import BACKWARDS, CRASHES, STRAIGHT, Visitor, path
 
@@ -133,6 +133,28 @@ def test_an_item_is_marked_within_its_points(world, grade_all):
     assert world.standing().total == 67.5
     assert "To mark" not in ta.open("review", world.assignment).text
     assert world.course.log.get(kind="grade").what == "Report: none → 17.5."
+
+
+def test_a_file_that_changes_after_its_mark_is_to_be_marked_again(world, grade_all):
+    def attach(data):
+        intake.attach(submission, {"Report": intake.File("report.txt", data)})
+
+    def waits():
+        queued = "To mark" in ta.open("review", world.assignment).text
+        assert queued == ("has changed since" in ta.open("gradebook-csv", world.course).text)
+        assert queued == ("New file since" in ta.open("submission", submission).text)
+        return queued
+
+    submission, ta = world.submit(), Visitor(world.ta)
+    grade_all()
+    attach(b"draft")
+    reviews.mark(world.ta, submission, world.item, 5, "Thin")
+    attach(b"draft")
+    assert not waits()
+    attach(b"final")
+    assert (waits(), world.standing().total) == (True, 55)
+    reviews.mark(world.ta, submission, world.item, 5, "Still thin")
+    assert not waits()
 
 
 def test_a_comment_stands_under_its_line(world):

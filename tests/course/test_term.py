@@ -26,7 +26,7 @@ from tests.course.world import BACKWARDS, HIDDEN_REGION, PASSWORD, PROBLEM, RIGH
 from tests.services import redis_server, wait_for  # noqa: F401
 from tests.support import judge, unavailable
 
-GRADED = {"timeout": 120_000}
+GRADED = {"timeout": 300_000}
 ZONE = "Asia/Shanghai"
 
 

@@ -21,7 +21,7 @@ from judge.problems.loading import (
 )
 from judge.problems.model import Problem
 from judge.problems.terms import Rule
-from judge.reports.text import points, visible
+from judge.reports.text import visible
 
 AFFECT_GRADES = {"due_at", "late_percent_per_day", "counts"}
 
@@ -141,7 +141,7 @@ class Tasks(forms.Form):
                 label=task.name, required=False, initial=task.name in chosen
             )
             self.fields[f"points{index}"] = Points(
-                label="Points", initial=points(task.points), min_value=0.01
+                label="Points", initial=task.points, min_value=0.01
             )
             self.fields[f"rules{index}"] = forms.TypedMultipleChoiceField(
                 label="Required",

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from judge.course.models import Course, User
 from judge.course.rosters import USERNAME, USERNAME_RULE
+from judge.reports.text import points
 
 
 class Username(forms.CharField):
@@ -62,6 +63,9 @@ class Moment(forms.DateTimeField):
 class Points(forms.FloatField):
     def __init__(self, min_value: float = 0, max_value: float = 10_000, **options: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return points(value) if isinstance(value, float) else value
 
     # Django derives FloatField from IntegerField.
     def to_python(self, value: Any) -> float | None:  # type: ignore[override]

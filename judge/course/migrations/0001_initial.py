@@ -292,6 +292,7 @@ class Migration(migrations.Migration):
                 ),
                 ("points", models.FloatField()),
                 ("reason", models.CharField(max_length=500)),
+                ("outdated", models.BooleanField(default=False)),
                 (
                     "item",
                     models.ForeignKey(

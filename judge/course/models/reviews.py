@@ -28,6 +28,8 @@ class Mark(models.Model):
     student = models.ForeignKey(Member, models.CASCADE, related_name="marks")
     points = models.FloatField()
     reason = models.CharField(max_length=500)
+    outdated = models.BooleanField(default=False)
+    """The student has since attached another file. The mark stands, but staff are to look again."""
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["item", "student"], name="one_mark"),)
