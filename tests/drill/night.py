@@ -211,6 +211,13 @@ class Night:
         times_ms = [1000 * (post.ended - post.started) for post in posts]
         last = max(Job.objects.values_list("finished_at", flat=True)).timestamp()
         site_seconds = last - min(post.started for post in posts)
+        count, p95_ms = len(self._works), statistics.quantiles(times_ms, n=20)[-1]
+        print(
+            f"receipt: median {statistics.median(times_ms):.0f} ms, p95 {p95_ms:.0f} ms, "
+            f"slowest {max(times_ms):.0f} ms"
+        )
+        print(f"site:        {60 * count / site_seconds:.0f} a minute ({site_seconds:.0f} s)")
+        sys.stdout.flush()
 
         for work in self._works:
             for path, text in work.files.items():
@@ -224,13 +231,6 @@ class Night:
             [*map(str, command), "--seed", str(_PROBLEM_SEED)], check=True, capture_output=True
         )
         grade_seconds = time.time() - started
-
-        count, p95_ms = len(self._works), statistics.quantiles(times_ms, n=20)[-1]
-        print(
-            f"receipt: median {statistics.median(times_ms):.0f} ms, p95 {p95_ms:.0f} ms, "
-            f"slowest {max(times_ms):.0f} ms"
-        )
-        print(f"site:        {60 * count / site_seconds:.0f} a minute ({site_seconds:.0f} s)")
         print(f"judge grade: {60 * count / grade_seconds:.0f} a minute ({grade_seconds:.0f} s)")
         print(f"throughput over that of judge grade: {grade_seconds / site_seconds:.2f}")
         if grade_seconds < self._options.seconds:
