@@ -82,6 +82,10 @@ def _gradebook(request: Request, roll: Roll) -> Gradebook | None:
     if request.gradebook is None:
         return None
     file, problem = str(request.gradebook), request.problem
+    tables = (request.out / name for name in (*exports.TABLES, _FILLED))
+    if any(table.exists() and table.samefile(request.gradebook) for table in tables):
+        message = "The run would write over this file."
+        raise ProblemError([Flaw(file, None, message, "Move it out of the results folder.")])
     data = request.gradebook.read_bytes()
     gradebook = read_gradebook(data, file, request.column, (problem.title, problem.name))
     if roll.layout not in (Layout.PLAIN, gradebook.layout):
@@ -90,6 +94,11 @@ def _gradebook(request: Request, roll: Roll) -> Gradebook | None:
             f"{roll.layout.title()}'s, so their ids have nothing to do with each other."
         )
         raise ProblemError([Flaw(file, None, message)])
+    if request.scale and not gradebook.max_score:
+        column = gradebook.sheet.header[gradebook.grade_column]
+        message = f"The file gives no one number of points that '{column}' is out of."
+        remedy = "Download it again, or enter the scores as they are with --no-scale."
+        raise ProblemError([Flaw(file, None, message, remedy)])
     return gradebook
 
 
@@ -131,9 +140,7 @@ def _fill(gradebook: Gradebook | None, run: ClassResult, request: Request) -> li
             _say(f"\nRemoved {path}, which held the last run's scores. --gradebook makes it again.")
         return []
     remarks, factor = [], 1.0
-    if not gradebook.max_score:
-        remarks.append("The file does not say what the column is out of: scores are not scaled.")
-    elif run.max_score not in (0, gradebook.max_score):
+    if gradebook.max_score and run.max_score not in (0, gradebook.max_score):
         factor = gradebook.max_score / run.max_score if request.scale else 1
         remarks.append(
             f"The column is out of {points(gradebook.max_score)} and the problem out of "

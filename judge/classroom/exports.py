@@ -18,6 +18,8 @@ from judge.grading.result import Result, Source
 from judge.reports.environment import environment, standalone_page
 from judge.sheets import write_sheet
 
+_GRADES, _GRADES_FOR_EXCEL, _UNSETTLED = TABLES = "grades.csv", "grades-excel.csv", "unsettled.csv"
+
 
 @dataclass(frozen=True)
 class Flag:
@@ -36,7 +38,7 @@ def write_unsettled(run: ClassResult) -> None:
         for marked in run.marked
         for each in marked.unsettled
     )
-    write(run.job.folder.root / "unsettled.csv", rows)
+    write(run.job.folder.root / _UNSETTLED, rows)
     with suppress(FileExistsError), run.job.folder.overrides.open("xb") as file:
         file.write(rows)
 
@@ -68,9 +70,9 @@ def write_copies(run: ClassResult) -> list[Flag]:
 
 def write_grades(run: ClassResult, flags: Sequence[Flag]) -> None:
     rows = list(_grade_rows(run, _alike(flags)))
-    write(run.job.folder.root / "grades.csv", write_sheet(rows, bom=False))
+    write(run.job.folder.root / _GRADES, write_sheet(rows, bom=False))
     # Excel takes a file without a BOM for the local code page; scripts take a BOM for text.
-    write(run.job.folder.root / "grades-excel.csv", write_sheet(rows))
+    write(run.job.folder.root / _GRADES_FOR_EXCEL, write_sheet(rows))
 
 
 def _grade_rows(

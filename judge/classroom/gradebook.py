@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from judge.classroom.students import Layout, Student
 from judge.errors import Flaw, ProblemError
@@ -13,7 +14,7 @@ from judge.sheets import Row, Sheet, heading, read_unnamed_sheet
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"(?P<word>\D+)(?P<id>\d+)")
-_POINTS = re.compile(r"\d+([.,]\d+)?")
+_POINTS = re.compile(r"\d+((?P<mark>[.,])\d+)?")
 _CANVAS_NAMES = ("student", "id", "sisuserid", "sisloginid", "integrationid")
 _KEPT = {"ex": "excused", "n/a": "not assigned this work"}
 
@@ -36,12 +37,19 @@ class Gradebook:
     """Those that say who a row is, the most readable first."""
     grade_column: int
     maximum: str
-    """As the file writes it, which shows its decimal mark too."""
+    """As the file writes it."""
 
     @property
     def max_score(self) -> float:
         """0 if the file does not say."""
         return _number(self.maximum) or 0.0
+
+    @property
+    def decimal_mark(self) -> str:
+        """A spreadsheet saves 100,00 as 100, so other cells may have to show it."""
+        cells = chain([self.maximum], *(row.cells for row in self.sheet.rows))
+        numbers = filter(None, map(_POINTS.fullmatch, cells))
+        return next((number["mark"] for number in numbers if number["mark"]), ".")
 
     def late(self, students: Collection[Student]) -> set[str]:
         """Moodle marks late work only in the worksheet's status, and in its own language."""
@@ -53,7 +61,7 @@ class Gradebook:
         self, students: Collection[Student], scores: Mapping[str, float], factor: float = 1
     ) -> Filled:
         rows, remarks = self._match(students)
-        cells = {}
+        cells, mark = {}, self.decimal_mark
         for name, row in rows.items():
             old = row[self.grade_column]
             if name not in scores:
@@ -64,8 +72,7 @@ class Gradebook:
                 grade = points(scores[name] * factor)
                 if old and _number(old) != float(grade):
                     remarks.append(f"{name}: {grade} replaces {old}.")
-                grade = grade.replace(".", ",") if "," in self.maximum else grade
-                cells[row.number] = {self.grade_column: grade}
+                cells[row.number] = {self.grade_column: grade.replace(".", mark)}
         matched = {row.number for row in rows.values()}
         remarks += [
             f"Row {row.number} ({row[self.name_columns[0]]}) has no submission; it is unchanged."

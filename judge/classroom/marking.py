@@ -17,9 +17,12 @@ from judge.grading.result import Result
 from judge.grading.submission import submission_from_files
 from judge.problems.model import Problem, files_digest
 from judge.reports.html import render_report
-from judge.reports.summary import first_fix
+from judge.reports.summary import Urgency, first_fix
+from judge.reports.text import clip
 from judge.sandbox.choose import open_sandbox
 from judge.sandbox.protocol import Sandbox
+
+_FAULT_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -98,14 +101,13 @@ class Marker:
         write(
             job.folder.staff_report(stem), render_report(result, student=student.name, staff=True)
         )
-        fix = first_fix(result, staff=True)
         return Marked(
             student=student,
             checksum=checksum,
             reused=reused,
             score=result.score,
             task_scores=tuple(task.score for task in result.tasks),
-            fix=fix.title if fix else "",
+            fix=_first_fault(result),
             faults=faults(result),
             unsettled=settled.unsettled,
             overridden=settled.applied > 0,
@@ -135,3 +137,11 @@ class Marker:
             result = ungradable(job.problem, str(error), job.sandbox, job.seed)
         job.folder.keep(stem, key, result)
         return digest, result, False
+
+
+def _first_fault(result: Result) -> str:
+    """A zero may be for a wrong file, which staff can put right, so its reason is spelt out."""
+    fix = first_fix(result, staff=True)
+    if fix and fix.urgency is Urgency.LOAD:
+        return clip(" ".join(f"Does not load. {fix.message}".split()), _FAULT_CHARACTERS)
+    return fix.title if fix else ""

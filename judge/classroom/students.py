@@ -135,9 +135,8 @@ def _plain_students(entries: Entries, taken: set[str]) -> list[Student]:
     students = []
     for stem, tops in by_stem.items():
         # A lab report beside the code is the same student's; two programs are two students.
-        programs = [t for t in tops if t.lower().endswith(("/", ".zip")) or is_source(t)] or tops[
-            :1
-        ]
+        programs = [t for t in tops if t.lower().endswith(("/", ".zip")) or is_source(t)]
+        programs = programs or tops[:1]
         if len(programs) == 1 and stem not in taken:
             students.append(Student(stem, entries[programs[0]], person=stem))
             continue

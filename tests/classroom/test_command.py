@@ -86,6 +86,7 @@ def test_a_messy_class_in_parallel(course):
     assert (course.out / "grades-excel.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
     assert "Class results" in (course.out / "index.html").read_text("utf-8")
     assert "damaged" in (course.out / "broken.html").read_text("utf-8")
+    assert "damaged" in course.rows()["broken"]["note"]
 
     seed = str(course.result("学生")["seed"])
     reports = [row["report"].lstrip("'") for row in course.rows().values()]
@@ -224,6 +225,25 @@ def test_from_moodle_and_back(course, tmp_path):
     assert (course.out / "gradebook-filled.csv").read_text("utf-8") == MOODLE.format("100", "0")
     with zipfile.ZipFile(course.out / "reports.zip") as archive:
         assert archive.namelist() == [f"{folder.format(n)}_report.html" for n in (7, 8)]
+
+
+@pytest.mark.parametrize(
+    "book", [CANVAS.replace("Points Possible", "Punkte"), MOODLE.replace("100.00", "n/a", 1)]
+)
+def test_scores_are_not_entered_out_of_an_unknown_maximum_unless_asked(course, tmp_path, book):
+    as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY})
+    as_folder(course.path, {"s1.py": RIGHT, "s1@example.org.py": RIGHT})
+    path = as_folder(tmp_path, {"book.csv": book.format("", "")}) / "book.csv"
+    assert "no one number of points" in course.grade("--gradebook", path, code=2)
+    course.grade("--gradebook", path, "--no-scale")
+    assert (course.out / "gradebook-filled.csv").read_text("utf-8") == book.format("10", "")
+
+
+def test_the_teachers_own_file_is_never_written_over(course):
+    as_folder(course.path, {"s1.py": RIGHT})
+    path = as_folder(course.out, {"grades.csv": CANVAS.format("", "")}) / "grades.csv"
+    assert "would write over" in course.grade("--gradebook", path, code=2)
+    assert path.read_text("utf-8") == CANVAS.format("", "")
 
 
 def test_workers_need_no_fork(course, tmp_path):

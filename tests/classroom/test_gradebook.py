@@ -51,6 +51,11 @@ def test_the_grades_go_in_and_nothing_else_changes(book, students, saved):
     assert fill(saved(book.format("", "")), students)[0] == saved(book.format("87.5", "0"))
 
 
+def test_the_decimal_comma_is_kept_when_a_spreadsheet_drops_the_zeros():
+    book = semicolons(CANVAS).replace(",00", "")
+    assert fill(book.format("", ""), CANVAS_CLASS)[0] == book.format("87,5", "0")
+
+
 def test_all_that_is_not_plainly_filled_in_is_listed():
     assert fill(CANVAS.format("87.50", "12.00"), CANVAS_CLASS)[1] == (
         "c_99 is not filled in: no row matches.",
