@@ -53,7 +53,7 @@ def verify(
             found.append(finding)
     except _OutOfTime as error:
         message = f"Verifying takes over {longest_seconds:g} s, and was stopped at: {error}."
-        remedy = "Use fewer or smaller cases, lower limits, or fewer slow samples."
+        remedy = "If the machine is not just busy, use fewer or smaller cases, or fewer samples."
         found.append(Flaw(PROBLEM_FILE, None, message, remedy))
 
     def each(sort: type[_T]) -> tuple[_T, ...]:
