@@ -2,7 +2,7 @@
 
     python -m benchmarks.site [--students 1000] [--attempts 4]
 
-There are five assignments, so the default is 20,000 submissions. The bundled samples are really
+There are five assignments, so the default is 20,000 submissions. Three bundled samples are really
 graded, and their rows copied. It works in a test database: SQLite, or with JUDGE_DATABASE_URL a
 new one on that server. Times are inside Django, without the network: the median of five.
 """
@@ -16,6 +16,7 @@ import time
 from datetime import timedelta
 
 ASSIGNMENTS = 5
+SAMPLES = ("samples/solution.py", "samples/lab_report.py", "samples/crash.py")
 
 
 def build(students, attempts):
@@ -33,7 +34,7 @@ def build(students, attempts):
     first = world.assignment
     versions.post(first, problem)
     for sample in problem.samples:
-        if sample.path.endswith(".py"):
+        if sample.path in SAMPLES:
             intake.receive(
                 first, world.student, intake.Upload(sample_submission(problem, sample).files)
             )

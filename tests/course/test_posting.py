@@ -113,6 +113,13 @@ def test_the_form_chooses_tasks_points_and_rules(world, grade_all):
     assert "again" in instructor.open("problem", world.assignment).text
 
 
+def test_saving_the_tasks_as_they_are_makes_no_version(world):
+    rules = ["backtracking", "fixed_order"]
+    form = {"base": 1, "use0": "on", "points0": 40, "rules0": rules, "use1": "on", "points1": 10}
+    response = Visitor(world.instructor).send("problem-tasks", world.assignment, **form)
+    assert (response.status_code, world.assignment.versions.count()) == (302, 1)
+
+
 def test_a_check_that_ends_late_does_not_bring_back_an_older_version(world, grade_all):
     problem = versions.as_written(world.assignment.version)
     slow = versions.post(world.assignment, problem, check=True)

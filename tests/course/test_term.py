@@ -243,6 +243,11 @@ def review(ta, address):
         keys.press(name)
         says(ta, then)
 
+    def give(points, reason):
+        keys.type(points)
+        keys.press("Tab")
+        keys.type(f"{reason}\n")
+
     ta.goto(address)
     follow(ta, "Review")
     ta.get_by_label("Verdict").select_option("unproven")
@@ -257,22 +262,23 @@ def review(ta, address):
     keys.type("Just keep a list")
     key("Control+Enter", "Delete")
     key("m", "Lab report")
-    keys.type("17.5\tClear\n")
+    give("17.5", "Clear")
     says(ta, "The grade is now 62.5")
     key("d", "Answer to the student")
     keys.type("Ask for an extension")
     key("Control+Enter", "Student 2")
 
-    expect(ta.get_by_label("Backtracking")).to_be_visible()
+    expect(ta.get_by_role("checkbox", name="Backtracking")).to_be_visible()
     key("o", "Override rules")
     keys.press("Space")
     ta.locator("#rules-reason").fill("It does backtrack")
     key("Enter", "used, by staff")
     key("s", "Set the score")
-    keys.type("41\tAgreed in class\n")
+    give("41", "Agreed in class")
     says(ta, "The grade is now 41")
-    key("d", "学生一")
-    key("q", "waiting for a person")
+    key("d", "That is the end of the queue")
+    key("j", "Agreed in class")
+    key("q", "1 waiting for a person")
 
 
 def regrade_and_export(instructor):
