@@ -28,11 +28,11 @@ tasks:
 def grade(root, students, sandbox):
     """Seconds, and the judge's own peak memory in MB."""
     solver = load_problem("queens").files["samples/solution.py"]
-    (folder := root / f"class-{students}").mkdir()
+    folder = Path(tempfile.mkdtemp(dir=root))
     for n in range(students):
         (folder / f"student-{n}.py").write_bytes(solver + f"# {n}\n".encode())
     command = [sys.executable, "-m", "judge", "grade", root / "problem", folder, "--jobs", "1"]
-    command += ["--out", root / f"out-{students}", "--sandbox", sandbox]
+    command += ["--out", f"{folder}-out", "--sandbox", sandbox]
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

@@ -157,7 +157,13 @@ def test_an_interrupted_run_resumes(course):
     slow = "import time\ntime.sleep(0.1)\n" + CRASHES
     as_folder(course.path, {f"s{n:02}.py": slow for n in range(12)})
     command = [sys.executable, "-m", "judge", *course.arguments("--jobs", 2)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+    # A shell's background job ignores Ctrl-C, and the command would inherit that.
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         while not (finished := {path: path.read_bytes() for path in course.out.glob("*.json")}):
             assert process.poll() is None
             time.sleep(0.02)
