@@ -44,6 +44,23 @@ def _uses(state: State, value: int) -> int:
     ).bit_count()
 
 
+def _ruled_out_for_all(state: State, domains: int, variable: int, value: int) -> int:
+    """As if an assigned neighbour still had every colour that none of its own neighbours has."""
+    space = state.space
+    taken = state.legal & ~space.fields_of(state.open)
+    assigned = space.members(space.around[variable] & ~state.open)
+    spare = sum(not taken & space.clashes[other][value] for other in assigned)
+    return _ruled_out(state, domains, variable, value) + spare
+
+
+def _ruled_out_with_leftovers(state: State, domains: int, variable: int, value: int) -> int:
+    """As if an assigned neighbour still had the colours that it had when it was assigned."""
+    while state.parent:
+        domains |= state.parent.legal & state.space.fields[state.variable]
+        state = state.parent
+    return _ruled_out(state, domains, variable, value)
+
+
 def _scattered(state: State, variable: int) -> int:
     """As good as random, and the same on every run."""
     return (variable * 7919 + state.depth * 104_729 + state.used * 31) % 101
@@ -232,6 +249,22 @@ NEAR_MISSES = (
         value_key=lambda s, d, v, x: -_ruled_out(s, d, v, x),
     ),
     NearMiss(
+        "counts_assigned_neighbours",
+        Rule.LCV,
+        "You count the colours that assigned neighbours could still take. LCV counts only the "
+        "unassigned neighbours.",
+        value_key=_ruled_out_for_all,
+        maps_only=True,
+    ),
+    NearMiss(
+        "counts_leftover_domains",
+        Rule.LCV,
+        "You count what is left in the domains of assigned neighbours. LCV counts only the "
+        "unassigned neighbours.",
+        value_key=_ruled_out_with_leftovers,
+        maps_only=True,
+    ),
+    NearMiss(
         "rarest_colour_first",
         Rule.LCV,
         "You try first the colour that assigned regions use least. LCV looks at the unassigned "
@@ -259,7 +292,8 @@ NEAR_MISSES = (
         "same_as_forward_checking",
         Rule.AC3,
         "Your AC-3 prunes exactly what forward checking prunes. It is not called during the "
-        "search, or it looks only at the neighbours of the {variable} just assigned.",
+        "search, or it looks only at the neighbours of the {variable} just assigned, or it finds "
+        "nothing to prune because that {variable}'s domain is never cut to its one {value}.",
         inference=Inference.FORWARD,
     ),
     NearMiss(
@@ -270,7 +304,7 @@ NEAR_MISSES = (
         inference=Inference.NONE,
     ),
     NearMiss("no_requeue", Rule.AC3, inference=Inference.SWEEP),
-    NearMiss("failure_is_truthy", Rule.AC3, inference=Inference.UNHEEDED, hidden_by_mrv=True),
+    NearMiss("failure_is_truthy", Rule.AC3, inference=Inference.UNHEEDED),
 )
 
 

@@ -16,6 +16,7 @@ from judge.audit.near_misses import near_misses
 from judge.audit.readings import Reading
 from judge.audit.rules import readings_of
 from judge.audit.selection import choose_maps
+from judge.audit.shapes import BRED_FILE
 from judge.audit.simulation import catches
 from judge.audit.space import State, space_of
 from judge.problems import planar
@@ -86,5 +87,5 @@ def _maps(goal: Goal, rules: tuple[Rule, ...], seed: int) -> list[MapInstance]:
 
 @cache
 def _generator_digest() -> str:
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), Path(planar.__file__)]
+    sources = [*sorted(Path(__file__).parent.glob("*.py")), BRED_FILE, Path(planar.__file__)]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

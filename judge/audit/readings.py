@@ -100,7 +100,10 @@ def _degree(visit: Visit, reading: Reading) -> Costs:
     tied = before.open & space.more_than(domains, count - 1) & ~space.more_than(domains, count)
     # A solver that loops over the tied variables has already given these their turn.
     tied &= ~space.more_than(visit.earlier, 0)
-    return {v: -degree(before, v, reading.counting, domains) for v in space.members(tied)}
+    found = {v: -degree(before, v, reading.counting, domains) for v in space.members(tied)}
+    # It has also, without a trace, given their turn to those whose every value fails at once.
+    own = found[visit.state.variable]
+    return {v: cost for v, cost in found.items() if cost >= own or not before.blocks(v, View.ARCS)}
 
 
 def _lcv(visit: Visit, reading: Reading) -> Costs:

@@ -80,11 +80,9 @@ class Visit:
     def blocked(self, view: View) -> list[State]:
         """Every try of some variable, if inference refutes them all."""
         state, space = self.state, self.state.space
-        domains = state.domains(view)
-        for variable in space.members(state.open):
-            values = space.values(domains, variable)
-            if all(state.child(variable, x).refuted(view) for x in values):
-                return [state.child(variable, x) for x in values]
+        for v in space.members(state.open):
+            if state.blocks(v, view):
+                return [state.child(v, x) for x in space.values(state.domains(view), v)]
         return []
 
 

@@ -24,8 +24,7 @@ def catches(
     ended = not any(run.explore(root, root.legal))
     search = Search(root, run.steps, first_only=goal is Goal.ONE)
     if miss.gives_up:
-        exists = root.space.solutions(root.domains(View.ARCS))
-        lost = ended and any(solution not in search.reached for solution in exists)
+        lost = ended and any(solution not in search.reached for solution in root.solutions())
         return dict.fromkeys(readings, int(lost))
     return {each: len(count(each, search.visits).violations) for each in readings}
 
@@ -68,17 +67,34 @@ class _Simulation:
             return child.legal
         if inference is Inference.ARCS:
             return None if child.refuted() else child.domains(View.ARCS)
-        domains &= child.legal
+        unpruned, domains = domains, domains & child.legal
         if inference is Inference.NOT_UNDONE:
             self.lost |= space.clashes[child.variable][child.value]
             domains &= ~self.lost | space.bit(child.variable, child.value)
             return None if space.emptied(domains) & child.open else domains
         if inference is Inference.UNHEEDED:
-            return space.propagate(domains, space.everyone, View.ARCS)
+            return None if not child.consistent else self.until_emptied(child, unpruned)
         if inference is Inference.SWEEP:
             for variable in space.members(child.open):
                 domains &= ~space.unsupported(domains, variable)
         return None if space.emptied(domains) else domains
+
+    def until_emptied(self, child: State, domains: int) -> int:
+        """AC-3, arc by arc in any order, as far as its first failure.
+
+        MRV would stop at the emptied variable, but some orders empty one that is already assigned.
+        """
+        space = child.space
+        if not child.refuted():
+            return child.domains(View.ARCS)
+        domains &= ~space.fields[child.variable] | space.bit(child.variable, child.value)
+        arcs = [(other, child.variable) for other in space.members(space.around[child.variable])]
+        while arcs and not space.emptied(domains):
+            tail, head = arcs.pop(self.random.randrange(len(arcs)) if self.random else -1)
+            if removed := domains & space.fields[tail] & space.unsupported(domains, head):
+                domains &= ~removed
+                arcs += [(each, tail) for each in space.members(space.around[tail]) if each != head]
+        return domains
 
     def shuffled(self, items: list[int]) -> list[int]:
         """Tie-break 0 takes the first, 1 the last, and any other a random one."""

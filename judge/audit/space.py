@@ -201,6 +201,11 @@ class State:
     def refuted(self, view: View = View.ARCS) -> bool:
         return bool(self.space.emptied(self.domains(view)))
 
+    def blocks(self, variable: int, view: View) -> bool:
+        """Inference refutes every value of this variable."""
+        values = self.space.values(self.domains(view), variable)
+        return all(self.child(variable, value).refuted(view) for value in values)
+
     def solved(self) -> Solution | None:
         """The solution, if propagation leaves nothing to choose."""
         if not self.consistent:
@@ -209,9 +214,10 @@ class State:
 
     def solution(self) -> Solution | None:
         """Some solution that extends this path."""
-        if not self.consistent:
-            return None
-        return next(self.space.solutions(self.domains(View.ARCS)), None)
+        return next(self.solutions(), None)
+
+    def solutions(self) -> Iterator[Solution]:
+        return self.space.solutions(self.domains(View.ARCS)) if self.consistent else iter(())
 
     def path(self) -> tuple[Try, ...]:
         return (*self.parent.path(), (self.variable, self.value)) if self.parent else ()

@@ -134,7 +134,11 @@ class Oracle:
             }[reading.counting]
 
         tied = [w for w in waiting if len(left[w]) == len(left[v]) and w not in looped_over]
-        return len(left[v]) > 1 and any(degree(w) > degree(v) for w in tied)
+        return len(left[v]) > 1 and any(
+            degree(w) > degree(v) and not self.refuted(path | {w: y}, View.ARCS)
+            for w in tied
+            for y in left[w]
+        )
 
     def breaks_lcv(self, reading, path, v, x, tried):
         left = self.domains(path, reading.view)

@@ -56,6 +56,12 @@ def test_a_solver_with_no_flat_assignment_needs_its_trace_line(solver, sandbox):
         assert "trace(region, color)" in finding.hint
 
 
+@pytest.mark.parametrize("solver", ["queens_no_return", "queens_replayed_permutations"])
+def test_a_trace_that_overruns_the_board_passes_and_one_that_restarts_does_not(solver, sandbox):
+    trial = first_trial(solver)
+    assert outcome(trial, grade_trial(trial, sandbox, seed=0)) is Outcome.AGREES
+
+
 @pytest.mark.parametrize(
     "trial", [trial for trial in trials() if trial.group == "forgeries"], ids=lambda t: t.name
 )

@@ -64,7 +64,9 @@ def test_the_very_same_counterexample_is_no_variant():
 
 
 def test_different_diagnoses_are_different_causes():
-    other = replace(mrv_violation(), diagnosis=Diagnosis("largest_first", "Reversed."))
+    example = replace(mrv_violation().counterexample, path=())
+    diagnosis = Diagnosis("largest_first", "Reversed.")
+    other = replace(mrv_violation(), diagnosis=diagnosis, counterexample=example)
     both = result(task("a", rules={Rule.MRV: mrv_violation()}), task("b", rules={Rule.MRV: other}))
     assert len(fixes(both)) == 2
 

@@ -18,10 +18,11 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 class _File:
     def __init__(self, path: str, source: bytes) -> None:
         self.path = path
-        self.name = posixpath.basename(path)[:-3]
+        self.name = posixpath.basename(path[:-3].removesuffix("/__init__"))
         self.claims: dict[str, tuple[int, int]] = {}
         self.buried: dict[str, tuple[str, int]] = {}
         self.imports: set[str] = set()
+        self.imported: list[_File] = []
         self.relative = False
         self.code: Any
         try:
@@ -64,7 +65,11 @@ class _File:
             self.buried.setdefault(node.name, (self.path, node.lineno))
 
     def uses(self, other: _File) -> bool:
-        return other is not self and any(other.name in name.split(".") for name in self.imports)
+        """It imports the other, itself or through further files."""
+        reached = [self]
+        for file in reached:
+            reached += [each for each in file.imported if each not in reached]
+        return other in reached[1:]
 
 
 def survey(files: dict[str, bytes]) -> dict[str, Any]:
@@ -76,6 +81,8 @@ def survey(files: dict[str, bytes]) -> dict[str, Any]:
     ]
     claimants: dict[str, list[_File]] = {}
     for file in found:
+        named = {part for name in file.imports for part in name.split(".")}
+        file.imported = [other for other in found if other.name in named]
         for name in file.claims:
             claimants.setdefault(name, []).append(file)
     return {
@@ -90,6 +97,8 @@ def survey(files: dict[str, bytes]) -> dict[str, Any]:
 
 def _places(name: str, rivals: list[_File], sources: dict[str, bytes]) -> list[tuple[str, int]]:
     """Where the name is really defined; more than one place is for the student to settle."""
+    if len(rivals) == 1:
+        return [(rivals[0].path, rivals[0].claims[name][1])]
     strongest = max(file.claims[name][0] for file in rivals)
     rivals = [file for file in rivals if file.claims[name][0] == strongest]
     # A file that imports another and defines the same name wraps it.

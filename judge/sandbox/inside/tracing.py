@@ -97,4 +97,5 @@ class Tracer:
             """The records that are still to be sent."""
             return record(b"trace", batch) + b"tries %d\n" % tries if started else b""
 
+        trace.__qualname__ = "trace"  # It appears in the message of a wrong call.
         self.trace, self.start, self.rest = trace, start, rest

@@ -1,0 +1,57 @@
+"""Connected planar graphs from which probes are made."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from pydantic import TypeAdapter
+
+from judge.problems.instances import Point
+from judge.problems.planar import Edge, neighbor_rows, plant, triangulation
+from judge.problems.terms import Goal
+
+LARGEST = 24
+# The share of borders dropped, by colours. Sparse maps tell more orders apart.
+_THINNING = {3: (0.0, 0.25), 4: (0.3, 0.55)}
+# Larger or sparser maps have too many four-colourings to list.
+_LARGEST_FOR_ALL = 14
+_THINNING_FOR_ALL = (0.0, 0.2)
+
+Shape = tuple[list[Point], list[Edge]]
+BRED_FILE = Path(__file__).with_name("bred_shapes.json")
+
+
+@cache
+def bred_shapes() -> dict[str, list[Shape]]:
+    """By NEAR_MISS/COLOURS, where few random shapes catch it; see benchmarks/breed_shapes.py."""
+    return TypeAdapter(dict[str, list[Shape]]).validate_json(BRED_FILE.read_bytes())
+
+
+def random_shapes(colors: int, goal: Goal, random: Random) -> Iterator[Shape]:
+    """Small ones first, since they make the clearest counterexamples."""
+    largest, thinning = LARGEST, _THINNING[colors]
+    if colors == 4 and goal is Goal.ALL:
+        largest, thinning = _LARGEST_FOR_ALL, _THINNING_FOR_ALL
+    for number in count():
+        size = min(7 + 4 * number, random.randint(largest - 6, largest))
+        points, edges = triangulation(size, random)
+        for _ in range(min(number + 1, 6)):
+            if colors == 3:
+                planted = plant(neighbor_rows(size, edges), colors, random)
+                yield points, [(a, b) for a, b in edges if planted[a] != planted[b]]
+            yield (
+                points,
+                thinned(size, edges, round(random.uniform(*thinning) * len(edges)), random),
+            )
+
+
+def thinned(size: int, edges: list[Edge], most: int, random: Random) -> list[Edge]:
+    """Drops only borders that a third region bridges, so the map stays connected."""
+    around = [set(row) for row in neighbor_rows(size, edges)]
+    for a, b in random.sample(edges, most):
+        if around[a] & around[b]:
+            around[a].remove(b)
+            around[b].remove(a)
+    return [(a, b) for a, b in edges if b in around[a]]

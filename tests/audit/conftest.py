@@ -1,0 +1,1 @@
+from tests.grading.conftest import graded, sandbox  # noqa: F401

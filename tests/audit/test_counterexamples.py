@@ -1,0 +1,65 @@
+import subprocess
+import sys
+
+import pytest
+
+from judge.audit.space import View
+from tests.audit.oracle import Oracle
+from tests.audit.solvers import EVERY_RULE, MAPS, changed, line_of
+
+KEY = "(len(domains[r]), -degree(r))"
+
+
+def violated(task):
+    return {rule: found for rule, found in task.rules.items() if found.verdict != "used"}
+
+
+def test_the_unchanged_solver_keeps_every_rule(graded):
+    assert violated(graded("coloring", EVERY_RULE, MAPS).tasks[0]) == {}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule", "diagnosis"),
+    [
+        (KEY, "(-len(domains[r]), -degree(r))", "mrv", "largest_domain_first"),
+        (KEY, "(-degree(r), len(domains[r]))", "mrv", "degree_above_mrv"),
+        (KEY, "(len(domains[r]), degree(r))", "degree", "lowest_degree_first"),
+        (KEY, "len(domains[r])", "degree", "degree_absent"),
+        ("key=cost", "key=cost, reverse=True", "lcv", "most_constraining_first"),
+        ("key=cost", "key=colors.index", "lcv", "all_values_tie"),
+        ("queue.append(other)", "pass", "ac3", "same_as_forward_checking"),
+        # No known near miss explains these.
+        (KEY, "(len(domains[r]), degree(r) % 3)", "degree", None),
+        ("key=cost", "key=lambda c: (cost(c) + len(given)) % 2", "lcv", None),
+    ],
+)
+def test_one_fault_costs_one_rule_and_is_named_only_if_known(graded, old, new, rule, diagnosis):
+    found = violated(graded("coloring", EVERY_RULE, changed(MAPS, old, new)).tasks[0])
+    assert list(found) == [rule]
+    assert found[rule].verdict == "violated"
+    assert getattr(found[rule].diagnosis, "name", None) == diagnosis
+
+
+def test_a_counterexample_can_be_checked_by_eye_and_reproduced(graded, tmp_path):
+    source = changed(MAPS, KEY, "(-len(domains[r]), -degree(r))")
+    finding = graded("coloring", EVERY_RULE, source).tasks[0].rules["mrv"]
+    example = finding.counterexample
+    left = Oracle(example.instance).domains(dict(example.path), View.ARCS)
+    assert [set(values) for values in example.domains] == list(left.values())
+    chosen, better = example.step[0], example.marked[0]
+    assert len(left[better]) < len(left[chosen])
+    assert len(example.path) == 1
+    names = example.instance.regions
+    assert finding.message == (
+        f"You chose {names[chosen]}, with {len(left[chosen])} colours left; "
+        f"{names[better]} had {len(left[better])}."
+    )
+    assert (example.file, example.line) == ("s.py", line_of(source, "trace(region"))
+
+    (tmp_path / "s.py").write_text(source)
+    (tmp_path / "judge_trace.py").write_text("def trace(*step, depth=None): pass")
+    command = [sys.executable, "-c", example.reproduce]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    promised = example.reproduce.partition("# Look for the line: ")[2].splitlines()[0]
+    assert promised in printed.stdout.splitlines()
+    assert promised.split()[1] == names[chosen]

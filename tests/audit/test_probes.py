@@ -1,0 +1,50 @@
+import pytest
+
+from judge.audit import probes as cached
+from judge.audit.probes import power, probes
+from judge.audit.selection import choose_maps
+from judge.problems.expected import solve
+from judge.problems.terms import Goal, Kind, Rule
+
+EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
+
+
+@pytest.mark.parametrize(
+    ("kind", "goal", "rules", "seed"),
+    [
+        (Kind.COLORING, Goal.ONE, EVERYTHING, 0),
+        (Kind.COLORING, Goal.ONE, (Rule.LCV,), 4),
+        (Kind.COLORING, Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 2),
+        (Kind.COLORING, Goal.ALL, (Rule.MRV,), 3),
+        (Kind.QUEENS, Goal.ALL, (Rule.MRV, Rule.FORWARD_CHECKING), 0),
+    ],
+)
+def test_each_near_miss_is_caught_five_times(kind, goal, rules, seed):
+    assert {name: n for name, n in power(kind, goal, rules, seed).items() if n < 5} == {}
+
+
+def test_maps_are_connected_drawable_and_of_both_sorts():
+    maps = [probe.instance for probe in probes(Kind.COLORING, Goal.ONE, EVERYTHING, 0)]
+    assert {solve(each) is None for each in maps} == {True, False}
+    for each in maps:
+        reached = {0}
+        for _ in each.regions:
+            reached |= {other for region in reached for other in each.neighbors[region]}
+        assert len(reached) == len(each.regions) == len(each.points)
+
+
+def test_the_seed_decides_and_the_cache_only_saves_time(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    chosen = []
+    monkeypatch.setattr(cached, "choose_maps", lambda *a: chosen.append(a) or choose_maps(*a))
+
+    def afresh(seed):
+        cached._maps.cache_clear()
+        return probes(Kind.COLORING, Goal.ONE, (), seed)
+
+    first = afresh(1)
+    assert (afresh(1), len(chosen)) == (first, 1)
+    [file] = tmp_path.rglob("*.json")
+    file.write_text("[{")
+    assert (afresh(1), len(chosen)) == (first, 2)
+    assert afresh(2) != first
