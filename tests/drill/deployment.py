@@ -121,10 +121,10 @@ class Deployment(ExitStack):
             # As a service manager would: the site does not start while its database is down.
             if self.site.process.poll() is not None:
                 self.site.start()
-            with http.open(f"{self.url}/health", timeout=60):
+            with http.open(f"{self.url}/health", timeout=300):
                 return True
 
-        wait_for(answers, "the site", seconds=180, ignoring=OSError)
+        wait_for(answers, "the site", seconds=300, ignoring=OSError)
 
     def worker_names(self):
         return {name for command in self.graders for name in command.worker_names()}

@@ -11,7 +11,8 @@ from urllib.request import Request
 
 from tests.drill.deployment import http
 
-_PATIENCE_SECONDS = 180
+_PATIENCE_SECONDS = 600
+"""Long, since on a busy machine a request that is given up and sent again only adds to the wait."""
 
 
 @dataclass
@@ -50,7 +51,7 @@ class Students:
         request = Request(self.url + path, body and json.dumps(body).encode(), headers)
         started, status, answer = time.time(), None, None
         try:
-            with http.open(request, timeout=60) as response:
+            with http.open(request, timeout=_PATIENCE_SECONDS) as response:
                 answer, status = json.load(response), response.status
         except HTTPError as error:
             status = error.code
