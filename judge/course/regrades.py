@@ -87,7 +87,7 @@ def changes(regrade: Regrade) -> list[Change]:
     scores, found = _new_scores(regrade), []
     for student, before in class_standings(regrade.assignment):
         if any(scores.get(each.id, each.score) != each.score for each in before.attempts):
-            attempts = [replace(a, score=scores.get(a.id, a.score)) for a in before.attempts]
+            attempts = [a._replace(score=scores.get(a.id, a.score)) for a in before.attempts]
             found.append(Change(student, before, replace(before, attempts=attempts)))
     return sorted(found, key=lambda change: change.before.total == change.after.total)
 

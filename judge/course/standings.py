@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Max, QuerySet
 from django.utils import timezone
@@ -54,8 +54,9 @@ class Terms:
         return min(100, self.days_late(received_at) * self.late_percent_per_day)
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
+    """A tuple, since a course's page makes tens of thousands of them."""
+
     terms: Terms
     id: int
     number: int
@@ -77,6 +78,10 @@ class Attempt:
         if self.score_override is not None:
             return 0
         return self.terms.penalty_percent(self.received_at)
+
+    @property
+    def has_points(self) -> bool:
+        return self.score is not None or self.score_override is not None
 
     @property
     def points(self) -> float | None:
@@ -108,7 +113,7 @@ class Standing:
 
     @cached_property
     def counted(self) -> Attempt | None:
-        newest_first = [each for each in reversed(self.attempts) if each.points is not None]
+        newest_first = [each for each in reversed(self.attempts) if each.has_points]
         if self.counts == Assignment.Counts.LAST:
             return next(iter(newest_first), None)
         return max(newest_first, key=lambda each: each.points or 0, default=None)
@@ -124,7 +129,7 @@ class Standing:
     def pending(self) -> bool:
         """An attempt that has no result yet could change the grade."""
         settled = self.counted.number if self.counted and self.counts == "last" else 0
-        return any(each.points is None and each.number > settled for each in self.attempts)
+        return any(not each.has_points and each.number > settled for each in self.attempts)
 
     @property
     def attempts_left(self) -> int | None:

@@ -119,13 +119,13 @@ def text_of(response):
     return response.content.decode().replace("&#39;", "'")
 
 
-def walk(user, ids, **options):
+def walk(user, ids, only=None, **options):
     """Each route by each of its methods, with its effects undone. Yields what was written too."""
     headers = {"Authorization": f"Bearer {tokens.issue(user)}"} if user else {}
     visitor = Visitor(user, headers=headers, **options)
     for route in routes():
         address = reverse(route.name, kwargs={key: ids[key] for key in route.pattern.converters})
-        for method in route.callback.methods:
+        for method in (each for each in route.callback.methods if only in (None, each)):
             cookies = visitor.cookies.output(header="", sep=";", attrs=())
             with transaction.atomic(), CaptureQueriesContext(connection) as queries:
                 response = visitor.generic(method, address)
@@ -162,8 +162,8 @@ def test_nobody_reaches_what_is_not_theirs(scene):
 def test_no_page_takes_a_post_from_another_site(scene):
     people, ids = scene
     for who in ("instructor", "ta", "owner", "admin"):
-        for name, method, response, wrote in walk(people[who], ids, enforce_csrf_checks=True):
-            if method == "POST" and who in ALLOWED[name] and not name.startswith("api-"):
+        for name, _, response, wrote in walk(people[who], ids, "POST", enforce_csrf_checks=True):
+            if who in ALLOWED[name] and not name.startswith("api-"):
                 assert (response.status_code, wrote) == (403, False), name
 
 
