@@ -138,7 +138,9 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
     if passed := _passed(limit, call, loaded):
         status, message, hint = passed
         if crash.frames:
-            message += f" It was at {crash.frames[-1].file}, line {crash.frames[-1].line}."
+            # While loading, the line to move is the one outside all functions.
+            frame = crash.frames[-1 if loaded else 0]
+            message += f" It was at {frame.file}, line {frame.line}."
         crash = Crash(message, hint, crash.frames)
 
     failed = status not in (Status.RETURNED, Status.CUT_OFF)

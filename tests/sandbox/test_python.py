@@ -153,6 +153,7 @@ def loops(n):
     while True: pass
 def unwritten(n): raise NotImplementedError
 def bad_trace(n): trace(n)
+def recurses_far(n): sys.setrecursionlimit(10**7); return recurses(n)
 """
 
 
@@ -164,6 +165,7 @@ def test_a_crash_names_the_cause_and_the_students_lines(sandbox):
         "recurses": ("recursion does not end", [9]),
         "unwritten": ("not written yet", [14]),
         "bad_trace": ("trace()", [15]),
+        "recurses_far": ("recursion does not end", [16, 9]),
     }
     with solver(sandbox, FAILING) as run:
         for entry, (cause, lines) in expected.items():
@@ -178,6 +180,21 @@ def test_a_crash_names_the_cause_and_the_students_lines(sandbox):
 def test_a_time_limit_says_where_and_keeps_the_trace(sandbox):
     run = run_once(sandbox, FAILING, "loops", cpu_seconds=0.1, max_events=5)
     assert (run.status, places(run), len(run.events)) == (Status.TIME_LIMIT, [("solver.py", 13)], 1)
+
+
+def test_a_slow_import_names_the_line_outside_the_functions(quick):
+    run = run_once(quick, "def solve(n):\n    while True: pass\nprint(solve(30))")
+    assert run.status is Status.LOAD_ERROR
+    assert run.crash.message.endswith("solver.py, line 3.")
+
+
+def test_the_file_that_imports_the_others_is_graded(quick):
+    files = {
+        "main.py": "import lab\n" + HONEST,
+        "lab/__init__.py": "from lab import helpers",
+        "lab/helpers.py": "def solve(csp, queue):\n    return queue",
+    }
+    assert run_once(quick, files).answer == [4]
 
 
 def test_answers_arrive_as_json(sandbox):

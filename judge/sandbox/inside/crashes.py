@@ -94,6 +94,8 @@ def _hint(error: BaseException, said: str) -> str:
         return "Add `from judge_trace import trace` at the top of the file."
     if isinstance(error, TypeError) and "trace()" in said:
         return "Call it as trace(variable, value), or trace(variable, value, depth=level)."
+    if isinstance(error, TypeError) and said.startswith("'module' object is not callable"):
+        return "Import the function, not a module: for example `from judge_trace import trace`."
     if isinstance(error, BlockingIOError) or "can't start new thread" in said:
         return f"A solver may have {limits.PROCESSES} threads and processes at most."
     if isinstance(error, OSError):

@@ -11,6 +11,7 @@ from _signal import signal
 from _thread import RLock
 from importlib import import_module
 from os import _exit, getpid
+from sys import setrecursionlimit
 from types import ModuleType
 
 from . import crashes, limits
@@ -85,7 +86,7 @@ class _Call:
                 answer = plain(function(*arguments))
             self.end(b"answer", answer)
         except BaseException as error:
-            sys.setrecursionlimit(sys.getrecursionlimit() + 100)
+            setrecursionlimit(sys.getrecursionlimit() + 100)
             self.end(b"crash", crashes.explain(error, self._files, loading))
 
     def _load(self) -> Any:
@@ -122,7 +123,7 @@ class _Call:
         """Exits and does not raise, so that no `except:` of the solver can go on."""
         try:
             if getpid() == self._pid:
-                sys.setrecursionlimit(sys.getrecursionlimit() + 100)
+                setrecursionlimit(sys.getrecursionlimit() + 100)
                 self._sending.acquire()
                 # The line break ends a record that a signal has cut short.
                 last = b"\n" + self._tracer.rest() + self.last_records()
@@ -187,7 +188,9 @@ def _furnish(imports: list[str], trace: object) -> None:
     vars(sys.modules["judge_trace"])["trace"] = trace
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would have added these.
     sys.argv[:] = ["solver.py"]
-    sys.setrecursionlimit(limits.RECURSION)
+    setrecursionlimit(limits.RECURSION)
+    # Under a limit of a million, endless recursion would show only as a lack of time or memory.
+    vars(sys)["setrecursionlimit"] = lambda depth: setrecursionlimit(min(depth, limits.RECURSION))
 
 
 def _fix_seeds(random: Any) -> None:
