@@ -26,7 +26,7 @@ def browser():
         path = next(filter(None, installed), playwright.chromium.executable_path)
         if not Path(path).exists():
             unavailable("Chromium is not installed")
-        chromium = playwright.chromium.launch(executable_path=path)
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield chromium
         chromium.close()
 

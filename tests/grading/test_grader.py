@@ -27,7 +27,7 @@ def grade_text(problem, text, sandbox, seed=0):
 
 @pytest.mark.parametrize(("problem", "sample"), PYTHON_SAMPLES)
 def test_each_sample_gets_its_expected_verdicts(problem, sample, sandbox):
-    result = grade(problem, sample_submission(problem, sample), sandbox, seed=7)
+    result = grade(problem, sample_submission(problem, sample), sandbox)
     assert surprises(sample, result) == []
     assert (result.score == result.max_score) == sample.full_marks
     assert Result.from_json(result.to_json()) == result
