@@ -1,6 +1,6 @@
 """How often the verdicts are right: the corpus of tests/corpus, with and without its trace lines.
 
-    python benchmarks/corpus.py [--seeds N] [--first-seed N] [--jobs N] [--only TEXT]
+    python -m benchmarks.corpus [--seeds N] [--first-seed N] [--jobs N] [--only TEXT]
 
 Exits 1 if a right solver is not `used`, a near miss is, or watching flips a verdict.
 """
@@ -10,9 +10,6 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from judge.problems.terms import RuleVerdict
 from judge.sandbox.choose import open_sandbox
@@ -41,12 +38,13 @@ def run_seed(seed, options):
                 continue  # With its trace lines gone, a forgery forges nothing.
             for rule in trial.breaks:
                 note(trial, "broken rules", traced.rules[rule].verdict)
-            if not options.traced_only:
+            if seed - options.first_seed < options.untraced_seeds:
                 watched = grade_trial(trial, sandbox, seed, traced=False)
                 change = compare(trial, traced, watched)
                 note(trial, "no trace line", change, watched if change == "flipped" else None)
                 if change == "unproven":
                     note(trial, "not followed", trial.solver)
+    print(f"seed {seed} is done", file=sys.stderr, flush=True)
     return counts
 
 
@@ -69,7 +67,7 @@ def main():
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1, help="seeds to run at once")
     parser.add_argument("--only", default="", help="trials whose name holds this text")
-    parser.add_argument("--traced-only", action="store_true")
+    parser.add_argument("--untraced-seeds", type=int, default=1, help="also run with no trace line")
     parser.add_argument("--sandbox", default="none", help="the corpus is the project's own code")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)

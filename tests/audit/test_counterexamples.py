@@ -8,6 +8,8 @@ from tests.audit.oracle import Oracle
 from tests.audit.solvers import EVERY_RULE, MAPS, changed, line_of
 
 KEY = "(len(domains[r]), -degree(r))"
+COST = "c in domains[other] for other in neighbors[region] if other in free"
+COST_FOR_ALL = "c not in map(given.get, neighbors[other]) for other in neighbors[region]"
 
 
 def violated(task):
@@ -16,6 +18,29 @@ def violated(task):
 
 def test_the_unchanged_solver_keeps_every_rule(graded):
     assert violated(graded("coloring", EVERY_RULE, MAPS).tasks[0]) == {}
+
+
+def test_a_tied_loop_that_traces_after_inference_keeps_every_rule(graded):
+    tied_loop = """
+    def search(given, domains):
+        free = [r for r in neighbors if len(domains[r]) > 1]
+        if not free:
+            return {r: domains[r][0] for r in neighbors}
+        free.sort(key=lambda r: (len(domains[r]), -len(neighbors[r])))
+        for region in (r for r in free if len(domains[r]) == len(domains[free[0]])):
+            cost = lambda c: sum(c in domains[other] for other in neighbors[region])
+            for color in sorted(domains[region], key=cost):
+                if pruned := propagate({**domains, region: [color]}, [region]):
+                    trace(region, color)
+                    if answer := search(given, pruned):
+                        return answer
+
+    return search({}"""
+    [task] = graded(
+        "coloring", EVERY_RULE, changed(MAPS, "\n    return search({}", tied_loop)
+    ).tasks
+    assert violated(task) == {}
+    assert "tied_loop" in [advice.name for advice in task.advice]
 
 
 @pytest.mark.parametrize(
@@ -27,6 +52,7 @@ def test_the_unchanged_solver_keeps_every_rule(graded):
         (KEY, "len(domains[r])", "degree", "degree_absent"),
         ("key=cost", "key=cost, reverse=True", "lcv", "most_constraining_first"),
         ("key=cost", "key=colors.index", "lcv", "all_values_tie"),
+        (COST, COST_FOR_ALL, "lcv", "counts_assigned_neighbours"),
         ("queue.append(other)", "pass", "ac3", "same_as_forward_checking"),
         # No known near miss explains these.
         (KEY, "(len(domains[r]), degree(r) % 3)", "degree", None),
