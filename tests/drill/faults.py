@@ -39,6 +39,7 @@ class Faults:
     def __init__(self, deployment, random):
         self._deployment, self._random = deployment, random
         self._redis_lock, self._database_lock = threading.Lock(), threading.Lock()
+        self._struck_a_job = False
         self.injected = []
         self.outages = []
         """When the site or the database was itself down."""
@@ -95,7 +96,7 @@ class Faults:
 
     def kill_sandbox(self):
         """The one in use, the spares and the reference's alike, and then their replacements."""
-        with self._busy_horse() as (_, name, _), closing(engine.connect()) as api:
+        with self._busy_horse(ends_try=False) as (_, name, _), closing(engine.connect()) as api:
             deadline = time.time() + self._random.uniform(1, 4)
             while time.time() < deadline:
                 for container in containers_of({name}):
@@ -144,11 +145,13 @@ class Faults:
             self._pause(2, 4)
 
     @contextmanager
-    def _busy_horse(self):
+    def _busy_horse(self, ends_try=True):
         """The command, name and pid of a grading process: one with a job, if one gets any."""
-        patience = time.time() + 5
+        started = time.time()
 
         def choose():
+            # An early outage of the site must not leave every fault to strike an idle worker.
+            patience = started + (5 if self._struck_a_job else 60)
             jobs = running_jobs()
             graders = self._deployment.graders
             for command in self._random.sample(graders, len(graders)):
@@ -159,6 +162,7 @@ class Faults:
                         name = self._random.choice(names)
                         if busy:
                             self.last_hit[jobs[name]] = time.time()
+                            self._struck_a_job |= ends_try
                         return command, name, horses[name]
                     command.lock.release()
             return None
