@@ -95,7 +95,8 @@ class _Sitting:
         if task.speed and _all_right(cases, attempts):
             self.announce(task, "timing against the reference")
             speed, timed = self.time(task)
-            attempts += [] if watched else timed
+            # A stopped run earns nothing, and how far its trace goes depends on the clock.
+            attempts += [] if watched or speed.stopped else timed
         self.announce(task, "auditing the search")
         findings = audit(task, attempts, self.seed, self.habits.file_of(task.entry))
         speed = speed and replace(speed, doubt=speed.doubt or findings.doubt)

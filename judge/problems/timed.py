@@ -11,7 +11,6 @@ from judge.problems.terms import Goal, Kind, Rule
 
 _QUEENS = 8
 _REGIONS = 36
-_MAPS_OF_EACH_SORT = 2
 
 
 def untimeable(kind: Kind, goal: Goal, requires: Collection[Rule]) -> str:
@@ -28,7 +27,7 @@ def timed_instances(kind: Kind, requires: tuple[Rule, ...], seed: int) -> tuple[
     if kind is Kind.QUEENS:
         return (BoardInstance(_QUEENS),)
     random = Random(f"{seed}/timed")
-    sorts = random.sample([True, False] * _MAPS_OF_EACH_SORT, 2 * _MAPS_OF_EACH_SORT)
+    sorts = random.sample([True, False], 2)
     return tuple(_chain(solvable, Rule.FIXED_ORDER in requires, random) for solvable in sorts)
 
 

@@ -4,7 +4,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+from judge.cli import demo
 from judge.resources import PROBLEMS
 from tests.support import judge
 
@@ -61,13 +63,15 @@ def test_auto_never_runs_a_submission_unisolated(tmp_path, no_sandbox):
     assert not (tmp_path / "ran").exists()
 
 
-def test_demo_goes_on_without_a_sandbox_and_says_so(tmp_path, no_sandbox):
-    done = judge("demo", "--out", tmp_path / "out", env=no_sandbox)
-    assert done.returncode == 0, done.stderr
+def test_demo_goes_on_without_a_sandbox_and_says_so(tmp_path, no_sandbox, monkeypatch):
+    # One problem is enough here: tests/grading grades every sample.
+    monkeypatch.setattr(demo, "bundled_problems", lambda: ["csp-steps"])
+    done = CliRunner().invoke(demo.command, ["--out", str(tmp_path / "out")], env=no_sandbox)
+    assert done.exit_code == 0, done.output
     assert "run without one" in done.stdout
     index = (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
     reports = [path.name for path in (tmp_path / "out").glob("*-py.html")]
-    assert len(reports) == len(list(PROBLEMS.glob("*/samples/*.py")))
+    assert len(reports) == len(list(PROBLEMS.glob("csp-steps/samples/*.py")))
     assert all(f'href="{name}"' in index for name in reports)
 
 

@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 
 from judge import grade, load_problem
@@ -25,9 +27,19 @@ def grade_text(problem, text, sandbox, seed=0):
     return grade(problem, submission_from_files({"s.py": text.encode()}), sandbox, seed)
 
 
+@pytest.fixture(scope="module")
+def graded_sample(sandbox):
+    @cache
+    def result(name, path):
+        [sample] = (sample for sample in PROBLEMS[name].samples if sample.path == path)
+        return grade(PROBLEMS[name], sample_submission(PROBLEMS[name], sample), sandbox)
+
+    return result
+
+
 @pytest.mark.parametrize(("problem", "sample"), PYTHON_SAMPLES)
-def test_each_sample_gets_its_expected_verdicts(problem, sample, sandbox):
-    result = grade(problem, sample_submission(problem, sample), sandbox)
+def test_each_sample_gets_its_expected_verdicts(problem, sample, graded_sample):
+    result = graded_sample(problem.name, sample.path)
     assert surprises(sample, result) == []
     assert (result.score == result.max_score) == sample.full_marks
     assert Result.from_json(result.to_json()) == result
@@ -38,15 +50,15 @@ def test_the_reference_gets_full_marks(problem, sandbox):
     assert grade(problem, model_submission(problem), sandbox).score == problem.max_score
 
 
-def test_an_unexpected_verdict_is_a_surprise(sandbox):
-    problem = PROBLEMS["csp-steps"]
-    right, slipping = problem.samples
-    result = grade(problem, sample_submission(problem, right), sandbox)
+def test_an_unexpected_verdict_is_a_surprise(graded_sample):
+    right, slipping = PROBLEMS["csp-steps"].samples
+    result = graded_sample("csp-steps", right.path)
     assert "mrv: expected mrv to be violated, but it is used." in surprises(slipping, result)
 
 
-def test_the_lab_report_is_told_each_fault_and_the_same_each_time(sandbox):
-    result, again = (grade_text(MAPS, source(MAPS, "lab_report"), sandbox) for _ in range(2))
+def test_the_lab_report_is_told_each_fault_and_the_same_each_time(graded_sample):
+    result = graded_sample("map-coloring", "samples/lab_report.py")
+    again = graded_sample.__wrapped__("map-coloring", "samples/lab_report.py")
     assert [task.rules for task in result.tasks] == [task.rules for task in again.tasks]
     plain, heuristics, ac3 = result.tasks
     assert any("no colour" in case.message for case in plain.cases)
@@ -59,8 +71,8 @@ def test_the_lab_report_is_told_each_fault_and_the_same_each_time(sandbox):
     assert heuristics.parts[-1].score == 0
 
 
-def test_helpers_that_are_never_called_are_pointed_out(sandbox):
-    _, heuristics, ac3 = grade_text(MAPS, source(MAPS, "names_only"), sandbox).tasks
+def test_helpers_that_are_never_called_are_pointed_out(graded_sample):
+    _, heuristics, ac3 = graded_sample("map-coloring", "samples/names_only.py").tasks
     assert "You define `mrv`, but `heuristics` never calls it." in [
         note.message for note in heuristics.advice
     ]

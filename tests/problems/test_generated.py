@@ -42,7 +42,7 @@ def test_a_random_map_is_planar_connected_and_as_solvable_as_asked(size, colors,
 def test_tie_breaks_hardly_change_the_work_on_timed_maps(order, seed):
     requires = (order, Rule.FORWARD_CHECKING)
     instances = timed_instances(Kind.COLORING, requires, seed)
-    assert sorted(solve(instance) is None for instance in instances) == [False, False, True, True]
+    assert sorted(solve(instance) is None for instance in instances) == [False, True]
     assert len({sum(map(len, instance.neighbors)) for instance in instances}) == 1
     totals = []
     for tie_break in range(6):

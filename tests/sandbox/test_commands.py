@@ -19,6 +19,7 @@ from tests.support import judge
 
 NO_UNIX = """
 import os, sys
+import platformdirs  # It goes by sys.platform, and would miss getuid on Linux.
 del os.fork, os.wait4, os.killpg, os.geteuid, os.getuid
 for name in ("resource", "fcntl", "pwd", "grp", "termios"):
     sys.modules[name] = None

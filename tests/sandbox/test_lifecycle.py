@@ -126,8 +126,9 @@ def test_each_submission_has_its_own_container_and_reap_spares_them():
         resident = sandbox.resident(program(HONEST))
         assert resident is sandbox.resident(program(HONEST))
         assert resident.run(call()).answer == [4]
-        seen = [run_once(sandbox, source).answer for _ in range(3)]
-        assert len(set(seen)) == 1, "Each is the first call that its supervisor serves."
+        with solver(sandbox, source) as run:
+            last_pid = max(run().answer for _ in range(20))
+        assert run_once(sandbox, source).answer < last_pid, "A new container counts afresh."
 
         image = images.host_image(api, Language.PYTHON)
         labels = {engine.OWNER_LABEL: owner}
