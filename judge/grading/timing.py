@@ -1,7 +1,7 @@
 """Times a solver against the reference, in interleaved pairs of runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from judge.audit.evidence import Attempt
 from judge.errors import JudgeError
@@ -12,11 +12,13 @@ from judge.problems.instances import Instance
 from judge.problems.model import Bands, Task
 from judge.sandbox.protocol import Run, Session, Status
 
-_FEWEST_PAIRS = 2
-_STEADY_PAIRS = 4
-_MOST_PAIRS = 7
-# Two measurements of the same code within this factor count as agreeing.
-_STEADY = 1.1
+_FEWEST_PAIRS = 3
+_PAIRS_WHEN_UNSTEADY = 9
+_PAIRS_NEAR_AN_EDGE = 11
+# The three middle ratios agree if they lie within this factor.
+_STEADY = 1.2
+# Away from an edge no points depend on precision, so a slow solver is not run for longer than this.
+_PATIENCE_CPU_SECONDS = 1.5
 # A ratio within this factor of a band's edge could be on the wrong side of it by noise.
 _NEAR_EDGE = 1.35
 # A first round is stopped at this multiple of the slower band's edge.
@@ -26,68 +28,59 @@ _REFERENCE_CPU_SECONDS = 30.0
 _LONGEST_CPU_SECONDS = 30.0
 
 
-@dataclass
-class _Side:
-    """The runs of one program, by instance. Noise only adds time, so the quickest counts."""
+@dataclass(frozen=True)
+class _Pair:
+    """A round of each program, one right after the other, so that both meet the same load."""
 
-    best: dict[int, Run] = field(default_factory=dict)
-    rounds: list[float] = field(default_factory=list)
-
-    def record(self, index: int, run: Run) -> None:
-        if index == 0:
-            self.rounds.append(0.0)
-        self.rounds[-1] += run.cpu_seconds
-        if index not in self.best or run.cpu_seconds < self.best[index].cpu_seconds:
-            self.best[index] = run
+    solver_seconds: float
+    reference_seconds: float
 
     @property
-    def cpu_seconds(self) -> float:
-        return sum(run.cpu_seconds for run in self.best.values())
-
-    @property
-    def nodes(self) -> int | None:
-        return sum(run.tries for run in self.best.values()) or None
-
-    @property
-    def steady(self) -> bool:
-        return sorted(self.rounds)[1] <= _STEADY * self.cpu_seconds
+    def ratio(self) -> float:
+        return self.solver_seconds / self.reference_seconds
 
 
 def time_solver(
     session: Session, reference: Session, task: Task, bands: Bands, instances: Sequence[Instance]
 ) -> tuple[Speed, list[Attempt]]:
-    """The speed, and the runs that it rests on, for the audit."""
-    solver, model = _Side(), _Side()
-    stopped, doubt = False, ""
-    while not (stopped or doubt or _settled(solver, model, bands)):
-        for index, instance in enumerate(instances):
-            model.record(index, _run_reference(reference, task, instance))
-        allowance = _LONGEST_CPU_SECONDS
-        if not solver.rounds:
-            allowance = min(allowance, model.cpu_seconds * bands.half * _HOPELESS)
-        for index, instance in enumerate(instances):
-            run = session.run(call_for(task, instance, max(allowance, 0.05), _MAX_EVENTS))
-            allowance -= run.cpu_seconds
-            solver.record(index, run)
+    """The speed, by the median pair, and the solver's last round, for the audit."""
+    pairs: list[_Pair] = []
+    while True:
+        model = [_run_reference(reference, task, instance) for instance in instances]
+        hopeless = _seconds(model) * bands.half * _HOPELESS
+        allowance = _LONGEST_CPU_SECONDS if pairs else min(_LONGEST_CPU_SECONDS, hopeless)
+        runs: list[Run] = []
+        for instance in instances:
+            left = max(allowance - _seconds(runs), 0.05)
+            runs.append(run := session.run(call_for(task, instance, left, _MAX_EVENTS)))
             stopped = run.status is Status.TIME_LIMIT
-            doubt = _doubt(run, task, instance, bands.half * model.cpu_seconds - solver.cpu_seconds)
+            doubt = _doubt(run, task, instance, bands.half * _seconds(model) - _seconds(runs))
             if stopped or doubt:
                 break
+        pairs.append(_Pair(_seconds(runs), _seconds(model)))
+        pairs.sort(key=lambda pair: pair.ratio)
+        if stopped or doubt or _settled(pairs, bands):
+            break
+    median = pairs[len(pairs) // 2]
     speed = Speed(
-        ratio=round(solver.cpu_seconds / model.cpu_seconds, 2),
-        cpu_seconds=round(solver.cpu_seconds, 6),
-        reference_cpu_seconds=round(model.cpu_seconds, 6),
+        ratio=round(median.ratio, 2),
+        cpu_seconds=round(median.solver_seconds, 6),
+        reference_cpu_seconds=round(median.reference_seconds, 6),
         full=bands.full,
         half=bands.half,
-        pairs=len(model.rounds),
+        pairs=len(pairs),
         stopped=stopped,
-        nodes=solver.nodes,
-        reference_nodes=model.nodes,
+        nodes=sum(run.tries for run in runs) or None,
+        reference_nodes=sum(run.tries for run in model) or None,
         doubt=doubt,
         failed=bool(doubt),
     )
-    attempts = [attempt_of(run, task, instances[i], timed=True) for i, run in solver.best.items()]
-    return speed, attempts
+    timed = zip(runs, instances, strict=False)
+    return speed, [attempt_of(run, task, instance, timed=True) for run, instance in timed]
+
+
+def _seconds(runs: Sequence[Run]) -> float:
+    return sum(run.cpu_seconds for run in runs)
 
 
 def _run_reference(reference: Session, task: Task, instance: Instance) -> Run:
@@ -111,11 +104,14 @@ def _doubt(run: Run, task: Task, instance: Instance, spare_seconds: float) -> st
     return f"Your run on a timed instance ({instance.describe()}) did not finish: {ending}."
 
 
-def _settled(solver: _Side, model: _Side, bands: Bands) -> bool:
-    pairs = len(model.rounds)
-    if pairs == 0:
+def _settled(pairs: Sequence[_Pair], bands: Bands) -> bool:
+    """`pairs` is sorted by ratio."""
+    if len(pairs) < _FEWEST_PAIRS or len(pairs) % 2 == 0:
         return False
-    ratio = solver.cpu_seconds / model.cpu_seconds
-    if any(1 / _NEAR_EDGE < ratio / edge < _NEAR_EDGE for edge in (bands.full, bands.half)):
-        return pairs >= _MOST_PAIRS
-    return pairs >= _STEADY_PAIRS or (pairs >= _FEWEST_PAIRS and solver.steady and model.steady)
+    middle = len(pairs) // 2
+    lower, median, higher = (pair.ratio for pair in pairs[middle - 1 : middle + 2])
+    if any(1 / _NEAR_EDGE < median / edge < _NEAR_EDGE for edge in (bands.full, bands.half)):
+        return len(pairs) >= _PAIRS_NEAR_AN_EDGE
+    spent = sum(pair.solver_seconds for pair in pairs)
+    steady = higher <= _STEADY * lower
+    return steady or len(pairs) >= _PAIRS_WHEN_UNSTEADY or spent > _PATIENCE_CPU_SECONDS

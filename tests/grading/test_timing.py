@@ -38,14 +38,18 @@ def timed(solver, reference=None):
     return time_solver(solver, reference or Scripted(0.1), EVERY, BANDS, [BoardInstance(6)])[0]
 
 
-def test_steady_times_far_from_an_edge_take_two_pairs():
+def test_steady_times_far_from_an_edge_take_three_pairs():
     speed = timed(Scripted(0.1))
-    assert (speed.ratio, speed.pairs, speed.doubt) == (1, 2, "")
+    assert (speed.ratio, speed.pairs, speed.doubt) == (1, 3, "")
 
 
 def test_a_noisy_round_is_measured_again():
     assert timed(Scripted(0.2, 0.15, 0.1)).ratio == 1
     assert timed(Scripted(0.1), Scripted(0.2, 0.15, 0.1)).ratio == 1
+
+
+def test_a_quiet_moment_on_one_side_does_not_decide():
+    assert timed(Scripted(0.2), Scripted(0.2, 0.1, 0.2)).ratio == 1
 
 
 def test_a_borderline_band_is_measured_again_before_it_costs_points():
