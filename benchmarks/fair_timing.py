@@ -32,9 +32,9 @@ class Search(Search):
 
 
 @contextmanager
-def busy_cores():
+def busy_cores(count):
     command = [sys.executable, "-c", "while True: pass"]
-    loops = [subprocess.Popen(command) for _ in range(os.cpu_count())]
+    loops = [subprocess.Popen(command) for _ in range(count)]
     try:
         yield
     finally:
@@ -57,6 +57,7 @@ def report(title, results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--loops", type=int, default=os.cpu_count(), help="0 if busy already")
     parser.add_argument("--sandbox", default="auto")
     options = parser.parse_args()
     problem = load_problem("map-coloring")
@@ -66,7 +67,7 @@ def main():
         for seed in range(10)
     ]
     timed = replace(problem, tasks=tuple(task for task in problem.tasks if task.speed))
-    with open_sandbox(options.sandbox) as sandbox, busy_cores():
+    with open_sandbox(options.sandbox) as sandbox, busy_cores(options.loops):
         same = [grade(timed, model_submission(timed), sandbox) for _ in range(options.runs)]
         tied = [grade(problem, variant, sandbox) for variant in variants]
     fair = report(f"The reference, {options.runs} times", same)
