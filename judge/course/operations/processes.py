@@ -10,7 +10,6 @@ from judge.course.operations.supervisor import Child
 from judge.course.startup import setup
 
 _MOST_WEB_PROCESSES = 8
-_GRADER_NICENESS = 10
 
 
 def graders(count: int, sandbox_name: str) -> list[Child]:
@@ -25,8 +24,6 @@ def web_server(listener: socket.socket) -> Child:
 
 
 def _grade(name: str, sandbox_name: str) -> None:
-    # Grading goes by CPU time, so it loses nothing by letting receipts and pages go first.
-    os.nice(_GRADER_NICENESS)
     setup()
     from judge.course.queue.worker import Grader
 
