@@ -32,6 +32,8 @@ class Call:
     """End the run once `max_events` tries are recorded."""
     watch: bool = False
     """Observe a Python solver that has no trace line."""
+    random_seed: int = 0
+    """For Python's `random`, where the solver gives it none."""
 
 
 class Event(NamedTuple):

@@ -76,6 +76,7 @@ class ProgramSession:
             "argument_count": len(call.arguments),
             "memory_mb": call.memory_mb,
             "watch": call.watch,
+            "random_seed": call.random_seed,
         }
         outcome = self._execute(job, call.cpu_seconds, data)
         return read_run(outcome, call, self._program, self._language)

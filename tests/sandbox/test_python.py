@@ -1,5 +1,7 @@
 """Students' files as they really are, with and without a supervisor."""
 
+from random import Random
+
 import pytest
 
 from judge.problems.handout import starter
@@ -287,6 +289,9 @@ def test_each_call_starts_alike(sandbox):
     options = {"kind": Kind.COLORING, "goal": Goal.ONE}
     with solver(sandbox, source) as run:
         first, second = (run("solve", *arguments, **options).answer for _ in range(2))
+        other = run("solve", *arguments, **options, random_seed=7).answer
+    assert other[:2] == first[:2]
+    assert other[2] == Random(7).random()
     assert first == second == run_once(sandbox, source, "solve", *arguments, **options).answer
     assert first[0] == ["green"]
     assert len(set(first[2:])) == 3

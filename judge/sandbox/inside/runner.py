@@ -52,7 +52,7 @@ class _Call:
         self._watcher: Any = None
         self.on_start: Callable[[], None] | None = None
         self.last_records: Callable[[], bytes] = bytes
-        _furnish(survey["imports"], self._tracer.trace)
+        _furnish(survey["imports"], self._tracer.trace, job["random_seed"])
         if job["watch"]:
             import_module(".watch", __package__)
         self._importer = Importer(survey, self._places[0][0]) if self._places else None
@@ -177,13 +177,13 @@ def run_unsupervised(survey: dict[str, Any], job: dict[str, Any]) -> None:
             call.interrupt(frame, "asleep" if waited else "cpu")
 
 
-def _furnish(imports: list[str], trace: object) -> None:
+def _furnish(imports: list[str], trace: object, random_seed: int) -> None:
     """Make this interpreter what a solver expects, but repeatable."""
     wanted = _PRELOADED.intersection(name.split(".")[0] for name in imports)
     for name in wanted:
         import_module(name)
     if "random" in wanted:
-        _fix_seeds(sys.modules["random"])
+        _fix_seeds(sys.modules["random"], random_seed)
     sys.modules["judge_trace"] = ModuleType("judge_trace")
     vars(sys.modules["judge_trace"])["trace"] = trace
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would have added these.
@@ -193,9 +193,10 @@ def _furnish(imports: list[str], trace: object) -> None:
     vars(sys)["setrecursionlimit"] = lambda depth: setrecursionlimit(min(depth, limits.RECURSION))
 
 
-def _fix_seeds(random: Any) -> None:
+def _fix_seeds(random: Any, first: int) -> None:
     """A generator that is given no seed gets the next number, in place of a random one."""
-    seed, numbers = getattr(random.Random.seed, "real", random.Random.seed), iter(range(2**31))
+    seed = getattr(random.Random.seed, "real", random.Random.seed)
+    numbers = iter(range(first, 2**31))
 
     def counted_seed(self: object, a: object = None, version: int = 2) -> None:
         seed(self, next(numbers) if a is None else a, version)
