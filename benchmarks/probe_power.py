@@ -1,14 +1,18 @@
 """How often probes catch each near miss: `python -m benchmarks.probe_power [--seeds N]`.
 
-It tries every set of rules that a colouring task may require, each on seeds of its own.
+It tries every set of rules that a task may require, each on seeds of its own.
 """
 
 import argparse
 import sys
-from collections import defaultdict
-from itertools import count, product
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import product
+from statistics import median
 
-from judge.audit.probes import power
+from judge.audit.power import PLENTY, power
+from judge.audit.probes import probes
 from judge.problems.terms import Goal, Kind, Rule
 
 ORDERS = [(), (Rule.FIXED_ORDER,), (Rule.MRV,), (Rule.DEGREE,), (Rule.MRV, Rule.DEGREE)]
@@ -16,25 +20,39 @@ VALUES = [(), (Rule.LCV,)]
 INFERENCES = [(), (Rule.FORWARD_CHECKING,), (Rule.AC3,), (Rule.FORWARD_CHECKING, Rule.AC3)]
 
 
+def measure(options, numbered):
+    seed, rules = numbered
+    start = time.process_time()
+    size = len(probes(options.kind, options.goal, rules, seed))
+    seconds = time.process_time() - start
+    found = power(options.kind, options.goal, rules, seed)
+    for name, caught in found.items():
+        if caught < 5:
+            print(f"seed {seed}, {'+'.join(rules)}: {name} only {caught} times", flush=True)
+    return found, size, seconds
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=2, help="for each set of rules")
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--kind", type=Kind, default=Kind.COLORING)
     parser.add_argument("--goal", type=Goal, default=Goal.ONE)
+    parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     orders = ORDERS if options.kind is Kind.COLORING else ORDERS[:3]
-    catches, seeds = defaultdict(list), count()
-    for order, values, inference in product(orders, VALUES, INFERENCES):
-        rules = (*order, *values, *inference)
-        for _, seed in zip(range(options.seeds), seeds, strict=False):
-            for name, caught in power(options.kind, options.goal, rules, seed).items():
-                catches[name].append(caught)
-                if caught < 5:
-                    print(f"seed {seed}, {'+'.join(rules)}: {name} only {caught} times", flush=True)
-    print(f"{next(seeds)} probe sets; each near miss under its luckiest reading and tie-break:")
-    for name, counts in catches.items():
-        print(f"{name:34} least {min(counts):4}, median {sorted(counts)[len(counts) // 2]:4}")
-    sys.exit(min(map(min, catches.values())) < 5)
+    rule_sets = [sum(parts, ()) for parts in product(orders, VALUES, INFERENCES)] * options.seeds
+    with ProcessPoolExecutor(options.jobs) as pool:
+        measured = pool.map(partial(measure, options), enumerate(rule_sets, options.first_seed))
+        powers, sizes, seconds = zip(*measured, strict=True)
+    print(
+        f"{len(sizes)} sets of {min(sizes)} to {max(sizes)} probes, chosen in a median of "
+        f"{median(seconds):.1f} s, at worst {max(seconds):.1f} s. Catches, counted up to {PLENTY}:"
+    )
+    for name in dict.fromkeys(name for found in powers for name in found):
+        counts = [found[name] for found in powers if name in found]
+        print(f"{name:34} least {min(counts):4}, median {median(counts):4.0f}")
+    sys.exit(min(min(found.values()) for found in powers) < 5)
 
 
 if __name__ == "__main__":

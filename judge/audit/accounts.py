@@ -110,7 +110,9 @@ def _accounts(
         seen = []
         for nesting in Nesting:
             found = [levels(tries, attempt.events, nesting) for attempt, tries in traces]
-            if found not in seen:
+            # A loop's stack never grows. Read by it, no try is beneath another or breaks a rule.
+            flat = nesting is Nesting.STACK and not any(map(any, found))
+            if found not in seen and not flat:
                 seen.append(found)
                 runs = [
                     Run(attempt, goal, zip(own, tries, strict=True))

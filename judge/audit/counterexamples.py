@@ -32,7 +32,9 @@ def show_violation(run: Run, visit: Visit, reading: Reading) -> Shown:
     elif reading.rule in (Rule.FORWARD_CHECKING, Rule.AC3):
         shown = _dead_path(visit, reading)
     else:
-        shown = _worse_choice(visit, reading)
+        # Where propagation has failed, or may have gone only part of the way, legal values decide.
+        view = View.LEGAL if visit.before.refuted(reading.view) else reading.view
+        shown = _worse_choice(visit, replace(reading, view=view, partly=False))
     event = run.attempt.events[visit.number]
     example = replace(shown.example, file=event.file, line=event.line)
     if run.attempt.timed:
@@ -74,13 +76,14 @@ def reproduction(run: Run, number: int | None, entry: str, entry_file: str) -> s
     file = entry_file or (events[0].file if events else "")
     if run.attempt.timed or not file.endswith(".py"):
         return ""
-    lines = ["import runpy"]
+    lines = ["import random, runpy"]
     if events and not run.attempt.watched:
         lines = [
-            "import itertools, runpy, judge_trace",
+            "import itertools, random, runpy, judge_trace",
             "numbers = itertools.count(1)",
             "judge_trace.trace = lambda *step, **_: print(next(numbers), *step[:2])",
         ]
+    lines.append(f"random.seed({run.attempt.random_seed})")
     lines.append(f"solver = runpy.run_path({file!r})[{entry!r}]")
     if isinstance(run.instance, MapInstance):
         entries = (f"    {region!r}: {row}," for region, row in run.instance.adjacency().items())
@@ -89,8 +92,8 @@ def reproduction(run: Run, number: int | None, entry: str, entry_file: str) -> s
     else:
         lines.append(f"print(solver({run.instance.n}))")
     if number is not None and not run.attempt.watched:
-        event = events[number]
-        lines.append(f"# Look for the line: {number + 1} {event.variable} {event.value}")
+        event, place = events[number], (run.attempt.places or range(len(events)))[number]
+        lines.append(f"# Look for the line: {place + 1} {event.variable} {event.value}")
         lines.append("# If you loop over sets, run it with PYTHONHASHSEED=0, as the judge does.")
     return "\n".join(lines)
 

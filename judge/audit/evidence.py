@@ -15,6 +15,10 @@ class Probe:
     instance: Instance
     max_events: int
     """The run is cut off after this many tries."""
+    random_seed: int = 0
+    """Other than 0 on a repeat of an earlier probe, which only a random solver searches anew."""
+    marked: bool = True
+    """False where the solutions are too many to list: then only the start of the search counts."""
 
 
 @dataclass(frozen=True)
@@ -32,3 +36,6 @@ class Attempt:
     """A long run on a secret instance: audited in stretches, and never drawn."""
     watched: bool = False
     """The events were recovered by watching, not given by a trace line."""
+    random_seed: int = 0
+    places: Sequence[int] = ()
+    """Where some events were dropped, the place of each that is left among all the tries."""

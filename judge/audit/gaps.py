@@ -33,15 +33,19 @@ def unreadable(probes: Sequence[Attempt]) -> Gap | None:
     )
 
 
+def gives_up(account: Account) -> Gap | None:
+    if not any(run.surrender for run in account.probes):
+        return None
+    message = "Your search gives up where a {solution} exists, so it proves no rule."
+    return Gap(Words.of(account.probes[0].instance).fill(message), "Mend the backtracking first.")
+
+
 def unconvincing(account: Account) -> Gap | None:
     """Why a coherent trace does not show a whole search at work."""
     runs = account.probes
     words = Words.of(runs[0].instance)
-    if any(run.surrender for run in runs):
-        return Gap(
-            words.fill("Your search gives up where a {solution} exists, so it proves no rule."),
-            "Mend the backtracking first.",
-        )
+    if gap := gives_up(account):
+        return gap
     for run in runs:
         if run.attempt.marking and run.mistake is Mistake.CONFLICT:
             message = f"Your answer on a probe was wrong: {run.attempt.marking.message}"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from judge.audit.space import State, View
+from judge.audit.space import State
 from judge.problems.terms import Rule
 
 VariableKey = Callable[[State, int, int], tuple[float, ...]]
@@ -18,6 +18,8 @@ class Inference(Enum):
     FORWARD = "forward checking"
     NOT_UNDONE = "forward checking that is never undone"
     SWEEP = "one pass over all arcs"
+    BACKWARDS = "a variable that lost a value is revised again, in place of its neighbours"
+    ALL_BACKWARDS = "the same, but starting from every arc"
     UNHEEDED = "arc consistency whose failure is ignored"
     ARCS = "arc consistency"
 
@@ -73,10 +75,8 @@ class Solver:
     inference: Inference = Inference.NONE
     retries: bool = True
     tests: bool = True
-
-    @property
-    def view(self) -> View:
-        return View.ARCS if self.inference is Inference.ARCS else View.LEGAL
+    stale: Rule | None = None
+    """The rule whose counts are not restored when the search goes back."""
 
 
 def right_solver(rules: Collection[Rule]) -> Solver:
@@ -110,6 +110,10 @@ class NearMiss:
     inference: Inference | None = None
     retries: bool = True
     tests: bool = True
+    sorts: bool = True
+    """If not, only its first value is in order. That is named where it shows, but not probed for:
+    no planar map is known on which a strong solver often comes to the second of three values."""
+    stale: bool = False
     maps_only: bool = False
     hidden_by_mrv: bool = False
     """MRV picks an emptied variable first, which makes up for this fault."""
@@ -119,6 +123,11 @@ class NearMiss:
         """Its fault is to lose solutions."""
         return not self.retries or self.inference is Inference.NOT_UNDONE
 
+    @property
+    def colors(self) -> int:
+        """Four colours leave choices to get wrong; three lead to the dead ends that it needs."""
+        return 3 if self.stale or self.inference or not self.retries else 4
+
     def solver(self, rules: Collection[Rule]) -> Solver:
         right = right_solver(rules)
         return Solver(
@@ -127,8 +136,19 @@ class NearMiss:
             self.inference or right.inference,
             self.retries,
             self.tests,
+            self.rule if self.stale else None,
         )
 
+
+_STALE = (
+    "You keep the rule until your search first goes back, and break it only afterwards. Something "
+    "that you count is not restored when a try is undone."
+)
+_STOPS_EARLY = (
+    "Your AC-3 prunes more than forward checking, but stops before the domains are arc consistent. "
+    "Most often arcs are not queued again, or are queued backwards: when revising (X, Y) shrinks "
+    "X, queue (Z, X) for each other neighbour Z."
+)
 
 # Where two explain a trace, the earlier one is told.
 NEAR_MISSES = (
@@ -148,8 +168,8 @@ NEAR_MISSES = (
     NearMiss(
         "pruning_not_undone",
         Rule.BACKTRACKING,
-        "Every {value} that your search skips was pruned earlier, in a branch that it has left: "
-        "pruning is not undone, or is undone on a shallow copy.",
+        "Wherever your search turns back too soon, it lacks {value}s that a branch which it has "
+        "left had pruned: pruning is not undone, or is undone on a shallow copy.",
         inference=Inference.NOT_UNDONE,
     ),
     NearMiss(
@@ -207,6 +227,16 @@ NEAR_MISSES = (
         ),
         maps_only=True,
     ),
+    NearMiss(
+        "overlooks_emptied",
+        Rule.MRV,
+        "You keep MRV except where a {variable} has no {value} left. None is the fewest of all: "
+        "MRV takes that {variable}, and so turns back at once. Look for a test that takes 0 for "
+        "'not set'.",
+        (lambda s, d, v: (_size(s, d, v) or s.space.width + 1,),),
+        inference=Inference.NONE,
+    ),
+    NearMiss("stale_mrv_counts", Rule.MRV, _STALE, stale=True),
     NearMiss("index_into_wrong_list", Rule.MRV, "", (lambda s, d, v: (_scattered(s, v),),)),
     NearMiss(
         "lowest_degree_first",
@@ -235,10 +265,11 @@ NEAR_MISSES = (
             lambda s, d, v: (_size(s, d, v), -_full_degree(s, v)) if s.depth else (),
         ),
     ),
+    NearMiss("stale_degrees", Rule.DEGREE, _STALE, stale=True),
     NearMiss(
         "all_values_tie",
         Rule.LCV,
-        "You always try the {value}s in the order given. LCV does that if it scores domains "
+        "You always try the {value}s in one fixed order. LCV does that if it scores domains "
         "that are never pruned, or counts assigned neighbours: then all {value}s tie.",
         value_key=lambda s, d, v, x: x,
     ),
@@ -281,6 +312,14 @@ NEAR_MISSES = (
         maps_only=True,
     ),
     NearMiss(
+        "only_first_value_ordered",
+        Rule.LCV,
+        "Your first {value} is always the least constraining one, but the others are not in "
+        "order. Sort them all.",
+        sorts=False,
+    ),
+    NearMiss("stale_lcv_counts", Rule.LCV, _STALE, stale=True),
+    NearMiss(
         "failure_ignored",
         Rule.FORWARD_CHECKING,
         "Your search is exactly plain backtracking: an emptied domain never stops it. Forward "
@@ -303,17 +342,18 @@ NEAR_MISSES = (
         "nothing, or has its failure ignored.",
         inference=Inference.NONE,
     ),
-    NearMiss("no_requeue", Rule.AC3, inference=Inference.SWEEP),
-    NearMiss("failure_is_truthy", Rule.AC3, inference=Inference.UNHEEDED),
+    NearMiss("no_requeue", Rule.AC3, _STOPS_EARLY, inference=Inference.SWEEP),
+    NearMiss("requeued_backwards", Rule.AC3, inference=Inference.BACKWARDS),
+    # On a board this one is as good as three passes over all arcs, which is nearly always enough.
+    NearMiss(
+        "all_arcs_requeued_backwards", Rule.AC3, inference=Inference.ALL_BACKWARDS, maps_only=True
+    ),
+    NearMiss(
+        "failure_is_truthy",
+        Rule.AC3,
+        "Your AC-3 prunes, but the search goes on although a {variable} has no legal {value}. "
+        "Either its failure is ignored (a tuple such as `(False, removed)` counts as true), or it "
+        "misses {value}s, as when it removes them from the list that it loops over.",
+        inference=Inference.UNHEEDED,
+    ),
 )
-
-
-def near_misses(rules: Collection[Rule], *, is_board: bool) -> list[NearMiss]:
-    """Those that a task with these rules can, and must, catch."""
-    return [
-        miss
-        for miss in NEAR_MISSES
-        if miss.rule in rules
-        and not (miss.maps_only and is_board)
-        and not (miss.hidden_by_mrv and Rule.MRV in rules)
-    ]

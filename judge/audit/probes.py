@@ -1,8 +1,7 @@
 """The probes for a task and a seed, chosen once and remembered."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,58 +11,48 @@ from platformdirs import user_cache_path
 from pydantic import TypeAdapter, ValidationError
 
 from judge.audit.evidence import Probe
-from judge.audit.near_misses import near_misses
-from judge.audit.readings import Reading
-from judge.audit.rules import readings_of
 from judge.audit.selection import choose_maps
 from judge.audit.shapes import BRED_FILE
-from judge.audit.simulation import catches
-from judge.audit.space import State, space_of
 from judge.problems import planar
 from judge.problems.instances import BoardInstance, MapInstance
 from judge.problems.terms import Goal, Kind, Rule
 
 _MAX_EVENTS = 400
-# A strong solver hardly retreats on a small board, unless it must find every placement.
-_BOARDS_FOR_ONE = range(4, 21)
-_BOARDS_FOR_ALL = range(4, 11)
 # Enough to finish every placement of 6, even tracing each row before the test.
 _MAX_EVENTS_FOR_ALL = 1000
-_UNSEEN_TIE_BREAKS = range(10, 14)
+# A strong solver hardly retreats on a small board, unless it must find every placement. Rarer
+# still is a dead end that only the whole of arc consistency sees.
+_LARGEST_FOR_ONE = {Rule.BACKTRACKING: 20, Rule.AC3: 36}
+_LARGEST_FOR_ALL = {Rule.BACKTRACKING: 10, Rule.MRV: 12, Rule.AC3: 14}
+_LARGEST_LISTED = 10
+# There is one board for each n, but a random solver searches it anew each time. These boards show
+# the most for their cost.
+_REPEATED_BOARDS = (10, 11, 12)
+_REPEATS, _REPEATS_FOR_ARCS = 4, 50
 
 
 def probes(kind: Kind, goal: Goal, requires: Collection[Rule], seed: int) -> tuple[Probe, ...]:
     """Smallest first."""
-    max_events = _MAX_EVENTS if goal is Goal.ONE else _MAX_EVENTS_FOR_ALL
+    rules = with_backtracking(requires)
     if kind is Kind.QUEENS:
-        sizes = _BOARDS_FOR_ONE if goal is Goal.ONE else _BOARDS_FOR_ALL
-        return tuple(Probe(BoardInstance(n), max_events) for n in sizes)
-    return tuple(
-        Probe(each, max_events) for each in _maps(goal, _with_backtracking(requires), seed)
-    )
+        return tuple(_boards_for_one(rules) if goal is Goal.ONE else _boards_for_all(rules))
+    max_events = _MAX_EVENTS if goal is Goal.ONE else _MAX_EVENTS_FOR_ALL
+    return tuple(Probe(each, max_events) for each in _maps(goal, rules, seed))
 
 
-def power(kind: Kind, goal: Goal, requires: Collection[Rule], seed: int) -> dict[str, int]:
-    """How often the probes catch each near miss, under its luckiest reading and tie-break.
-
-    These tie-breaks are not the ones by which the probes were chosen.
-    """
-    rules = _with_backtracking(requires)
-    roots = [State(space_of(probe.instance)) for probe in probes(kind, goal, requires, seed)]
-    found = {}
-    for miss in near_misses(rules, is_board=kind is Kind.QUEENS):
-        readings = readings_of(miss.rule, roots[0].space.views)
-        totals: list[int] = []
-        for tie_break in _UNSEEN_TIE_BREAKS:
-            total: Counter[Reading] = Counter()
-            for root in roots:
-                total.update(catches(miss, rules, goal, root, tie_break, readings))
-            totals += total.values()
-        found[miss.name] = min(totals)
-    return found
+def _boards_for_one(rules: Collection[Rule]) -> Iterator[Probe]:
+    repeats = _REPEATS_FOR_ARCS if Rule.AC3 in rules else _REPEATS
+    for n in range(4, max(_LARGEST_FOR_ONE.get(rule, 0) for rule in rules) + 1):
+        for repeat in range(1 + repeats * (n in _REPEATED_BOARDS)):
+            yield Probe(BoardInstance(n), _MAX_EVENTS, repeat)
 
 
-def _with_backtracking(requires: Collection[Rule]) -> tuple[Rule, ...]:
+def _boards_for_all(rules: Collection[Rule]) -> Iterator[Probe]:
+    for n in range(4, max(_LARGEST_FOR_ALL.get(rule, 0) for rule in rules) + 1):
+        yield Probe(BoardInstance(n), _MAX_EVENTS_FOR_ALL, marked=n <= _LARGEST_LISTED)
+
+
+def with_backtracking(requires: Collection[Rule]) -> tuple[Rule, ...]:
     """Every rule's evidence, and the speed points, rest on a search that is seen to retreat."""
     return tuple(rule for rule in Rule if rule in requires or rule is Rule.BACKTRACKING)
 

@@ -25,6 +25,8 @@ class Reading:
     rule: Rule
     view: View
     counting: Counting = Counting.PLAIN
+    partly: bool = False
+    """The solver's domains lie anywhere between the legal and the arc consistent ones."""
 
 
 Costs = dict[int, int]
@@ -40,7 +42,11 @@ def readings(rule: Rule, views: tuple[View, ...]) -> tuple[Reading, ...]:
     if rule is Rule.LCV:
         after = (Counting.AFTER_NEIGHBORS, Counting.AFTER_ALL)
         direct = [Reading(rule, view, Counting.DIRECT) for view in views]
-        return (*direct, *(Reading(rule, view, each) for view in views[1:] for each in after))
+        propagated = [Reading(rule, view, each) for view in views[1:] for each in after]
+        return (*direct, *propagated, Reading(rule, View.LEGAL, Counting.DIRECT, partly=True))
+    # On a map, MRV has a choice only where no variable is settled, and there propagation is idle.
+    if rule is Rule.MRV and View.SINGLES in views:
+        return (*(Reading(rule, view) for view in views), Reading(rule, View.LEGAL, partly=True))
     return tuple(Reading(rule, view) for view in views)
 
 
@@ -50,7 +56,8 @@ def costs(visit: Visit, reading: Reading) -> Costs:
         return {}
     if reading.rule is not Rule.LCV and not visit.picks_variable:
         return {}
-    return _COSTS[reading.rule](visit, reading)
+    found = _COSTS[reading.rule](visit, reading)
+    return _at_best(visit, reading.rule, found) if reading.partly and found else found
 
 
 def chosen(visit: Visit, rule: Rule) -> int:
@@ -71,6 +78,17 @@ def untried(visit: Visit, view: View) -> list[int]:
     before, variable = visit.before, visit.state.variable
     done = before.with_twins(visit.earlier, variable) & ~(1 << visit.state.value)
     return [x for x in before.space.values(before.domains(view), variable) if not done >> x & 1]
+
+
+def _at_best(visit: Visit, rule: Rule, legal: Costs) -> Costs:
+    """As if propagation had done all that it can for the solver's choice, and nothing else."""
+    before, space, step = visit.before, visit.before.space, visit.state
+    if before.refuted():
+        return {}
+    counted = space.fields[step.variable]
+    if rule is Rule.LCV:
+        counted = space.clashes[step.variable][step.value]
+    return legal | {chosen(visit, rule): (before.domains(View.ARCS) & counted).bit_count()}
 
 
 def _candidates(visit: Visit, view: View) -> list[int]:

@@ -35,7 +35,7 @@ def tallies(rule: Rule, views: tuple[View, ...], visits: Sequence[Visit]) -> lis
     return sorted(found, key=lambda tally: (len(tally.violations), -tally.chances))
 
 
-def count(reading: Reading, visits: Iterable[Visit]) -> Tally:
+def count(reading: Reading, visits: Sequence[Visit]) -> Tally:
     tally = Tally(reading)
     rule = reading.rule
     for visit in visits:
@@ -59,7 +59,30 @@ def count(reading: Reading, visits: Iterable[Visit]) -> Tally:
         tally.chances += max(chances, broken)
         if broken:
             tally.violations.append(visit)
+    if rule is Rule.MRV and (reading.partly or reading.view is not View.LEGAL):
+        unexcused = _past_emptied(visits)
+        tally.chances += len(unexcused)
+        tally.violations += unexcused
     return tally
+
+
+def _past_emptied(visits: Sequence[Visit]) -> list[Visit]:
+    """The real choices made beside an emptied variable, if no choice shows any propagation.
+
+    Refuted paths go unjudged for the sake of a solver whose propagation has failed. That must not
+    excuse one that counts legal values and overlooks a count of none.
+    """
+    picks = [visit for visit in visits if visit.state.consistent and visit.picks_variable]
+    found = [
+        visit
+        for visit in picks
+        if visit.before.refuted(View.LEGAL)
+        and visit.before.space.count(visit.before.legal, visit.state.variable) > 1
+    ]
+    if not found:
+        return []
+    alive = [visit for visit in picks if not visit.before.refuted()]
+    return [] if count(Reading(Rule.MRV, View.LEGAL), alive).violations else found
 
 
 def _passed_over(visit: Visit) -> Iterable[State]:

@@ -92,7 +92,7 @@ class Search:
         self.root = Visit(root, root, -1)
         self.visits: list[Visit] = []
         self.reached: set[Solution] = set()
-        """Solutions that the trace comes to, up to settled variables."""
+        """Solutions that the trace comes to, up to settled variables and the last one."""
         self.resumed: Visit | None = None
         """A try that was made again, and only then led to one of its solutions."""
         self._first_only = first_only
@@ -127,10 +127,10 @@ class Search:
 
     def _note_solution(self, path: list[Visit]) -> None:
         last = path[-1]
-        if not last.tried and (solution := last.state.solved()):
-            if solution not in self.reached and not self.resumed:
+        if not last.tried and (solutions := last.state.solved()):
+            if not self.reached.issuperset(solutions) and not self.resumed:
                 self.resumed = next((visit for visit in path[1:] if visit.is_repeat), None)
-            self.reached.add(solution)
+            self.reached.update(solutions)
             for visit in path:
                 visit.fruitful = True
             self._done = self._first_only

@@ -16,7 +16,7 @@ LARGEST = 24
 # The share of borders dropped, by colours. Sparse maps tell more orders apart.
 _THINNING = {3: (0.0, 0.25), 4: (0.3, 0.55)}
 # Larger or sparser maps have too many four-colourings to list.
-_LARGEST_FOR_ALL = 14
+LARGEST_FOR_ALL = 14
 _THINNING_FOR_ALL = (0.0, 0.2)
 
 Shape = tuple[list[Point], list[Edge]]
@@ -25,7 +25,7 @@ BRED_FILE = Path(__file__).with_name("bred_shapes.json")
 
 @cache
 def bred_shapes() -> dict[str, list[Shape]]:
-    """By NEAR_MISS/COLOURS, where few random shapes catch it; see benchmarks/breed_shapes.py."""
+    """By NEAR_MISS/ORDER/GOAL, where few random shapes catch it: benchmarks/breed_shapes.py."""
     return TypeAdapter(dict[str, list[Shape]]).validate_json(BRED_FILE.read_bytes())
 
 
@@ -33,7 +33,7 @@ def random_shapes(colors: int, goal: Goal, random: Random) -> Iterator[Shape]:
     """Small ones first, since they make the clearest counterexamples."""
     largest, thinning = LARGEST, _THINNING[colors]
     if colors == 4 and goal is Goal.ALL:
-        largest, thinning = _LARGEST_FOR_ALL, _THINNING_FOR_ALL
+        largest, thinning = LARGEST_FOR_ALL, _THINNING_FOR_ALL
     for number in count():
         size = min(7 + 4 * number, random.randint(largest - 6, largest))
         points, edges = triangulation(size, random)

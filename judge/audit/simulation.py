@@ -1,29 +1,33 @@
 """Runs a near miss on an instance, to learn whether the audit would catch it there."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from random import Random
 
 from judge.audit.findings import Try
-from judge.audit.near_misses import Inference, NearMiss, Solver
+from judge.audit.near_misses import Inference, Solver
 from judge.audit.readings import Reading
 from judge.audit.rules import count
 from judge.audit.search import Search
 from judge.audit.space import State, View
+from judge.audit.suspects import Suspect
 from judge.problems.terms import Goal, Rule
 
-# Well inside a probe's cut-off, even for a solver that traces every value before testing it.
-_MAX_TRIES = 60
+MAP_TRIES = 60
+"""Well inside a map's cut-off, even for a solver that traces every value before testing it."""
+MIDDLE, FIRST, LAST = -1, 0, 1
+"""Tie-breaks. Any other number seeds a random one."""
 
 
 def catches(
-    miss: NearMiss, rules: Collection[Rule], goal: Goal, root: State, tie_break: int,
-    readings: Collection[Reading],
+    suspect: Suspect, goal: Goal, root: State, tie_break: int, readings: Collection[Reading],
+    tries: int = MAP_TRIES,
 ) -> dict[Reading, int]:  # fmt: skip
     """The violations under each reading."""
-    run = _Simulation(miss.solver(rules), goal, tie_break)
+    run = _Simulation(suspect.solver, goal, tie_break, tries)
     ended = not any(run.explore(root, root.legal))
     search = Search(root, run.steps, first_only=goal is Goal.ONE)
-    if miss.gives_up:
+    if suspect.miss.gives_up:
         lost = ended and any(solution not in search.reached for solution in root.solutions())
         return dict.fromkeys(readings, int(lost))
     return {each: len(count(each, search.visits).violations) for each in readings}
@@ -32,14 +36,16 @@ def catches(
 class _Simulation:
     """It traces after inference, which shows the least."""
 
-    def __init__(self, solver: Solver, goal: Goal, tie_break: int) -> None:
+    def __init__(self, solver: Solver, goal: Goal, tie_break: int, tries: int) -> None:
         self.solver = solver
         self.goal = goal
         self.tie_break = tie_break
-        self.random = Random(tie_break) if tie_break > 1 else None
+        self.random = Random(tie_break) if tie_break > LAST else None
         self.steps: list[tuple[int, Try]] = []
         self.lost = 0
-        self.tries = 0
+        self.unrestored = 0
+        self.lost_neighbors: Counter[int] = Counter()
+        self.tries_left = tries
 
     def explore(self, state: State, domains: int) -> Iterator[bool]:
         """Yields True when the run is over."""
@@ -47,19 +53,36 @@ class _Simulation:
         if not state.open:
             yield state.consistent and self.goal is Goal.ONE
             return
-        waiting = self.shuffled(list(space.members(state.open)))
-        variable = min(waiting, key=lambda v: solver.variable_key(state, domains, v))
-        values = self.shuffled(space.values(domains if solver.tests else space.full, variable))
-        values.sort(key=lambda x: solver.value_key(state, domains, variable, x))
+        waiting = self.shuffled(list(space.members(state.open)), space.size)
+        variable = self.choose(waiting, state, domains)
+        values = space.values(domains if solver.tests else space.full, variable)
+        values = self.order(self.shuffled(values, space.width), state, domains, variable)
         for value in values if solver.retries else values[:1]:
-            self.tries += 1
-            if self.tries > _MAX_TRIES:
+            self.tries_left -= 1
+            if self.tries_left < 0:
                 yield True
             child = state.child(variable, value)
             after = self.infer(child, domains)
             if after is not None:
                 self.steps.append((state.depth, (variable, value)))
                 yield from self.explore(child, after)
+            self.unrestored |= space.clashes[variable][value]
+            if solver.stale is Rule.DEGREE:
+                self.lost_neighbors.update(space.members(space.around[variable]))
+
+    def choose(self, waiting: list[int], state: State, domains: int) -> int:
+        key = self.solver.variable_key
+        if self.solver.stale is Rule.MRV:
+            domains &= ~self.unrestored
+        if self.solver.stale is not Rule.DEGREE:
+            return min(waiting, key=lambda v: key(state, domains, v))
+        keys = {v: key(state, domains, v) for v in waiting}
+        return min(waiting, key=lambda v: (*keys[v][:-1], keys[v][-1] + self.lost_neighbors[v]))
+
+    def order(self, values: list[int], state: State, domains: int, variable: int) -> list[int]:
+        if self.solver.stale is Rule.LCV:
+            domains &= ~self.unrestored
+        return sorted(values, key=lambda x: self.solver.value_key(state, domains, variable, x))
 
     def infer(self, child: State, domains: int) -> int | None:
         space, inference = child.space, self.solver.inference
@@ -77,7 +100,24 @@ class _Simulation:
         if inference is Inference.SWEEP:
             for variable in space.members(child.open):
                 domains &= ~space.unsupported(domains, variable)
+        if inference is Inference.BACKWARDS:
+            domains = self.revised(child, domains, space.more_than(domains ^ unpruned, 0))
+        if inference is Inference.ALL_BACKWARDS:
+            domains = self.revised(child, domains, child.open)
         return None if space.emptied(domains) else domains
+
+    def revised(self, child: State, domains: int, queued: int) -> int:
+        """Each variable that shrinks is checked against all its neighbours, but none against it."""
+        space = child.space
+        queue = list(space.members(queued & child.open))
+        for tail in queue:
+            before = domains
+            for head in space.members(space.around[tail] & child.open & space.narrow(domains)):
+                domains &= ~(space.unsupported(domains, head) & space.fields[tail])
+            if not domains & space.fields[tail]:
+                break
+            queue += [tail] * (domains != before)
+        return domains
 
     def until_emptied(self, child: State, domains: int) -> int:
         """AC-3, arc by arc in any order, as far as its first failure.
@@ -96,8 +136,9 @@ class _Simulation:
                 arcs += [(each, tail) for each in space.members(space.around[tail]) if each != head]
         return domains
 
-    def shuffled(self, items: list[int]) -> list[int]:
-        """Tie-break 0 takes the first, 1 the last, and any other a random one."""
+    def shuffled(self, items: list[int], size: int) -> list[int]:
         if self.random:
             self.random.shuffle(items)
-        return items[::-1] if self.tie_break == 1 else items
+        if self.tie_break == MIDDLE:
+            items.sort(key=lambda item: abs(2 * item + 1 - size))
+        return items[::-1] if self.tie_break == LAST else items

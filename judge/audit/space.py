@@ -98,13 +98,17 @@ class Space:
             self._unsupported[own] = found
         return found
 
-    def propagate(self, domains: int, changed: int, view: View) -> int:
-        """Until nothing changes, or a domain is empty."""
+    def narrow(self, domains: int, view: View = View.ARCS) -> int:
+        """The variables with so few values that they can rule one out for another."""
         # A square is attacked from at most three squares of another column.
         reach = 3 if self.is_board and view is View.ARCS else 1
+        return self.everyone & ~self.more_than(domains, reach)
+
+    def propagate(self, domains: int, changed: int, view: View) -> int:
+        """Until nothing changes, or a domain is empty."""
         while changed and not self.emptied(domains):
             before = domains
-            for variable in self.members(changed & ~self.more_than(domains, reach)):
+            for variable in self.members(changed & self.narrow(domains, view)):
                 domains &= ~self.unsupported(domains, variable)
                 if self.emptied(domains):
                     break
@@ -206,11 +210,13 @@ class State:
         values = self.space.values(self.domains(view), variable)
         return all(self.child(variable, value).refuted(view) for value in values)
 
-    def solved(self) -> Solution | None:
-        """The solution, if propagation leaves nothing to choose."""
-        if not self.consistent:
-            return None
-        return self.space.settled(self.domains(View.ARCS) if self.open else self.legal)
+    def solved(self) -> list[Solution]:
+        """Its solutions, if they take no search: all is settled, or one variable is left."""
+        if self.consistent and self.open.bit_count() == 1:
+            return list(self.solutions())
+        domains = self.domains(View.ARCS) if self.open else self.legal
+        settled = self.consistent and self.space.settled(domains)
+        return [settled] if settled else []
 
     def solution(self) -> Solution | None:
         """Some solution that extends this path."""

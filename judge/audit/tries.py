@@ -23,8 +23,10 @@ def without_overruns(attempt: Attempt) -> Attempt:
     instance, events = attempt.instance, attempt.events
     if not isinstance(instance, BoardInstance) or not any(e.variable == 0 for e in events):
         return attempt
-    kept = [event for event in events if event.variable != instance.n]
-    return attempt if len(kept) == len(events) else replace(attempt, events=kept)
+    places = [place for place, event in enumerate(events) if event.variable != instance.n]
+    if len(places) == len(events):
+        return attempt
+    return replace(attempt, events=[events[place] for place in places], places=places)
 
 
 def read_tries(attempt: Attempt) -> list[Try] | None:

@@ -8,7 +8,7 @@ from judge.audit.counterexamples import reproduction, show_surrender, show_viola
 from judge.audit.diagnosis import diagnose
 from judge.audit.evidence import Attempt
 from judge.audit.findings import Advice, Findings, Replay, RuleFinding
-from judge.audit.gaps import unconvincing, unreadable, without_side_lines
+from judge.audit.gaps import gives_up, unconvincing, unreadable, without_side_lines
 from judge.audit.readings import Reading
 from judge.audit.replay import replay_of, telling_run
 from judge.audit.rules import ENOUGH_CHANCES, count, readings_of
@@ -65,8 +65,11 @@ class _Audit:
         self.account = best_account(traces, task.goal, self.rules, seed)
         self.words = Words.of(attempts[0].instance)
         incoherent = self.account.incoherent
-        self.gap = gap or (incoherent[0].incoherence if incoherent else None)
+        self.gap = gap
         """Why no try can be trusted."""
+        if incoherent and not gap:
+            # A search that loses solutions leaves good branches, however well it is traced.
+            self.gap = gives_up(self.account) or incoherent[0].incoherence
         faulty = not gap and any(self.account.misfit()[:3])
         self.side_lines = without_side_lines(traces, self.account) if faulty else None
         if self.gap and self.side_lines:

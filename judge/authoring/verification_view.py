@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from judge.audit.power import PLENTY
 from judge.authoring.outcome import CaseCost, Verification
 from judge.errors import Flaw
 from judge.reports import text
@@ -54,7 +55,8 @@ def _hardest(costs: Sequence[CaseCost]) -> tuple[str, ...]:
 
 def _catches(catches: Mapping[str, int]) -> str:
     weakest_first = sorted(catches, key=catches.__getitem__)
-    return ", ".join(f"{name.replace('_', ' ')} ({catches[name]})" for name in weakest_first)
+    times = {name: f"{n}+" if n >= PLENTY else n for name, n in catches.items()}
+    return ", ".join(f"{name.replace('_', ' ')} ({times[name]})" for name in weakest_first)
 
 
 def _print_table(

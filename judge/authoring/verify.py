@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from judge.audit.probes import power
+from judge.audit.power import power
 from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import MARGIN, check_fairness
 from judge.authoring.model import grade_model
@@ -17,7 +17,7 @@ from judge.grading.samples import sample_submission, surprises
 from judge.problems.expected import solve
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Sample
-from judge.problems.terms import CaseVerdict, RuleVerdict
+from judge.problems.terms import CaseVerdict, Goal, Kind, RuleVerdict
 from judge.sandbox.protocol import Sandbox
 
 ENOUGH_CATCHES = 5
@@ -125,7 +125,10 @@ def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Findin
                 f"The probes of task '{task.name}' catch these near misses fewer than "
                 f"{ENOUGH_CATCHES} times: {', '.join(weak)}."
             )
-            yield Doubt(PROBLEM_FILE, task.line, message, "Require that rule in a task by itself.")
+            hint = "Require that rule in a task by itself."
+            if problem.kind is Kind.QUEENS and task.goal is Goal.ONE:
+                hint = "A search for one placement seldom meets a dead end: set `goal: all`."
+            yield Doubt(PROBLEM_FILE, task.line, message, hint)
 
 
 def _check_model(

@@ -1,20 +1,21 @@
 """Gathers evidence from a solver that has no trace line, by watching it run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.audit.evidence import Attempt, Probe
 from judge.audit.recovery import Recovery
 from judge.audit.verdicts import audit
-from judge.grading.calls import attempt_of, call_for
-from judge.problems.instances import Instance
-from judge.problems.model import Limits, Task
+from judge.grading.probing import probe_runs, probe_seconds
+from judge.problems.instances import BoardInstance, Instance
+from judge.problems.model import Task
 from judge.problems.terms import RuleVerdict
-from judge.sandbox.protocol import Session, Status
+from judge.sandbox.protocol import Run, Session, Status
 
 _SLOWDOWN = 3
 """Watching makes a solver several times slower, which must not count against it."""
 _TIMED_STEPS = 200
+_SMALL_BOARD = 8
 
 
 def watch_probes(
@@ -28,15 +29,10 @@ def watch_probes(
     It gives up at the first run that fails or cannot be followed, so that at most one time limit
     is waited for.
     """
-    cpu_seconds = _SLOWDOWN * max(task.limits.cpu_seconds, Limits.cpu_seconds)
     recovery = Recovery()
-    secret = [Probe(instance, _TIMED_STEPS) for instance in timed]
-    for number, probe in enumerate([*probes, *secret]):
-        call = call_for(task, probe.instance, cpu_seconds, probe.max_events)
-        run = session.run(replace(call, cut_off=True, watch=True))
+    for run, attempt in _watched_runs(session, task, probes, timed):
         if run.status not in (Status.RETURNED, Status.CUT_OFF):
             return None
-        attempt = attempt_of(run, task, probe.instance, timed=number >= len(probes))
         recovery.add(attempt, run.watched)
         if recovery.hopeless:
             return None
@@ -48,3 +44,18 @@ def watch_probes(
         if any(findings[rule].verdict is RuleVerdict.VIOLATED for rule in unsure):
             return None
     return recovered.attempts
+
+
+def _watched_runs(
+    session: Session, task: Task, probes: Sequence[Probe], timed: Sequence[Instance]
+) -> Iterator[tuple[Run, Attempt]]:
+    seconds = _SLOWDOWN * probe_seconds(task)
+    for run, attempt in probe_runs(session, task, probes, seconds, watch=True):
+        # The large boards are beyond a slow but right solver, with or without a trace line.
+        large = isinstance(attempt.instance, BoardInstance) and attempt.instance.n > _SMALL_BOARD
+        if large and run.status is Status.TIME_LIMIT:
+            break
+        yield run, attempt
+    secret = [Probe(instance, _TIMED_STEPS) for instance in timed]
+    for run, attempt in probe_runs(session, task, secret, seconds, watch=True):
+        yield run, replace(attempt, timed=True)

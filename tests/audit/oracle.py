@@ -5,7 +5,7 @@ It shares nothing with the audit but the names of the rules and readings.
 
 from functools import cache
 
-from judge.audit.readings import Counting
+from judge.audit.readings import Counting, Reading
 from judge.audit.space import View
 from judge.problems.instances import BoardInstance
 from judge.problems.terms import Rule
@@ -65,7 +65,8 @@ class Oracle:
 
     def solved(self, path):
         left = self.domains(path, View.ARCS).values()
-        return self.consistent(path) and all(len(values) == 1 for values in left)
+        one_to_go = len(path) == len(self.variables) - 1 and all(left)
+        return self.consistent(path) and (one_to_go or all(len(values) == 1 for values in left))
 
     def replay(self, trace, first_only):
         """For each try of (variable, value, depth): its number, the path before it, the try, the
@@ -93,11 +94,22 @@ class Oracle:
 
     def violations(self, trace, reading, first_only):
         """The numbers of the tries that break the rule."""
-        return [
+        tries = [each for each in self.replay(trace, first_only) if self.consistent(each[1])]
+        found = {
             number
-            for number, path, v, x, earlier, beneath in self.replay(trace, first_only)
-            if self.consistent(path) and self.breaks(reading, path, v, x, earlier, bool(beneath))
-        ]
+            for number, path, v, x, earlier, beneath in tries
+            if self.breaks(reading, path, v, x, earlier, bool(beneath))
+        }
+        if reading.rule is Rule.MRV:
+            legal = Reading(Rule.MRV, View.LEGAL)
+            wrong = [t[:3] for t in tries if self.breaks(legal, *t[1:5], went_deeper=False)]
+            if all(self.refuted(path, View.ARCS) for _, path, _ in wrong):
+                found |= {
+                    number
+                    for number, path, v in wrong
+                    if self.refuted(path, View.LEGAL) and len(self.domains(path, View.LEGAL)[v]) > 1
+                }
+        return sorted(found)
 
     def breaks(self, reading, path, v, x, earlier, went_deeper):
         rule, view = reading.rule, reading.view
@@ -109,7 +121,8 @@ class Oracle:
             return self.refuted(path, View.LEGAL)
         if rule is Rule.AC3:
             return bool(path) and self.refuted(path, View.ARCS)
-        if view is not View.LEGAL and self.refuted(path, view):
+        own_view = View.ARCS if reading.partly else view
+        if own_view is not View.LEGAL and self.refuted(path, own_view):
             return False
         if rule is Rule.LCV:
             return self.breaks_lcv(reading, path, v, x, {y for w, y in earlier if w == v})
@@ -123,7 +136,7 @@ class Oracle:
         if rule is Rule.FIXED_ORDER:
             return v != waiting[0]
         if rule is Rule.MRV:
-            return any(len(left[w]) < len(left[v]) for w in waiting)
+            return any(len(left[w]) < len(self.domains(path, own_view)[v]) for w in waiting)
 
         def degree(w):
             around = self.neighbors(w)
@@ -148,7 +161,8 @@ class Oracle:
 
         def ruled_out(y):
             if direct:
-                return sum(self.clash(v, y, w, z) for w in left if w not in path for z in left[w])
+                seen = self.domains(path, View.ARCS) if reading.partly and y == x else left
+                return sum(self.clash(v, y, w, z) for w in seen if w not in path for z in seen[w])
             after = self.domains(path | {v: y}, reading.view)
             near = reading.counting is Counting.AFTER_NEIGHBORS
             counted = self.neighbors(v) if near else [w for w in self.variables if w != v]

@@ -71,9 +71,9 @@ def test_every_reading_finds_the_violations_that_the_obvious_version_finds(first
         search = Search(State(space), steps, first_only=first_only)
         for rule in Rule:
             for reading in readings_of(rule, space.views):
-                found = [visit.number for visit in count(reading, search.visits).violations]
+                found = sorted(visit.number for visit in count(reading, search.visits).violations)
                 assert found == oracle.violations(trace, reading, first_only), (seed, reading)
-                seen[rule, reading.counting] += len(found)
+                seen[rule, reading.counting, reading.partly] += len(found)
     assert min(seen.values()) >= 5, "the traces are too tame to test every reading"
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from judge.audit.space import View
 from tests.audit.oracle import Oracle
-from tests.audit.solvers import EVERY_RULE, MAPS, changed, line_of
+from tests.audit.solvers import EVERY_RULE, MAPS, QUEENS, changed, line_of
 
 KEY = "(len(domains[r]), -degree(r))"
 COST = "c in domains[other] for other in neighbors[region] if other in free"
@@ -18,6 +18,12 @@ def violated(task):
 
 def test_the_unchanged_solver_keeps_every_rule(graded):
     assert violated(graded("coloring", EVERY_RULE, MAPS).tasks[0]) == {}
+
+
+def test_the_last_region_needs_no_trace(graded):
+    source = changed(MAPS, "if not free:", "if len(free) == 1:")
+    source = changed(source, "return given", "return {**given, free[0]: domains[free[0]][-1]}")
+    assert violated(graded("coloring", EVERY_RULE, source).tasks[0]) == {}
 
 
 def test_a_tied_loop_that_traces_after_inference_keeps_every_rule(graded):
@@ -52,6 +58,7 @@ def test_a_tied_loop_that_traces_after_inference_keeps_every_rule(graded):
         (KEY, "len(domains[r])", "degree", "degree_absent"),
         ("key=cost", "key=cost, reverse=True", "lcv", "most_constraining_first"),
         ("key=cost", "key=colors.index", "lcv", "all_values_tie"),
+        ("key=cost", "key=len", "lcv", "all_values_tie"),
         (COST, COST_FOR_ALL, "lcv", "counts_assigned_neighbours"),
         ("queue.append(other)", "pass", "ac3", "same_as_forward_checking"),
         # No known near miss explains these.
@@ -82,10 +89,29 @@ def test_a_counterexample_can_be_checked_by_eye_and_reproduced(graded, tmp_path)
     )
     assert (example.file, example.line) == ("s.py", line_of(source, "trace(region"))
 
-    (tmp_path / "s.py").write_text(source)
-    (tmp_path / "judge_trace.py").write_text("def trace(*step, depth=None): pass")
+    assert reproduced(example, source, tmp_path).split()[1] == names[chosen]
+
+
+def reproduced(example, source, folder):
+    """The line that the reproduction promises, once it has been seen."""
+    (folder / "s.py").write_text(source)
+    (folder / "judge_trace.py").write_text("def trace(*step, depth=None): pass")
     command = [sys.executable, "-c", example.reproduce]
-    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    printed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     promised = example.reproduce.partition("# Look for the line: ")[2].splitlines()[0]
     assert promised in printed.stdout.splitlines()
-    assert promised.split()[1] == names[chosen]
+    return promised
+
+
+def test_a_random_solver_is_reproduced(graded, tmp_path):
+    source = "import random" + changed(MAPS, "-degree(r)", "random.random()")
+    source = changed(source, "key=cost", "key=lambda c: random.random()")
+    for finding in violated(graded("coloring", EVERY_RULE, source).tasks[0]).values():
+        assert reproduced(finding.counterexample, source, tmp_path)
+
+
+def test_tries_beyond_the_board_count_in_the_reproduction(graded, tmp_path):
+    source = changed(QUEENS, "    column = len(rows)", "    column = len(rows)\n    trace(n, 0)")
+    task = "requires: [forward_checking], cases: [{n: 4}]"
+    [finding] = violated(graded("queens", task, source).tasks[0]).values()
+    assert reproduced(finding.counterexample, source, tmp_path)

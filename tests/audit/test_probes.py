@@ -1,7 +1,8 @@
 import pytest
 
 from judge.audit import probes as cached
-from judge.audit.probes import power, probes
+from judge.audit.power import power
+from judge.audit.probes import probes
 from judge.audit.selection import choose_maps
 from judge.problems.expected import solve
 from judge.problems.terms import Goal, Kind, Rule
@@ -13,10 +14,11 @@ EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
     ("kind", "goal", "rules", "seed"),
     [
         (Kind.COLORING, Goal.ONE, EVERYTHING, 0),
-        (Kind.COLORING, Goal.ONE, (Rule.LCV,), 4),
+        (Kind.COLORING, Goal.ONE, (Rule.DEGREE, Rule.LCV), 4),
         (Kind.COLORING, Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 2),
         (Kind.COLORING, Goal.ALL, (Rule.MRV,), 3),
         (Kind.QUEENS, Goal.ALL, (Rule.MRV, Rule.FORWARD_CHECKING), 0),
+        (Kind.QUEENS, Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 0),
     ],
 )
 def test_each_near_miss_is_caught_five_times(kind, goal, rules, seed):

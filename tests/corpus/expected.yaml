@@ -192,6 +192,8 @@ near_misses:
     - {kind: queens, requires: [mrv, lcv], breaks: [lcv]}
   queens_next_column_only:
     - {kind: queens, requires: [forward_checking], entry: every, goal: all, breaks: [forward_checking]}
+  queens_arcs_once:
+    - {kind: queens, requires: [mrv, lcv, ac3], breaks: [ac3]}
   queens_ac3_is_forward:
     - {kind: queens, requires: [fixed_order, forward_checking, ac3], breaks: [ac3]}
 

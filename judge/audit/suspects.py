@@ -1,0 +1,52 @@
+"""The faulty solvers that a task's probes must catch."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from judge.audit.near_misses import NEAR_MISSES, NearMiss, Solver
+from judge.problems.terms import Rule
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A solver that follows `rules` but for one near miss."""
+
+    miss: NearMiss
+    rules: frozenset[Rule]
+
+    @property
+    def solver(self) -> Solver:
+        return self.miss.solver(self.rules)
+
+    @property
+    def order(self) -> frozenset[Rule]:
+        return self.rules & {Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE}
+
+    @property
+    def pinned(self) -> bool:
+        """Its order of variables hardly depends on its tie-breaks."""
+        return self.order in ({Rule.FIXED_ORDER}, {Rule.MRV, Rule.DEGREE})
+
+
+def suspects(required: Collection[Rule], *, is_board: bool) -> list[Suspect]:
+    """Each near miss in a solver that does more than is asked, and in one that does no more.
+
+    The former seldom meets a dead end, where some faults would show.
+    """
+    asked = frozenset(required)
+    ordered = asked if Rule.FIXED_ORDER in asked else asked | {Rule.MRV}
+    keenest = ordered | {Rule.LCV, Rule.FORWARD_CHECKING, Rule.AC3}
+    if Rule.MRV in keenest and not is_board:
+        keenest |= {Rule.DEGREE}
+    return [
+        Suspect(miss, rules)
+        for rules in dict.fromkeys([keenest, ordered, asked])
+        for miss in NEAR_MISSES
+        if miss.rule in asked
+        and miss.sorts
+        # These show only after a retreat, which a board cannot be chosen for, and on a path that
+        # is not refuted, where a weaker solver spends little of a short run.
+        and not (miss.stale and (is_board or rules != keenest))
+        and not (miss.maps_only and is_board)
+        and not (miss.hidden_by_mrv and Rule.MRV in rules)
+    ]
