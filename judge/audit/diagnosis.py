@@ -70,11 +70,11 @@ def _explains_retreats(miss: NearMiss, searches: Sequence[Search]) -> bool:
         return all(map(_is_plain, searches))
     heeds_emptied = not any(visit.before.refuted(View.LEGAL) for visit in choices)
     if miss.inference is Inference.FORWARD:
-        return heeds_emptied and all(_prunes_within(View.LEGAL, visit) for visit in choices)
+        return heeds_emptied and all(visit.prunes_within(View.LEGAL) for visit in choices)
     return (
         heeds_emptied == (miss.inference is Inference.SWEEP)
-        and all(_prunes_within(View.ARCS, visit) for visit in choices)
-        and not all(_prunes_within(View.LEGAL, visit) for visit in choices)
+        and all(visit.prunes_within(View.ARCS) for visit in choices)
+        and not all(visit.prunes_within(View.LEGAL) for visit in choices)
     )
 
 
@@ -117,13 +117,9 @@ def _one_order_fits(view: View, choices: Sequence[Visit]) -> bool:
 
 
 def _descent(search: Search) -> Iterator[Visit]:
-    """The tries before it first goes back, or may have done so without a trace."""
+    """The tries before it first goes back."""
     for depth, visit in enumerate(search.choices):
-        before, space = visit.before, visit.before.space
-        values = space.values(before.legal, visit.state.variable)
-        if before.depth != depth or any(
-            before.child(visit.state.variable, x).refuted() for x in values
-        ):
+        if visit.before.depth != depth:
             return
         yield visit
 
@@ -135,15 +131,6 @@ def _kept_only_at(rule: Rule, some: Sequence[Visit], every: Sequence[Visit]) -> 
         if not tally.violations and tally.chances >= _FEWEST_TRIES:
             return len(count(reading, every).violations) >= ENOUGH_CHANCES
     return False
-
-
-def _prunes_within(view: View, visit: Visit) -> bool:
-    """Wherever it turns back or skips a value, looking this far ahead gives it a reason."""
-    if not visit.left or visit.state.solved():
-        return True
-    if not visit.tried:
-        return visit.is_dead_end(view)
-    return all(state.refuted(view) for state in visit.skipped())
 
 
 def _is_plain(search: Search) -> bool:

@@ -17,8 +17,8 @@ class Probe:
     """The run is cut off after this many tries."""
     random_seed: int = 0
     """Other than 0 on a repeat of an earlier probe, which only a random solver searches anew."""
-    marked: bool = True
-    """False where the solutions are too many to list: then only the start of the search counts."""
+    extra: bool = False
+    """Larger than a solver must be ready for: it can show a broken rule, but no failure counts."""
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from judge.audit.accounts import Account, best_account
 from judge.audit.evidence import Attempt
 from judge.audit.findings import Try
+from judge.audit.search import Visit
+from judge.audit.space import View
 from judge.audit.tries import Gap, misnamed, read_tries
 from judge.audit.words import Words, counted
 from judge.problems.answers import Mistake
+from judge.problems.terms import Rule
 from judge.sandbox.protocol import Status
 
 _ENOUGH_RETREATS = 5
@@ -38,6 +42,35 @@ def gives_up(account: Account) -> Gap | None:
         return None
     message = "Your search gives up where a {solution} exists, so it proves no rule."
     return Gap(Words.of(account.probes[0].instance).fill(message), "Mend the backtracking first.")
+
+
+def lacks_depth(account: Account) -> Gap | None:
+    """Why the conflicts on its paths may be made up by the replay.
+
+    With nothing but names to go by, a loop that turns to another tied variable seems to go deeper.
+    A search that really skips a test does so before its first dead end too, or answers wrongly.
+    """
+    runs, conflicts = account.probes, set(account.violations(Rule.BACKTRACKING))
+    events = [event for run in runs for event in run.attempt.events]
+    if not conflicts or any(run.mistake for run in runs):
+        return None
+    if any(event.depth is not None for event in events) or len({e.stack for e in events}) > 1:
+        return None
+    for run in runs:
+        if any(visit in conflicts for visit in takewhile(_before_dead_end, run.search.visits)):
+            return None
+    words = Words.of(runs[0].instance)
+    return Gap(
+        words.fill("After a dead end, your trace does not show at which level the search goes on."),
+        words.fill(
+            "If a loop tries another {variable} at the same level, pass that level to `trace`: "
+            "`depth=len(assignment)` in Python."
+        ),
+    )
+
+
+def _before_dead_end(visit: Visit) -> bool:
+    return not visit.before.refuted() and not visit.before.blocks(visit.state.variable, View.ARCS)
 
 
 def unconvincing(account: Account) -> Gap | None:

@@ -236,7 +236,7 @@ NEAR_MISSES = (
         (lambda s, d, v: (_size(s, d, v) or s.space.width + 1,),),
         inference=Inference.NONE,
     ),
-    NearMiss("stale_mrv_counts", Rule.MRV, _STALE, stale=True),
+    NearMiss("stale_mrv_counts", Rule.MRV, _STALE, stale=True, maps_only=True),
     NearMiss("index_into_wrong_list", Rule.MRV, "", (lambda s, d, v: (_scattered(s, v),),)),
     NearMiss(
         "lowest_degree_first",
@@ -265,7 +265,7 @@ NEAR_MISSES = (
             lambda s, d, v: (_size(s, d, v), -_full_degree(s, v)) if s.depth else (),
         ),
     ),
-    NearMiss("stale_degrees", Rule.DEGREE, _STALE, stale=True),
+    NearMiss("stale_degrees", Rule.DEGREE, _STALE, stale=True, maps_only=True),
     NearMiss(
         "all_values_tie",
         Rule.LCV,
@@ -318,7 +318,7 @@ NEAR_MISSES = (
         "order. Sort them all.",
         sorts=False,
     ),
-    NearMiss("stale_lcv_counts", Rule.LCV, _STALE, stale=True),
+    NearMiss("stale_lcv_counts", Rule.LCV, _STALE, stale=True, maps_only=True),
     NearMiss(
         "failure_ignored",
         Rule.FORWARD_CHECKING,

@@ -24,7 +24,6 @@ _MAX_EVENTS_FOR_ALL = 1000
 # still is a dead end that only the whole of arc consistency sees.
 _LARGEST_FOR_ONE = {Rule.BACKTRACKING: 20, Rule.AC3: 36}
 _LARGEST_FOR_ALL = {Rule.BACKTRACKING: 10, Rule.MRV: 12, Rule.AC3: 14}
-_LARGEST_LISTED = 10
 # There is one board for each n, but a random solver searches it anew each time. These boards show
 # the most for their cost.
 _REPEATED_BOARDS = (10, 11, 12)
@@ -44,12 +43,16 @@ def _boards_for_one(rules: Collection[Rule]) -> Iterator[Probe]:
     repeats = _REPEATS_FOR_ARCS if Rule.AC3 in rules else _REPEATS
     for n in range(4, max(_LARGEST_FOR_ONE.get(rule, 0) for rule in rules) + 1):
         for repeat in range(1 + repeats * (n in _REPEATED_BOARDS)):
-            yield Probe(BoardInstance(n), _MAX_EVENTS, repeat)
+            yield Probe(
+                BoardInstance(n), _MAX_EVENTS, repeat, n > _LARGEST_FOR_ONE[Rule.BACKTRACKING]
+            )
 
 
 def _boards_for_all(rules: Collection[Rule]) -> Iterator[Probe]:
     for n in range(4, max(_LARGEST_FOR_ALL.get(rule, 0) for rule in rules) + 1):
-        yield Probe(BoardInstance(n), _MAX_EVENTS_FOR_ALL, marked=n <= _LARGEST_LISTED)
+        yield Probe(
+            BoardInstance(n), _MAX_EVENTS_FOR_ALL, extra=n > _LARGEST_FOR_ALL[Rule.BACKTRACKING]
+        )
 
 
 def with_backtracking(requires: Collection[Rule]) -> tuple[Rule, ...]:

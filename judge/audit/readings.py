@@ -26,7 +26,7 @@ class Reading:
     view: View
     counting: Counting = Counting.PLAIN
     partly: bool = False
-    """The solver's domains lie anywhere between the legal and the arc consistent ones."""
+    """The solver's domains lie anywhere between those of `view` and the arc consistent ones."""
 
 
 Costs = dict[int, int]
@@ -46,7 +46,8 @@ def readings(rule: Rule, views: tuple[View, ...]) -> tuple[Reading, ...]:
         return (*direct, *propagated, Reading(rule, View.LEGAL, Counting.DIRECT, partly=True))
     # On a map, MRV has a choice only where no variable is settled, and there propagation is idle.
     if rule is Rule.MRV and View.SINGLES in views:
-        return (*(Reading(rule, view) for view in views), Reading(rule, View.LEGAL, partly=True))
+        between = (Reading(rule, view, partly=True) for view in views[:2])
+        return (*(Reading(rule, view) for view in views), *between)
     return tuple(Reading(rule, view) for view in views)
 
 
@@ -57,7 +58,7 @@ def costs(visit: Visit, reading: Reading) -> Costs:
     if reading.rule is not Rule.LCV and not visit.picks_variable:
         return {}
     found = _COSTS[reading.rule](visit, reading)
-    return _at_best(visit, reading.rule, found) if reading.partly and found else found
+    return _at_best(visit, reading, found) if reading.partly and found else found
 
 
 def chosen(visit: Visit, rule: Rule) -> int:
@@ -80,15 +81,20 @@ def untried(visit: Visit, view: View) -> list[int]:
     return [x for x in before.space.values(before.domains(view), variable) if not done >> x & 1]
 
 
-def _at_best(visit: Visit, rule: Rule, legal: Costs) -> Costs:
-    """As if propagation had done all that it can for the solver's choice, and nothing else."""
+def _at_best(visit: Visit, reading: Reading, plain: Costs) -> Costs:
+    """As if propagation had done all that it can for the solver's choice, and for no other."""
     before, space, step = visit.before, visit.before.space, visit.state
     if before.refuted():
         return {}
-    counted = space.fields[step.variable]
-    if rule is Rule.LCV:
-        counted = space.clashes[step.variable][step.value]
-    return legal | {chosen(visit, rule): (before.domains(View.ARCS) & counted).bit_count()}
+    arcs = before.domains(View.ARCS)
+    if reading.rule is Rule.LCV:
+        others = before.legal & ~space.fields[step.variable]
+        after = {x: before.child(step.variable, x).domains(View.ARCS) for x in plain}
+        at_most = {x: (others & ~left).bit_count() for x, left in after.items()}
+        return at_most | {step.value: (arcs & space.clashes[step.variable][step.value]).bit_count()}
+    if reading.view is View.SINGLES:
+        plain = {v: cost for v, cost in plain.items() if space.count(arcs, v) > 1}
+    return plain | {step.variable: space.count(arcs, step.variable)}
 
 
 def _candidates(visit: Visit, view: View) -> list[int]:

@@ -29,6 +29,11 @@ def tallies(rule: Rule, views: tuple[View, ...], visits: Sequence[Visit]) -> lis
     """Best first. Later readings are not worked out once one fits with chances enough."""
     found = []
     for reading in readings_of(rule, views):
+        # So lenient a reading is only for a solver that is seen to look beyond forward checking.
+        if reading.partly and all(
+            v.prunes_within(View.LEGAL) for v in visits if v.state.consistent
+        ):
+            break
         found.append(count(reading, visits))
         if not found[-1].violations and found[-1].chances >= ENOUGH_CHANCES:
             break

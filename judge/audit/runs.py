@@ -50,9 +50,8 @@ class Run:
         if marking and self.mistake is Mistake.MISSING:
             missed = tuple(value or 0 for value in marking.shown or ())
             # If the search found it, the fault lies in what was done with it afterwards.
-            lost_by_search = (
-                self.attempt.complete and self.search.visits and not self._reaches(missed)
-            )
+            found = self._reaches(missed) and missed not in self.search.unfinished
+            lost_by_search = self.attempt.complete and self.search.visits and not found
             return self._surrender(missed) if lost_by_search else None
         if self.goal is Goal.ONE and self.mistake in (Mistake.GAVE_UP, Mistake.PARTIAL):
             witness = solve(self.instance)

@@ -73,6 +73,14 @@ class Visit:
                 if not done >> value & 1:
                     yield state.child(variable, value)
 
+    def prunes_within(self, view: View) -> bool:
+        """Wherever it turned back or skipped a value, looking this far ahead gives it a reason."""
+        if not self.left or self.state.solved():
+            return True
+        if not self.tried:
+            return self.is_dead_end(view)
+        return all(state.refuted(view) for state in self.skipped())
+
     def is_dead_end(self, view: View) -> bool:
         """Inference refutes this state, or refutes every value of some variable in it."""
         return self.state.refuted(view) or bool(self.blocked(view))
@@ -93,6 +101,8 @@ class Search:
         self.visits: list[Visit] = []
         self.reached: set[Solution] = set()
         """Solutions that the trace comes to, up to settled variables and the last one."""
+        self.unfinished: set[Solution] = set()
+        """Those of them in which it left a choice for the last variable untraced."""
         self.resumed: Visit | None = None
         """A try that was made again, and only then led to one of its solutions."""
         self._first_only = first_only
@@ -131,6 +141,7 @@ class Search:
             if not self.reached.issuperset(solutions) and not self.resumed:
                 self.resumed = next((visit for visit in path[1:] if visit.is_repeat), None)
             self.reached.update(solutions)
+            self.unfinished.update(solutions if len(solutions) > 1 else ())
             for visit in path:
                 visit.fruitful = True
             self._done = self._first_only

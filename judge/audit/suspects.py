@@ -44,9 +44,8 @@ def suspects(required: Collection[Rule], *, is_board: bool) -> list[Suspect]:
         for miss in NEAR_MISSES
         if miss.rule in asked
         and miss.sorts
-        # These show only after a retreat, which a board cannot be chosen for, and on a path that
-        # is not refuted, where a weaker solver spends little of a short run.
-        and not (miss.stale and (is_board or rules != keenest))
+        # These show only on paths that are not refuted, where the others spend little of a run.
+        and not (miss.stale and rules != keenest)
         and not (miss.maps_only and is_board)
         and not (miss.hidden_by_mrv and Rule.MRV in rules)
     ]

@@ -8,7 +8,7 @@ from judge.audit.counterexamples import reproduction, show_surrender, show_viola
 from judge.audit.diagnosis import diagnose
 from judge.audit.evidence import Attempt
 from judge.audit.findings import Advice, Findings, Replay, RuleFinding
-from judge.audit.gaps import gives_up, unconvincing, unreadable, without_side_lines
+from judge.audit.gaps import gives_up, lacks_depth, unconvincing, unreadable, without_side_lines
 from judge.audit.readings import Reading
 from judge.audit.replay import replay_of, telling_run
 from judge.audit.rules import ENOUGH_CHANCES, count, readings_of
@@ -70,6 +70,7 @@ class _Audit:
         if incoherent and not gap:
             # A search that loses solutions leaves good branches, however well it is traced.
             self.gap = gives_up(self.account) or incoherent[0].incoherence
+        self.gap = self.gap or lacks_depth(self.account)
         faulty = not gap and any(self.account.misfit()[:3])
         self.side_lines = without_side_lines(traces, self.account) if faulty else None
         if self.gap and self.side_lines:

@@ -26,6 +26,9 @@ from judge.sandbox.protocol import Crash, Sandbox, Session
 
 Progress = Callable[[str], None]
 
+# Rows kept in a 32-bit mask overflow unseen on a larger board, and the trace would be blamed.
+_MASK_BITS = 30
+
 
 def grade(
     problem: Problem,
@@ -105,6 +108,8 @@ class _Sitting:
 
     def probe(self, task: Task, cases: tuple[CaseResult, ...]) -> list[Attempt]:
         chosen = probes(self.problem.kind, task.goal, task.requires, self.seed)
+        if self.language is not Language.PYTHON:
+            chosen = tuple(p for p in chosen if not p.extra or len(p.instance.values) <= _MASK_BITS)
         verdicts = {case.verdict for case in cases}
         answers = bool(verdicts & {CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER})
         traced = any(case.nodes for case in cases)

@@ -7,6 +7,7 @@ from judge.audit.evidence import Attempt, Probe
 from judge.grading.calls import COSTLY, attempt_of, call_for
 from judge.problems.instances import Instance
 from judge.problems.model import Limits, Task
+from judge.problems.terms import Goal
 from judge.sandbox.protocol import Run, Session, Status
 
 # A solver that makes the same search on this many repeats, and never another, is not random.
@@ -34,7 +35,7 @@ def probe_seconds(task: Task) -> float:
 def probe_runs(
     session: Session, task: Task, probes: Sequence[Probe], seconds: float, *, watch: bool = False
 ) -> Iterator[tuple[Run, Attempt]]:
-    """Without the repeats that show nothing new."""
+    """Without the repeats that show nothing new, and up to the first failure on an extra probe."""
     first: dict[Instance, object] = {}
     idle, is_random = 0, False
     for probe in probes:
@@ -47,6 +48,10 @@ def probe_runs(
             idle += 1
             continue
         is_random |= bool(probe.random_seed)
-        if run.status is Status.RETURNED and not probe.marked:
-            run = replace(run, status=Status.CUT_OFF)
-        yield run, replace(attempt_of(run, task, probe.instance), random_seed=probe.random_seed)
+        if probe.extra and run.status is Status.RETURNED and task.goal is not Goal.ONE:
+            run = replace(run, status=Status.CUT_OFF)  # Its solutions are too many to list.
+        attempt = replace(attempt_of(run, task, probe.instance), random_seed=probe.random_seed)
+        wrong = attempt.marking and attempt.marking.mistake
+        if probe.extra and (wrong or run.status not in (Status.RETURNED, Status.CUT_OFF)):
+            return
+        yield run, attempt

@@ -6,6 +6,7 @@ from dataclasses import replace
 from judge.audit.evidence import Attempt, Probe
 from judge.audit.recovery import Recovery
 from judge.audit.verdicts import audit
+from judge.grading.calls import COSTLY
 from judge.grading.probing import probe_runs, probe_seconds
 from judge.problems.instances import BoardInstance, Instance
 from judge.problems.model import Task
@@ -53,7 +54,7 @@ def _watched_runs(
     for run, attempt in probe_runs(session, task, probes, seconds, watch=True):
         # The large boards are beyond a slow but right solver, with or without a trace line.
         large = isinstance(attempt.instance, BoardInstance) and attempt.instance.n > _SMALL_BOARD
-        if large and run.status is Status.TIME_LIMIT:
+        if large and run.status in COSTLY:
             break
         yield run, attempt
     secret = [Probe(instance, _TIMED_STEPS) for instance in timed]

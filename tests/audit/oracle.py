@@ -136,6 +136,8 @@ class Oracle:
         if rule is Rule.FIXED_ORDER:
             return v != waiting[0]
         if rule is Rule.MRV:
+            if view is View.SINGLES:
+                waiting = [w for w in waiting if len(self.domains(path, own_view)[w]) > 1]
             return any(len(left[w]) < len(self.domains(path, own_view)[v]) for w in waiting)
 
         def degree(w):
@@ -160,8 +162,11 @@ class Oracle:
             return False
 
         def ruled_out(y):
+            if reading.partly and y != x:
+                after = self.domains(path | {v: y}, View.ARCS)
+                return sum(len(left[w] - after[w]) for w in self.variables if w != v)
             if direct:
-                seen = self.domains(path, View.ARCS) if reading.partly and y == x else left
+                seen = self.domains(path, View.ARCS) if reading.partly else left
                 return sum(self.clash(v, y, w, z) for w in seen if w not in path for z in seen[w])
             after = self.domains(path | {v: y}, reading.view)
             near = reading.counting is Counting.AFTER_NEIGHBORS

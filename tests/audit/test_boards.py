@@ -80,3 +80,30 @@ def test_a_loop_that_tests_diagonals_only_at_the_end_is_not_excused_by_its_flat_
     """
     [task] = graded("queens", f"goal: all, {BACKTRACKING}", source).tasks
     assert (task.rules["backtracking"].verdict, task.advice) == ("violated", ())
+
+
+@pytest.mark.parametrize("failure", ["return None", "raise IndexError"])
+def test_failing_on_an_extra_board_costs_nothing(graded, failure):
+    source = changed(ONE_PASS, "    def search(", f"    if n > 20: {failure}\n    def search(")
+    rules = graded("queens", "requires: [mrv, ac3], cases: [{n: 4}]", source).tasks[0].rules
+    assert [finding.verdict for finding in rules.values()] == ["used", "violated"]
+
+
+def test_an_lcv_may_score_by_looking_part_of_the_way(graded):
+    source = changed(ONE_PASS, "        after = lambda row: {", "        near = lambda row: {")
+    source = changed(source, "            rest = after(row)\n", "")
+    sweep = source[source.index("            for a in rest:") : source.index("            if all(")]
+    after = (
+        f"        def after(row):\n            rest = near(row)\n{sweep}            return rest\n"
+    )
+    source = changed(source, sweep, "            rest = after(row)\n")
+    source = changed(source, "        for row in sorted(", f"{after}        for row in sorted(")
+    rules = graded("queens", "requires: [lcv], cases: [{n: 4}]", source).tasks[0].rules
+    assert rules["lcv"].verdict == "used"
+
+
+def test_a_solver_that_never_propagates_is_not_read_as_if_it_did(graded):
+    source = changed(ONE_PASS, "b > a and", "False and")
+    source = changed(source, "-sum(", "-(len(left[column]) > 2) * sum(")
+    rules = graded("queens", "requires: [lcv], cases: [{n: 4}]", source).tasks[0].rules
+    assert rules["lcv"].verdict == "violated"

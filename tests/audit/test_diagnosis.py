@@ -106,3 +106,14 @@ def test_counts_that_are_not_restored(graded):
     source = changed(source, "trace(region, color)", "trace(region, color); seen.add(region)")
     source = changed(source, "sum(other in free for", "sum(other not in seen for")
     assert named(graded("coloring", EVERY_RULE, source).tasks[0]) == {"degree": "stale_degrees"}
+
+
+def test_an_untraced_last_region_does_not_hide_lost_solutions(graded):
+    source = changed(FORWARD, "free[0]", "min(free, key=lambda r: len(domains[r]))")
+    source = changed(source, "if not free:", "if len(free) == 1:")
+    source = changed(
+        source, "return given", "return found.append({**given, free[0]: min(domains[free[0]])})"
+    )
+    source = changed(source, "    return search({}", "    found = []\n    search({}")
+    [task] = graded("coloring", f"goal: all, {BY_MRV}", f"{source}    return found").tasks
+    assert task.rules["backtracking"].verdict == "violated"

@@ -59,3 +59,28 @@ def test_a_call_inside_the_propagation_is_named_by_its_line(graded):
     [message] = messages
     assert f"line {line_of(source, inside)} of s.py" in message
     assert "inside the propagation" in message
+
+
+def test_a_loop_over_tied_regions_with_one_level_of_stack_is_asked_for_its_depth(graded):
+    source = """
+    from judge_trace import trace
+
+    def solve(neighbors, colors):
+        def tries(given):
+            taken = lambda r: {given.get(other) for other in neighbors[r]}
+            left = {r: sorted({*colors} - taken(r)) for r in neighbors if r not in given}
+            fewest = min(map(len, left.values()))
+            return [(given, r, c) for r in left if len(left[r]) == fewest for c in left[r]][::-1]
+
+        pending = tries({})
+        while pending:
+            given, region, color = pending.pop()
+            trace(region, color)
+            if len(given) + 1 == len(neighbors):
+                return {**given, region: color}
+            pending += tries({**given, region: color})
+    """
+    task = "requires: [backtracking, mrv], cases: [{map: australia, colors: 3}]"
+    assert_told(graded("coloring", task, source).tasks[0], "`depth=len(assignment)`")
+    mended = changed(source, CALL, "trace(region, color, depth=len(given))")
+    assert graded("coloring", task, mended).score == 10
