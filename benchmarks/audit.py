@@ -73,6 +73,7 @@ def check_seconds():
 
 
 def choose(seed):
+    """Each seed is used once, so nothing is remembered from before."""
     return [choose_maps(task.goal, task.requires, seed) for task in MAPS.tasks]
 
 
@@ -90,7 +91,7 @@ def main():
         f"Worst ratio {max(ratios):.1f} (at most 5); a try costs {growth:.2f} times as much at 10"
     )
 
-    choosing = sorted(quickest(partial(choose, seed), rounds=1)[0] for seed in range(9))
+    choosing = sorted(quickest(partial(choose, seed), rounds=1)[0] for seed in range(1, 10))
     rest = check_seconds()
     print(
         f"Choosing map-coloring's probes: median {choosing[4]:.2f} s over 9 seeds, at worst "

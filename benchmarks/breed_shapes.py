@@ -45,8 +45,8 @@ def strength(suspects, goal, shape, random, runs):
         if not run and is_solvable(root, goal) is None:
             return -1
         readings = readings_of(suspect.miss.rule, root.space.views)
-        found = catches(suspect, goal, root, random.randrange(1000), readings).values()
-        scores.append(min(*found, MOST) + min(mean(found), MOST) / 4)
+        found = catches(suspect, goal, root, random.randrange(1000), readings, MOST).values()
+        scores.append(min(found) + mean(found) / 4)
     return mean(scores)
 
 

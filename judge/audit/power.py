@@ -47,7 +47,7 @@ def _caught(
         short = [reading for reading in readings if total[reading] < most]
         if short and not (probe.random_seed and tie_break in _REGULAR):
             draw = tie_break + 100 * probe.random_seed
-            total.update(catches(suspect, goal, root, draw, short, _tries(suspect, probe)))
+            total.update(catches(suspect, goal, root, draw, short, most, _tries(suspect, probe)))
     return min(most, *total.values())
 
 

@@ -40,7 +40,8 @@ def tallies(rule: Rule, views: tuple[View, ...], visits: Sequence[Visit]) -> lis
     return sorted(found, key=lambda tally: (len(tally.violations), -tally.chances))
 
 
-def count(reading: Reading, visits: Sequence[Visit]) -> Tally:
+def count(reading: Reading, visits: Sequence[Visit], enough: int = 0) -> Tally:
+    """Given `enough`, it may stop at that many violations."""
     tally = Tally(reading)
     rule = reading.rule
     for visit in visits:
@@ -64,6 +65,8 @@ def count(reading: Reading, visits: Sequence[Visit]) -> Tally:
         tally.chances += max(chances, broken)
         if broken:
             tally.violations.append(visit)
+            if len(tally.violations) == enough:
+                return tally
     if rule is Rule.MRV and (reading.partly or reading.view is not View.LEGAL):
         unexcused = _past_emptied(visits)
         tally.chances += len(unexcused)

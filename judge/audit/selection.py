@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from random import Random
 
@@ -11,7 +12,7 @@ from judge.audit.rules import readings_of
 from judge.audit.shapes import Shape, bred_shapes, random_shapes
 from judge.audit.simulation import catches
 from judge.audit.space import Space, State, View
-from judge.audit.suspects import Suspect, suspects
+from judge.audit.suspects import INFERENCES, Suspect, suspects
 from judge.problems.instances import MapInstance, palette
 from judge.problems.planar import to_map
 from judge.problems.terms import Goal, Rule
@@ -33,20 +34,30 @@ _MAX_SOLUTIONS = 150
 
 
 def choose_maps(goal: Goal, rules: Collection[Rule], seed: int) -> list[MapInstance]:
-    random = Random(f"{seed}/probes")
-    everyone = suspects(rules, is_board=False)
-    # A wrong choice needs no dead end to show, so only the order of variables bears on it.
-    by_order = {(each.miss, each.order): each for each in everyone if each.miss.colors == 4}
-    ordering = list(by_order.values())
+    # Where MRV has a choice, nothing is settled, so inference changes no domain that it reads.
+    # Tasks that differ only in inference thus share their search for wrong choices.
+    choosing = set(rules) - INFERENCES if Rule.MRV in rules else rules
+    # A wrong choice needs no dead end to show, so one solver for each order of variables is enough.
+    by_order = {
+        (each.miss, each.order): each
+        for each in suspects(choosing, is_board=False)
+        if each.miss.colors == 4
+    }
     # Where a greedy search fails, so does one that never undoes its pruning.
-    others = [
+    others = tuple(
         each
-        for each in everyone
+        for each in suspects(rules, is_board=False)
         if each.miss.colors == 3 and each.miss.inference is not Inference.NOT_UNDONE
-    ]
-    selections = (_Selection(4, ordering, goal), _Selection(3, others, goal))
-    chosen = [instance for each in selections for instance in each.choose(random)]
+    )
+    chosen = _select(4, tuple(by_order.values()), goal, seed) + _select(3, others, goal, seed)
     return sorted(chosen, key=lambda instance: len(instance.regions))
+
+
+@lru_cache(maxsize=8)
+def _select(
+    colors: int, wanted: tuple[Suspect, ...], goal: Goal, seed: int
+) -> tuple[MapInstance, ...]:
+    return tuple(_Selection(colors, wanted, goal).choose(Random(f"{seed}/probes/{colors}")))
 
 
 def bred_key(suspect: Suspect, goal: Goal) -> str:
@@ -64,7 +75,7 @@ def is_solvable(root: State, goal: Goal) -> bool | None:
 
 
 class _Selection:
-    def __init__(self, colors: int, wanted: list[Suspect], goal: Goal) -> None:
+    def __init__(self, colors: int, wanted: Collection[Suspect], goal: Goal) -> None:
         self.colors, self.goal = colors, goal
         self.sorts = Counter({sort: n for sort, n in _ALWAYS.items() if sort[0] == colors})
         self.needs: dict[Suspect, Counter[Reading]] = {}
@@ -136,5 +147,8 @@ class _Selection:
     def caught(
         self, suspect: Suspect, root: State, tie_break: int, readings: Collection[Reading]
     ) -> Counter[Reading]:
-        found = catches(suspect, self.goal, root, tie_break, readings) if readings else {}
-        return Counter({each: min(n, _MOST_FROM_ONE_PROBE) for each, n in found.items() if n})
+        if not readings:
+            return Counter()
+        return +Counter(
+            catches(suspect, self.goal, root, tie_break, readings, _MOST_FROM_ONE_PROBE)
+        )

@@ -21,16 +21,17 @@ MIDDLE, FIRST, LAST = -1, 0, 1
 
 def catches(
     suspect: Suspect, goal: Goal, root: State, tie_break: int, readings: Collection[Reading],
-    tries: int = MAP_TRIES,
+    most: int, tries: int = MAP_TRIES,
 ) -> dict[Reading, int]:  # fmt: skip
-    """The violations under each reading."""
+    """The violations under each reading, up to `most`."""
     run = _Simulation(suspect.solver, goal, tie_break, tries)
     ended = not any(run.explore(root, root.legal))
     search = Search(root, run.steps, first_only=goal is Goal.ONE)
     if suspect.miss.gives_up:
         lost = ended and any(solution not in search.reached for solution in root.solutions())
         return dict.fromkeys(readings, int(lost))
-    return {each: len(count(each, search.visits).violations) for each in readings}
+    found = {each: count(each, search.visits, most).violations for each in readings}
+    return {each: min(len(violations), most) for each, violations in found.items()}
 
 
 class _Simulation:
@@ -53,8 +54,7 @@ class _Simulation:
         if not state.open:
             yield state.consistent and self.goal is Goal.ONE
             return
-        waiting = self.shuffled(list(space.members(state.open)), space.size)
-        variable = self.choose(waiting, state, domains)
+        variable = self.shuffled(self.tied(state, domains), space.size)[0]
         values = space.values(domains if solver.tests else space.full, variable)
         values = self.order(self.shuffled(values, space.width), state, domains, variable)
         for value in values if solver.retries else values[:1]:
@@ -70,14 +70,16 @@ class _Simulation:
             if solver.stale is Rule.DEGREE:
                 self.lost_neighbors.update(space.members(space.around[variable]))
 
-    def choose(self, waiting: list[int], state: State, domains: int) -> int:
-        key = self.solver.variable_key
-        if self.solver.stale is Rule.MRV:
+    def tied(self, state: State, domains: int) -> list[int]:
+        """The variables that it would take next."""
+        solver = self.solver
+        if solver.stale is Rule.MRV:
             domains &= ~self.unrestored
-        if self.solver.stale is not Rule.DEGREE:
-            return min(waiting, key=lambda v: key(state, domains, v))
-        keys = {v: key(state, domains, v) for v in waiting}
-        return min(waiting, key=lambda v: (*keys[v][:-1], keys[v][-1] + self.lost_neighbors[v]))
+        keys = {v: solver.variable_key(state, domains, v) for v in state.space.members(state.open)}
+        if solver.stale is Rule.DEGREE:
+            keys = {v: (*key[:-1], key[-1] + self.lost_neighbors[v]) for v, key in keys.items()}
+        least = min(keys.values())
+        return [variable for variable, key in keys.items() if key == least]
 
     def order(self, values: list[int], state: State, domains: int, variable: int) -> list[int]:
         if self.solver.stale is Rule.LCV:

@@ -133,8 +133,11 @@ class Space:
             if solution := self.settled(domains):
                 yield solution
                 continue
-            undecided = self.members(self.more_than(domains, 1))
-            _, variable = min((self.count(domains, v), v) for v in undecided)
+            undecided = self.more_than(domains, 1)
+            _, _, variable = min(
+                (self.count(domains, v), -(self.around[v] & undecided).bit_count(), v)
+                for v in self.members(undecided)
+            )
             for value in reversed(self.values(domains, variable)):
                 narrowed = domains & ~self.fields[variable] | self.bit(variable, value)
                 pending.append(self.propagate(narrowed, self.guards[variable], View.SINGLES))

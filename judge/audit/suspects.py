@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from judge.audit.near_misses import NEAR_MISSES, NearMiss, Solver
 from judge.problems.terms import Rule
 
+INFERENCES = frozenset({Rule.FORWARD_CHECKING, Rule.AC3})
+
 
 @dataclass(frozen=True)
 class Suspect:
@@ -35,12 +37,12 @@ def suspects(required: Collection[Rule], *, is_board: bool) -> list[Suspect]:
     """
     asked = frozenset(required)
     ordered = asked if Rule.FIXED_ORDER in asked else asked | {Rule.MRV}
-    keenest = ordered | {Rule.LCV, Rule.FORWARD_CHECKING, Rule.AC3}
+    keenest = ordered | {Rule.LCV} | INFERENCES
     if Rule.MRV in keenest and not is_board:
         keenest |= {Rule.DEGREE}
-    return [
-        Suspect(miss, rules)
-        for rules in dict.fromkeys([keenest, ordered, asked])
+    found = (
+        Suspect(miss, rules - INFERENCES if miss.inference else rules)
+        for rules in (keenest, ordered, asked)
         for miss in NEAR_MISSES
         if miss.rule in asked
         and miss.sorts
@@ -48,4 +50,5 @@ def suspects(required: Collection[Rule], *, is_board: bool) -> list[Suspect]:
         and not (miss.stale and rules != keenest)
         and not (miss.maps_only and is_board)
         and not (miss.hidden_by_mrv and Rule.MRV in rules)
-    ]
+    )
+    return list(dict.fromkeys(found))
