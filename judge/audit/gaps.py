@@ -16,7 +16,6 @@ from judge.problems.terms import Rule
 from judge.sandbox.protocol import Status
 
 _ENOUGH_RETREATS = 5
-_FINISHED = (Status.RETURNED, Status.CUT_OFF)
 _RUN_FIRST = "Mend the failing cases first: the rules are judged on the same code."
 
 
@@ -27,7 +26,7 @@ def unreadable(probes: Sequence[Attempt]) -> Gap | None:
             return misnamed(attempt)
     if any(attempt.events for attempt in probes):
         return None
-    if not any(attempt.status in _FINISHED for attempt in probes):
+    if all(attempt.status.failed for attempt in probes):
         return Gap("Your solver did not finish any of the judge's probes.", _RUN_FIRST)
     words = Words.of(probes[0].instance)
     return Gap(
@@ -51,9 +50,9 @@ def lacks_depth(account: Account) -> Gap | None:
     A search that really skips a test does so before its first dead end too, or answers wrongly.
     """
     runs, conflicts = account.probes, set(account.violations(Rule.BACKTRACKING))
-    events = [event for run in runs for event in run.attempt.events]
     if not conflicts or any(run.mistake for run in runs):
         return None
+    events = [event for run in runs for event in run.attempt.events]
     if any(event.depth is not None for event in events) or len({e.stack for e in events}) > 1:
         return None
     for run in runs:

@@ -52,6 +52,6 @@ def probe_runs(
             run = replace(run, status=Status.CUT_OFF)  # Its solutions are too many to list.
         attempt = replace(attempt_of(run, task, probe.instance), random_seed=probe.random_seed)
         wrong = attempt.marking and attempt.marking.mistake
-        if probe.extra and (wrong or run.status not in (Status.RETURNED, Status.CUT_OFF)):
+        if probe.extra and (wrong or run.status.failed):
             return
         yield run, attempt

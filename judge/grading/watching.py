@@ -11,7 +11,7 @@ from judge.grading.probing import probe_runs, probe_seconds
 from judge.problems.instances import BoardInstance, Instance
 from judge.problems.model import Task
 from judge.problems.terms import RuleVerdict
-from judge.sandbox.protocol import Run, Session, Status
+from judge.sandbox.protocol import Run, Session
 
 _SLOWDOWN = 3
 """Watching makes a solver several times slower, which must not count against it."""
@@ -28,11 +28,11 @@ def watch_probes(
     solver that keeps another method for those is not followed.
 
     It gives up at the first run that fails or cannot be followed, so that at most one time limit
-    is waited for.
+    is waited for. A limit that is passed on a large board only ends the probes.
     """
     recovery = Recovery()
     for run, attempt in _watched_runs(session, task, probes, timed):
-        if run.status not in (Status.RETURNED, Status.CUT_OFF):
+        if run.status.failed:
             return None
         recovery.add(attempt, run.watched)
         if recovery.hopeless:

@@ -143,8 +143,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
             message += f" It was at {frame.file}, line {frame.line}."
         crash = Crash(message, hint, crash.frames)
 
-    failed = status not in (Status.RETURNED, Status.CUT_OFF)
-    if failed and not crash.frames and records.events and tries == len(records.events):
+    if status.failed and not crash.frames and records.events and tries == len(records.events):
         last = records.events[-1]
         if last.file in program.files:
             place = f"The last try was traced at {last.file}, line {last.line}."
@@ -157,7 +156,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         cpu_seconds=cpu_seconds if loaded else 0.0,
         peak_memory_mb=outcome.peak_bytes / limits.MB,
         output=printed[:_OUTPUT_SHOWN],
-        crash=crash if failed else None,
+        crash=crash if status.failed else None,
         watched=watched,
     )
 

@@ -57,6 +57,11 @@ class Status(StrEnum):
     RUNTIME_ERROR = "runtime_error"
     LOAD_ERROR = "load_error"
 
+    @property
+    def failed(self) -> bool:
+        """It neither returned nor was cut off by the judge."""
+        return self not in (Status.RETURNED, Status.CUT_OFF)
+
 
 @dataclass(frozen=True)
 class Frame:
