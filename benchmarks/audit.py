@@ -12,10 +12,10 @@ from judge.audit.probes import probes
 from judge.audit.selection import choose_maps
 from judge.audit.space import space_of
 from judge.audit.verdicts import audit
+from judge.core.terms import Goal, Rule, RuleVerdict
 from judge.problems.answers import mark
 from judge.problems.instances import BoardInstance
 from judge.problems.loading import load_problem
-from judge.problems.terms import Goal, Rule, RuleVerdict
 from judge.resources import PROBLEMS
 from judge.sandbox.protocol import Event, Status
 from reference import Strategy, solutions

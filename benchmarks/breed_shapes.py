@@ -20,9 +20,9 @@ from judge.audit.shapes import BRED_FILE, LARGEST, LARGEST_FOR_ALL, bred_shapes,
 from judge.audit.simulation import catches
 from judge.audit.space import Space, State
 from judge.audit.suspects import Suspect
+from judge.core.terms import Goal, Rule
 from judge.problems.instances import palette
 from judge.problems.planar import neighbor_rows, to_map, triangulation
-from judge.problems.terms import Goal, Rule
 from judge.reports.drawing.geometry import crosses, distance, hops
 
 SHAPES, MOST = 5, 4

@@ -11,7 +11,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from judge.problems.terms import RuleVerdict
+from judge.core.terms import RuleVerdict
 from judge.sandbox.choose import open_sandbox
 from tests.corpus.catalog import trials
 from tests.corpus.marking import Outcome, grade_trial, outcome, verdicts

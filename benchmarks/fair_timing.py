@@ -12,10 +12,10 @@ from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
 
+from judge.core.terms import Language
 from judge.grading.grader import grade
 from judge.grading.model import model_submission
 from judge.problems.loading import load_problem
-from judge.problems.terms import Language
 from judge.sandbox.choose import open_sandbox
 from judge.sandbox.protocol import Program
 

@@ -13,7 +13,7 @@ from statistics import median
 
 from judge.audit.power import PLENTY, power
 from judge.audit.probes import probes
-from judge.problems.terms import Goal, Kind, Rule
+from judge.core.terms import Goal, Kind, Rule
 
 ORDERS = [(), (Rule.FIXED_ORDER,), (Rule.MRV,), (Rule.DEGREE,), (Rule.MRV, Rule.DEGREE)]
 VALUES = [(), (Rule.LCV,)]

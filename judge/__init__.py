@@ -6,11 +6,11 @@ The names in `__all__` are the whole Python interface. Every submodule is privat
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from judge.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.errors import JudgeError, ProblemError, SubmissionError
 
 if TYPE_CHECKING:
     from judge.grading.grader import grade
-    from judge.grading.submission import read_submission
+    from judge.intake.submission import read_submission
     from judge.problems.loading import load_problem
     from judge.sandbox.choose import open_sandbox
 
@@ -29,7 +29,7 @@ _HOMES = {
     "grade": "judge.grading.grader",
     "load_problem": "judge.problems.loading",
     "open_sandbox": "judge.sandbox.choose",
-    "read_submission": "judge.grading.submission",
+    "read_submission": "judge.intake.submission",
 }
 
 

@@ -11,8 +11,8 @@ from judge.audit.findings import Try
 from judge.audit.rules import Tally, tallies
 from judge.audit.runs import Run
 from judge.audit.search import Nesting, Visit, levels
+from judge.core.terms import Goal, Rule
 from judge.problems.instances import BoardInstance
-from judge.problems.terms import Goal, Rule
 
 _STRETCHES = 3
 _STRETCH_TRIES = 80

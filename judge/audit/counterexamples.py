@@ -8,9 +8,9 @@ from judge.audit.runs import Run, Surrender
 from judge.audit.search import Visit
 from judge.audit.space import State, View
 from judge.audit.words import Words, counted, try_name, value_name, variable_name
+from judge.core.terms import Rule
 from judge.problems.answers import Mistake
 from judge.problems.instances import MapInstance
-from judge.problems.terms import Rule
 
 _TABLE_ROWS = 6
 _VIEWS = {

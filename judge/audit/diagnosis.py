@@ -12,7 +12,7 @@ from judge.audit.runs import Run
 from judge.audit.search import Search, Visit
 from judge.audit.space import View
 from judge.audit.words import Words
-from judge.problems.terms import Rule
+from judge.core.terms import Rule
 
 # Fewer tries than this would fit too many stories.
 _FEWEST_TRIES = 20

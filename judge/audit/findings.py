@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from judge.core.terms import Rule, RuleVerdict
 from judge.problems.instances import Instance, Solution
-from judge.problems.terms import Rule, RuleVerdict
 
 Try = tuple[int, int]
 """A variable and a value."""

@@ -11,8 +11,8 @@ from judge.audit.search import Visit
 from judge.audit.space import View
 from judge.audit.tries import Gap, misnamed, read_tries
 from judge.audit.words import Words, counted
+from judge.core.terms import Rule
 from judge.problems.answers import Mistake
-from judge.problems.terms import Rule
 from judge.sandbox.protocol import Status
 
 _ENOUGH_RETREATS = 5

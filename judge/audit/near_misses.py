@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from judge.audit.space import State
-from judge.problems.terms import Rule
+from judge.core.terms import Rule
 
 VariableKey = Callable[[State, int, int], tuple[float, ...]]
 """From the state, the solver's domains and a variable: the least is chosen."""

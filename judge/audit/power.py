@@ -11,8 +11,8 @@ from judge.audit.rules import readings_of
 from judge.audit.simulation import FIRST, LAST, MAP_TRIES, MIDDLE, catches
 from judge.audit.space import State, space_of
 from judge.audit.suspects import Suspect, suspects
+from judge.core.terms import Goal, Kind, Rule
 from judge.problems.instances import BoardInstance
-from judge.problems.terms import Goal, Kind, Rule
 
 PLENTY = 30
 """Catches are counted no further."""

@@ -13,9 +13,9 @@ from pydantic import TypeAdapter, ValidationError
 from judge.audit.evidence import Probe
 from judge.audit.selection import choose_maps
 from judge.audit.shapes import BRED_FILE
+from judge.core.terms import Goal, Kind, Rule
 from judge.problems import planar
 from judge.problems.instances import BoardInstance, MapInstance
-from judge.problems.terms import Goal, Kind, Rule
 
 _MAX_EVENTS = 400
 # Enough to finish every placement of 6, even tracing each row before the test.

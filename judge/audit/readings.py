@@ -7,7 +7,7 @@ from functools import cache
 
 from judge.audit.search import Visit
 from judge.audit.space import State, View
-from judge.problems.terms import Rule
+from judge.core.terms import Rule
 
 
 class Counting(Enum):

@@ -12,8 +12,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, TypeAdapter, ValidationError
 
 from judge.audit.evidence import Attempt
+from judge.core.terms import Rule
 from judge.problems.instances import BoardInstance, Instance, Solution
-from judge.problems.terms import Rule
 from judge.sandbox.protocol import Event, Status
 from reference.symmetry import images
 

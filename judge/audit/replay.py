@@ -6,7 +6,7 @@ from judge.audit.findings import Replay, ReplayStep
 from judge.audit.runs import Run
 from judge.audit.search import Visit
 from judge.audit.space import View
-from judge.problems.terms import Rule
+from judge.core.terms import Rule
 
 _STEPS = 120
 _MOST_STEPS = 300

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from judge.audit.readings import ORDERING_RULES, Reading, chosen, costs, readings
 from judge.audit.search import Visit
 from judge.audit.space import State, View
-from judge.problems.terms import Rule
+from judge.core.terms import Rule
 
 ENOUGH_CHANCES = 5
 

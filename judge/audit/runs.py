@@ -10,10 +10,10 @@ from judge.audit.search import Search, Visit
 from judge.audit.space import State, View, space_of
 from judge.audit.tries import Gap
 from judge.audit.words import Words, try_name
+from judge.core.terms import Goal
 from judge.problems.answers import Mistake
 from judge.problems.expected import solve
 from judge.problems.instances import BoardInstance, Solution
-from judge.problems.terms import Goal
 from reference import canonical
 
 _PLACE_THE_LINE = (

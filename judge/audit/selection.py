@@ -13,9 +13,9 @@ from judge.audit.shapes import Shape, bred_shapes, random_shapes
 from judge.audit.simulation import catches
 from judge.audit.space import Space, State, View
 from judge.audit.suspects import INFERENCES, Suspect, suspects
+from judge.core.terms import Goal, Rule
 from judge.problems.instances import MapInstance, palette
 from judge.problems.planar import to_map
-from judge.problems.terms import Goal, Rule
 
 # Catches wanted for each near miss under each reading, on average over tie-breaks, to be sure of
 # five. Where the rules leave the order of variables open, more of a catch is luck.

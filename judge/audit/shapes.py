@@ -8,9 +8,9 @@ from random import Random
 
 from pydantic import TypeAdapter
 
+from judge.core.terms import Goal
 from judge.problems.instances import Point
 from judge.problems.planar import Edge, neighbor_rows, plant, triangulation
-from judge.problems.terms import Goal
 
 LARGEST = 24
 # The share of borders dropped, by colours. Sparse maps tell more orders apart.

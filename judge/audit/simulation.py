@@ -11,7 +11,7 @@ from judge.audit.rules import count
 from judge.audit.search import Search
 from judge.audit.space import State, View
 from judge.audit.suspects import Suspect
-from judge.problems.terms import Goal, Rule
+from judge.core.terms import Goal, Rule
 
 MAP_TRIES = 60
 """Well inside a map's cut-off, even for a solver that traces every value before testing it."""

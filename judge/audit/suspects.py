@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from judge.audit.near_misses import NEAR_MISSES, NearMiss, Solver
-from judge.problems.terms import Rule
+from judge.core.terms import Rule
 
 INFERENCES = frozenset({Rule.FORWARD_CHECKING, Rule.AC3})
 

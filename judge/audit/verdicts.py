@@ -17,8 +17,8 @@ from judge.audit.search import Visit
 from judge.audit.space import View
 from judge.audit.tries import Gap, read_tries, without_overruns
 from judge.audit.words import Words, counted
+from judge.core.terms import Rule, RuleVerdict
 from judge.problems.model import Task
-from judge.problems.terms import Rule, RuleVerdict
 
 _HINTS = {
     Rule.BACKTRACKING: "Test each {value} against what is assigned before you go deeper.",

@@ -11,8 +11,8 @@ from random import Random
 from statistics import median_low
 
 from judge.authoring.effort import Effort, measure
+from judge.core.terms import Goal, Kind, Rule
 from judge.problems.instances import Instance
-from judge.problems.terms import Goal, Kind, Rule
 from reference import CSP, Counts, Strategy, generate_and_test, solutions
 
 # A node of a large map can take thousands of checks, so nodes alone would not bound the time.

@@ -12,10 +12,10 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.authoring.compare import Comparison, Figure, Measure, Row, Spread
-from judge.problems.terms import Goal, Kind
+from judge.core.terms import Goal, Kind
+from judge.files.sheets import write_sheet
 from judge.reports import text
 from judge.reports.environment import environment, standalone_page
-from judge.sheets import write_sheet
 
 _HEADINGS = {Measure.NODES: "Nodes", Measure.CHECKS: "Checks", Measure.SECONDS: "Time"}
 _MOST_TICKS = 5

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from judge.authoring.outcome import Doubt
-from judge.errors import Flaw
+from judge.core.errors import Flaw
+from judge.core.terms import Rule
 from judge.problems.handout import STARTER, STATEMENT, pictures, starter, statement
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Task
-from judge.problems.terms import Rule
 
 
 def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from judge.problems.terms import Goal
+from judge.core.terms import Goal
 from reference import CSP, Counts, OutOfNodes
 
 Search = Callable[[CSP[int, int], Counts], Iterator[Any]]

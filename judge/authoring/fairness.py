@@ -12,12 +12,12 @@ from random import Random
 
 from judge.authoring.effort import STEPS_PER_SECOND, Effort, measure
 from judge.authoring.outcome import CaseCost, Doubt, Finding
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
+from judge.core.terms import Goal, Kind, Language, Rule
 from judge.problems.expected import every_solution, solve
 from judge.problems.instances import Instance
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Case, Problem, Task
-from judge.problems.terms import Goal, Kind, Language, Rule
 from judge.problems.timed import timed_instances
 from reference import CSP, Counts, Strategy, solutions
 from reference.state import State

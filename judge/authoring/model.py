@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from judge.core.terms import Language
 from judge.grading.grader import Progress, grade
 from judge.grading.model import model_submission
 from judge.grading.result import Result
 from judge.problems.model import Problem
-from judge.problems.terms import Language
 from judge.sandbox.protocol import Sandbox
 
 

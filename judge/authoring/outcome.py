@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from judge.errors import Flaw
+from judge.core.errors import Flaw
 
 
 @dataclass(frozen=True)

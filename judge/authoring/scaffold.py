@@ -5,11 +5,11 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from judge.archives import read_folder
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
+from judge.core.terms import Kind
+from judge.files.archives import read_folder
 from judge.problems.loading import PROBLEM_FILE, PROBLEM_LIMITS
 from judge.problems.schema import ProblemFile
-from judge.problems.terms import Kind
 from judge.resources import TEMPLATES
 
 SCHEMA_FILE = "problem.schema.json"

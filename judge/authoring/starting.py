@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.core.terms import Language
 from judge.problems.handout import handout, statement_html
 from judge.problems.model import Problem
-from judge.problems.terms import Language
 from judge.reports.environment import standalone_page
 
 STATEMENT_PAGE = "statement.html"

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from judge.audit.power import PLENTY
 from judge.authoring.outcome import CaseCost, Verification
-from judge.errors import Flaw
+from judge.core.errors import Flaw
 from judge.reports import text
 
 

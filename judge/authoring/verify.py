@@ -10,14 +10,14 @@ from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import MARGIN, check_fairness
 from judge.authoring.model import grade_model
 from judge.authoring.outcome import CaseCost, Doubt, Finding, Power, SampleScore, Verification
-from judge.errors import Flaw, SubmissionError
+from judge.core.errors import Flaw, SubmissionError
+from judge.core.terms import CaseVerdict, Goal, Kind, RuleVerdict
 from judge.grading.grader import Progress, grade
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission, surprises
 from judge.problems.expected import solve
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Sample
-from judge.problems.terms import CaseVerdict, Goal, Kind, RuleVerdict
 from judge.sandbox.protocol import Sandbox
 
 ENOUGH_CATCHES = 5

@@ -16,7 +16,7 @@ from judge.classroom.insights import distribution
 from judge.classroom.marking import Marked
 from judge.classroom.run import ClassResult, mark_class, plan, read_roll
 from judge.classroom.students import Layout, Roll
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
 from judge.problems.model import Problem
 from judge.reports.text import count, listing, points, visible
 

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.archives import ArchiveError, is_clutter, member_name, read_member, readable_name
 from judge.classroom.students import Layout, Student, recognise, top_entries
 from judge.copies.tokens import is_source
-from judge.errors import Flaw, ProblemError, SubmissionError
-from judge.grading.submission import SOURCE_LIMITS, UPLOAD_LIMITS
+from judge.core.errors import Flaw, ProblemError, SubmissionError
+from judge.files.archives import ArchiveError, is_clutter, member_name, read_member, readable_name
+from judge.intake.submission import SOURCE_LIMITS, UPLOAD_LIMITS
 
 Place = Path | zipfile.ZipInfo | OSError
 """A folder that cannot be listed is an error that waits until its student is read."""

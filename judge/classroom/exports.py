@@ -14,9 +14,9 @@ from judge.classroom.overrides import blank_overrides
 from judge.classroom.run import ClassResult
 from judge.classroom.students import Layout
 from judge.copies import Original, find_copies, known_code, side_by_side
+from judge.files.sheets import write_sheet
 from judge.grading.result import Result, Source
 from judge.reports.environment import environment, standalone_page
-from judge.sheets import write_sheet
 
 _GRADES, _GRADES_FOR_EXCEL, _UNSETTLED = TABLES = "grades.csv", "grades-excel.csv", "unsettled.csv"
 

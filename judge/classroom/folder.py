@@ -10,10 +10,19 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
 from judge.grading.result import Result
 
-_GRADING_CODE = ("judge/audit", "judge/grading", "judge/problems", "judge/sandbox", "reference")
+_GRADING_CODE = (
+    "judge/core",
+    "judge/files",
+    "judge/intake",
+    "judge/audit",
+    "judge/grading",
+    "judge/problems",
+    "judge/sandbox",
+    "reference",
+)
 # Any JSON reader keeps this many bits exactly.
 _SEED_BITS = 48
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import chain
 
 from judge.classroom.students import Layout, Student
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
+from judge.files.sheets import Row, Sheet, heading, read_unnamed_sheet
 from judge.reports.text import points
-from judge.sheets import Row, Sheet, heading, read_unnamed_sheet
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"(?P<word>\D+)(?P<id>\d+)")

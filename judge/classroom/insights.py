@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from judge.core.terms import CaseVerdict, RuleVerdict
 from judge.grading.result import Result, TaskResult
-from judge.problems.terms import CaseVerdict, RuleVerdict
 
 _BANDS = 10
 _ANSWER_FAULTS = {

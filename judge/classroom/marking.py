@@ -11,10 +11,10 @@ from judge.classroom.insights import Fault, faults
 from judge.classroom.overrides import Overrides, Unsettled
 from judge.classroom.students import Student
 from judge.copies import fingerprint
-from judge.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.errors import JudgeError, ProblemError, SubmissionError
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
-from judge.grading.submission import submission_from_files
+from judge.intake.submission import submission_from_files
 from judge.problems.model import Problem, files_digest
 from judge.reports.html import render_report
 from judge.reports.summary import Urgency, first_fix

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 
 from judge.classroom.students import Student
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
+from judge.core.terms import CaseVerdict, Goal, Rule, RuleVerdict
+from judge.files.sheets import Row, heading, parse_number, read_sheet, write_sheet
 from judge.grading.result import Part, Result, TaskResult
 from judge.grading.scoring import override_rule
 from judge.problems.model import Problem
-from judge.problems.terms import CaseVerdict, Goal, Rule, RuleVerdict
 from judge.reports.text import listing, points
-from judge.sheets import Row, heading, parse_number, read_sheet, write_sheet
 
 _COLUMNS: Mapping[str, Sequence[str]] = {
     "student": (),

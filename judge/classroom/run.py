@@ -12,7 +12,7 @@ from judge.classroom.marking import Failed, Job, Marked
 from judge.classroom.overrides import Overrides, read_overrides
 from judge.classroom.students import Layout, Roll, call_roll, file_stems
 from judge.classroom.workers import mark_all
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
 from judge.problems.model import Problem
 from judge.sandbox.choose import open_sandbox
 

@@ -14,7 +14,7 @@ from types import FrameType
 
 from judge.classroom.marking import Failed, Job, Marked, Marker
 from judge.classroom.students import Student
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
 
 ATTEMPTS = 3
 _STOP_SECONDS = 30

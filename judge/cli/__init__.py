@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from judge.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.errors import JudgeError, ProblemError, SubmissionError
 
 # Each is the `command` of the module of that name, imported on use: a student's `judge check`
 # must not load the course site.

@@ -6,9 +6,9 @@ import click
 from rich.console import Console
 
 from judge.cli.options import problem_argument, sandbox_option, seed_option
-from judge.errors import SubmissionError
+from judge.core.errors import SubmissionError
 from judge.grading.grader import grade, ungradable
-from judge.grading.submission import read_submission
+from judge.intake.submission import read_submission
 from judge.problems.model import Problem
 from judge.reports.terminal import print_result, progress_line
 from judge.sandbox.choose import open_sandbox

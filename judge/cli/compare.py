@@ -50,9 +50,9 @@ def command(
 
     from judge.authoring.compare import Experiment, compare
     from judge.authoring.comparison_views import comparison_files, print_comparison
+    from judge.core.terms import Goal
     from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
     from judge.problems.maps import load_map
-    from judge.problems.terms import Goal
     from judge.reports.terminal import progress_line
 
     instance: Instance

@@ -22,7 +22,7 @@ def command(context: click.Context, sandbox_name: str) -> None:
     """
     from contextlib import ExitStack
 
-    from judge.errors import JudgeError
+    from judge.core.errors import JudgeError
     from judge.sandbox.choose import open_sandbox
     from judge.sandbox.doctor import examine
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from judge.core.terms import Kind
 from judge.problems.loading import PROBLEM_FILE, load_problem
 from judge.problems.schema import spelt
-from judge.problems.terms import Kind
 
 
 @click.command(name="new", short_help="Scaffold a problem of your own.")

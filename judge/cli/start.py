@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from judge.cli.options import problem_argument
+from judge.core.terms import Language
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem
-from judge.problems.terms import Language
 
 
 @click.command(name="start", short_help="Write a problem's statement and starter files.")

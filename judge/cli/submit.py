@@ -35,10 +35,10 @@ def command(
     """
     from rich.console import Console
 
+    from judge.core.errors import JudgeError
     from judge.course.client import Client, receipt_lines
-    from judge.errors import JudgeError
     from judge.grading.result import Result
-    from judge.grading.submission import read_submission
+    from judge.intake.submission import read_submission
     from judge.reports.terminal import print_result, progress_line
     from judge.reports.text import points
 

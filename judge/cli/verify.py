@@ -6,7 +6,7 @@ import click
 
 from judge.cli import WRONG_CALL
 from judge.cli.options import sandbox_option, seed_option
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 
 
 @click.command(name="verify", short_help="Prove a problem sound and fair.")

@@ -13,8 +13,8 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
+from judge.core.errors import JudgeError, SubmissionError
 from judge.course.limits import ATTACHMENT_MB, MB
-from judge.errors import JudgeError, SubmissionError
 from judge.reports.text import count, visible
 
 Answer = dict[str, Any]

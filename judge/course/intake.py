@@ -11,6 +11,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from judge.core.errors import SubmissionError
 from judge.course import log, results, storage, throttle, versions
 from judge.course.limits import ATTACHMENT_MB, MB
 from judge.course.models import Assignment, Attachment, Blob, Member, ProblemVersion, Submission
@@ -19,8 +20,7 @@ from judge.course.refusals import Refusal
 from judge.course.standings import Standing, standing
 from judge.course.times import when
 from judge.course.tokens import digest
-from judge.errors import SubmissionError
-from judge.grading.submission import submission_from_files
+from judge.intake.submission import submission_from_files
 from judge.reports.text import count, listing, shorten, visible
 from judge.sandbox.protocol import Program
 

@@ -6,12 +6,12 @@ from typing import Any
 from django.utils import timezone
 
 from judge.classroom.insights import faults
+from judge.core.terms import Language, Rule, RuleVerdict
 from judge.course import storage, versions
 from judge.course.models import Blob, Grading, Member, ProblemVersion, Submission
 from judge.course.standings import hidden_released
 from judge.grading.result import Result
 from judge.grading.scoring import override_rule
-from judge.problems.terms import Language, Rule, RuleVerdict
 from judge.sandbox.protocol import Program, Sandbox
 
 JOB = "submission"

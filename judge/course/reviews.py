@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.utils import timezone
 
+from judge.core.terms import Rule, RuleVerdict
 from judge.course import log, results
 from judge.course.models import Mark, MarkedItem, Member, ReviewRequest, Submission
 from judge.course.refusals import Refusal
-from judge.problems.terms import Rule, RuleVerdict
 from judge.reports.text import points
 
 

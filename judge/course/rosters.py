@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from judge.core.errors import Flaw, ProblemError
 from judge.course import log
 from judge.course.models import Course, Member, Role, User
-from judge.errors import Flaw, ProblemError
-from judge.sheets import Row, Sheet, read_sheet
+from judge.files.sheets import Row, Sheet, read_sheet
 
 MAX_ROWS = 5000
 USERNAME = re.compile(r"(?=.*[^\W_])[\w.@+'-]{1,150}")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 import platformdirs
 
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 from judge.resources import TEMPLATES as _TEMPLATES
 
 JUDGE_DATA = Path(

@@ -4,8 +4,8 @@ import io
 import zipfile
 from collections.abc import Mapping
 
-from judge.archives import write_zip
 from judge.course.models import Blob
+from judge.files.archives import write_zip
 from judge.grading.result import Result, Source
 
 

@@ -7,13 +7,13 @@ from functools import lru_cache
 from django.db import transaction
 from django.urls import reverse
 
+from judge.core.terms import Rule
 from judge.course import log, storage
 from judge.course.models import Assignment, Member, ProblemVersion
 from judge.course.queue import jobs
 from judge.course.refusals import Refusal
 from judge.problems.loading import problem_from_files, with_tasks
 from judge.problems.model import Problem
-from judge.problems.terms import Rule
 from judge.reports.text import visible
 from judge.sandbox.protocol import Sandbox
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from judge.core.terms import CaseVerdict
 from judge.grading.calls import call_for, marking_of
 from judge.grading.result import CaseResult
 from judge.problems.expected import reference_nodes
 from judge.problems.instances import Instance
 from judge.problems.model import Case, Task
-from judge.problems.terms import CaseVerdict
 from judge.sandbox.protocol import Run, Session, Status
 
 # A run may go on to this multiple of its limit; one that ends in between is measured again.

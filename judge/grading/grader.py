@@ -9,18 +9,18 @@ from judge.audit.evidence import Attempt
 from judge.audit.findings import RuleFinding
 from judge.audit.probes import probes
 from judge.audit.verdicts import audit
+from judge.core.terms import CaseVerdict, Language, RuleVerdict
 from judge.grading.cases import run_cases
 from judge.grading.habits import Habits
 from judge.grading.model import model_program
 from judge.grading.probing import run_probes
 from judge.grading.result import CaseResult, Result, Source, Speed, TaskResult
 from judge.grading.scoring import score_task, total
-from judge.grading.submission import Submission
 from judge.grading.timing import time_solver
 from judge.grading.watching import watch_probes
+from judge.intake.submission import Submission
 from judge.problems.instances import Instance
 from judge.problems.model import Problem, Task
-from judge.problems.terms import CaseVerdict, Language, RuleVerdict
 from judge.problems.timed import timed_instances
 from judge.sandbox.protocol import Crash, Sandbox, Session
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from judge.audit.findings import Advice, RuleFinding
+from judge.core.terms import Rule, RuleVerdict
 from judge.grading.result import Source
-from judge.problems.terms import Rule, RuleVerdict
 
 _Definition = ast.FunctionDef | ast.ClassDef | ast.Assign
 _NAMED_AFTER = {

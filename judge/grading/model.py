@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 import reference
+from judge.core.terms import Language, Rule
 from judge.problems.model import Problem, Task
-from judge.problems.terms import Language, Rule
 from judge.sandbox.protocol import Call, Program
 
 _SOLVER = Path(__file__).with_name("model_solver.py")

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.audit.evidence import Attempt, Probe
+from judge.core.terms import Goal
 from judge.grading.calls import COSTLY, attempt_of, call_for
 from judge.problems.instances import Instance
 from judge.problems.model import Limits, Task
-from judge.problems.terms import Goal
 from judge.sandbox.protocol import Run, Session, Status
 
 # A solver that makes the same search on this many repeats, and never another, is not random.

@@ -11,8 +11,8 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from judge.audit.findings import Advice, Replay, RuleFinding
+from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 from judge.problems.instances import Assignment, Instance
-from judge.problems.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 from judge.sandbox.protocol import Crash
 
 

@@ -1,10 +1,10 @@
 """A problem's own sample solvers, and whether they get what their author expects."""
 
+from judge.core.terms import CaseVerdict
 from judge.grading.result import Result
-from judge.grading.submission import Submission, submission_from_files
+from judge.intake.submission import Submission, submission_from_files
 from judge.problems.loading import files_under
 from judge.problems.model import Problem, Sample
-from judge.problems.terms import CaseVerdict
 
 
 def sample_submission(problem: Problem, sample: Sample) -> Submission:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from judge.audit.findings import RuleFinding
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, Speed, TaskResult
 from judge.problems.expected import solve
 from judge.problems.model import ANSWERS, SPEED, Task
-from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 
 _NOT_A_SEARCH = "Staff found that this is not a backtracking search."
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from judge.audit.evidence import Attempt
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 from judge.grading.calls import attempt_of, call_for, marking_of
 from judge.grading.model import model_call
 from judge.grading.result import Speed

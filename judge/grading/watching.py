@@ -6,11 +6,11 @@ from dataclasses import replace
 from judge.audit.evidence import Attempt, Probe
 from judge.audit.recovery import Recovery
 from judge.audit.verdicts import audit
+from judge.core.terms import RuleVerdict
 from judge.grading.calls import COSTLY
 from judge.grading.probing import probe_runs, probe_seconds
 from judge.problems.instances import BoardInstance, Instance
 from judge.problems.model import Task
-from judge.problems.terms import RuleVerdict
 from judge.sandbox.protocol import Run, Session
 
 _SLOWDOWN = 3

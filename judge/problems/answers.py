@@ -6,10 +6,10 @@ import warnings
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
+from judge.core.terms import Goal
 from judge.problems.expected import every_solution, solve
 from judge.problems.instances import Assignment, Instance, MapInstance, Solution
 from judge.problems.shapes import Misshapen, quote, read_solution
-from judge.problems.terms import Goal
 from reference import canonical
 from reference.validate import (
     Fault,

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from judge.archives import ArchiveError, safe_path
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
+from judge.core.terms import Goal, Kind, Language, Rule
+from judge.files.archives import ArchiveError, safe_path
 from judge.problems.documents import Document, KeyPath, suggest
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
@@ -34,7 +35,6 @@ from judge.problems.schema import (
     spelt,
 )
 from judge.problems.sections import Sections
-from judge.problems.terms import Goal, Kind, Language, Rule
 from judge.problems.timed import untimeable
 
 Fetch = Callable[[str], Mapping[str, bytes]]

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
 
 KeyPath = tuple[str | int, ...]
 

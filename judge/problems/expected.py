@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
+from judge.core.terms import Goal, Rule
 from judge.problems.instances import BoardInstance, Instance, MapInstance, Solution
-from judge.problems.terms import Goal, Rule
 from reference import (
     CSP,
     Counts,

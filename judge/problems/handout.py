@@ -18,12 +18,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from judge.core.terms import Goal, Kind, Language, Rule
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
 from judge.problems.loading import PROBLEM_FILE, bundled_problems
 from judge.problems.model import Bands, Case, Problem, Task
 from judge.problems.practice import practice_files
-from judge.problems.terms import Goal, Kind, Language, Rule
 from judge.resources import PROBLEMS, TEMPLATES
 from judge.sandbox.languages import LANGUAGES, starter_files
 

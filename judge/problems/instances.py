@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from judge.problems.terms import Kind
+from judge.core.terms import Kind
 from reference import CSP, coloring, queens
 
 Point = tuple[float, float]

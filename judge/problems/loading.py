@@ -8,12 +8,12 @@ from typing import Any
 
 import yaml
 
-from judge.archives import ArchiveError, ArchiveLimits, read_folder, unwrap
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
+from judge.core.terms import Rule
+from judge.files.archives import ArchiveError, ArchiveLimits, read_folder, unwrap
 from judge.problems.building import Builder, Fetch
 from judge.problems.documents import read_yaml, suggest
 from judge.problems.model import ANSWERS, SPEED, Problem, Sample
-from judge.problems.terms import Rule
 from judge.problems.timed import untimeable
 from judge.resources import PROBLEMS
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from judge.archives import size_text
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
+from judge.files.archives import size_text
 from judge.problems.documents import Document, closest, read_yaml, suggest
 from judge.resources import PROBLEMS
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import Instance
-from judge.problems.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 
 # With the rules, these name the parts of a task that earn points.
 ANSWERS = "answers"

@@ -9,11 +9,11 @@ from typing import Any
 
 import yaml
 
+from judge.core.terms import Language
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import BoardInstance, Instance, MapInstance
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Case, Problem, Task
-from judge.problems.terms import Language
 
 
 def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:

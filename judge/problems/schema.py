@@ -12,9 +12,9 @@ from pydantic import (
     Tag,
 )
 
+from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 from judge.problems.documents import fold
 from judge.problems.model import Limits
-from judge.problems.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 
 MAX_TASKS = 20
 MAX_CASES = 200

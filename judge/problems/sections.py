@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from judge.errors import Flaw
+from judge.core.errors import Flaw
 from judge.problems.documents import Document, KeyPath, closest, suggest
 from judge.problems.schema import Section, spelt
 from judge.problems.shapes import quote

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import combinations
 from random import Random
 
+from judge.core.terms import Goal, Kind, Rule
 from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
 from judge.problems.planar import Edge, neighbor_rows, region_names
-from judge.problems.terms import Goal, Kind, Rule
 
 _QUEENS = 8
 _REGIONS = 36

@@ -5,8 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from judge.core.terms import Rule
 from judge.grading.result import CaseResult, Result, TaskResult
-from judge.problems.terms import Rule
 from judge.reports import excerpts
 from judge.reports.budget import Budget
 from judge.reports.drawing.boards import board_figure

@@ -8,8 +8,8 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from judge.audit.findings import Replay, ReplayStep
+from judge.core.terms import Rule
 from judge.problems.instances import MapInstance
-from judge.problems.terms import Rule
 from judge.reports.drawing.boards import MOST_SQUARES
 from judge.reports.drawing.colors import paints
 from judge.reports.drawing.maps import MOST_REGIONS

@@ -6,8 +6,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from judge.audit.findings import Advice, RuleFinding
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Result, Speed, TaskResult
-from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 from judge.reports.text import listing
 
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+from judge.core.terms import CaseVerdict
 from judge.grading.result import Result, Source, TaskResult
-from judge.problems.terms import CaseVerdict
 from judge.reports import text
 from judge.reports.source import plain_lines
 from judge.reports.summary import Fix, distinct_advice, fixes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 
 # Characters that drive a terminal, reorder or hide the text around them, or cannot be encoded.
 _UNSAFE = re.compile(

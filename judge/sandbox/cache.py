@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 
 # Raise it when what goes into a root filesystem or a kit changes.
 _LAYOUT = 2

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 from judge.sandbox.protocol import Sandbox
 from judge.sandbox.supervised import Backend, SupervisedSandbox
 

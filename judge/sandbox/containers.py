@@ -11,8 +11,8 @@ from typing import Any
 
 import docker
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox import boot, engine, images
 from judge.sandbox.inside import kits, limits
 

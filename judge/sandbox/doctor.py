@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from judge.errors import JudgeError
-from judge.problems.terms import Goal, Kind, Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Goal, Kind, Language
 from judge.sandbox.inside import limits
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.portable import PortableSandbox

@@ -11,7 +11,7 @@ import docker
 from docker.errors import APIError, DockerException, NotFound
 from docker.utils import kwargs_from_env
 
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 
 SANDBOX_LABEL = "judge.sandbox"
 """Its value is the same for all containers of one `open_sandbox`."""

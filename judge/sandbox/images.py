@@ -16,8 +16,8 @@ from typing import IO, Any
 import docker
 from docker.errors import ImageNotFound
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox import boot, engine
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.toolchains import NoToolchain

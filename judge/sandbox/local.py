@@ -9,8 +9,8 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox import boot, rootfs
 from judge.sandbox.inside import kits, limits
 from judge.sandbox.process import ProcessLink

@@ -5,8 +5,8 @@ import signal
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from judge.errors import JudgeError
-from judge.problems.terms import Goal, Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Goal, Language
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
 from judge.sandbox.inside.values import TooLarge, label, plain, text

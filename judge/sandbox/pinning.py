@@ -15,8 +15,8 @@ from docker.errors import APIError
 from docker.types import LogConfig
 from docker.utils import parse_repository_tag
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox import boot, doctor, engine, images
 from judge.sandbox.containers import Docker
 from judge.sandbox.languages import LANGUAGES

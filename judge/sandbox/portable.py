@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 from judge.sandbox import boot
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import LOADED, READY

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 
 
 class ProcessLink:

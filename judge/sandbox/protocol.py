@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-from judge.problems.terms import Goal, Kind, Language
+from judge.core.terms import Goal, Kind, Language
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from importlib.util import cache_from_source
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox import boot
 from judge.sandbox.cache import cached_folder, fingerprint
 from judge.sandbox.inside import kits

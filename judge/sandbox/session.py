@@ -4,8 +4,8 @@ import difflib
 import re
 from typing import Any, Protocol
 
-from judge.errors import JudgeError
-from judge.problems.terms import Kind
+from judge.core.errors import JudgeError
+from judge.core.terms import Kind
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.languages import LANGUAGES

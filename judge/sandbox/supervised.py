@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, Protocol
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox import boot
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REPLY, REQUEST

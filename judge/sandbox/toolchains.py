@@ -3,8 +3,8 @@
 import shutil
 import subprocess
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox.cache import cached_folder, fingerprint
 from judge.sandbox.inside import kits
 from judge.sandbox.languages import LANGUAGES

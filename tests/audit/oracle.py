@@ -7,8 +7,8 @@ from functools import cache
 
 from judge.audit.readings import Counting, Reading
 from judge.audit.space import View
+from judge.core.terms import Rule
 from judge.problems.instances import BoardInstance
-from judge.problems.terms import Rule
 
 
 class Oracle:

@@ -12,10 +12,10 @@ from judge.audit.rules import count, readings_of
 from judge.audit.search import Nesting, Search, levels
 from judge.audit.space import State, space_of
 from judge.audit.verdicts import audit
+from judge.core.terms import Goal, Rule, RuleVerdict
 from judge.problems.answers import mark
 from judge.problems.instances import BoardInstance, MapInstance, palette
 from judge.problems.loading import load_problem
-from judge.problems.terms import Goal, Rule, RuleVerdict
 from judge.sandbox.protocol import Event, Status
 from tests.audit.oracle import Oracle
 

@@ -3,8 +3,8 @@
 import pytest
 
 from judge.audit.probes import probes
+from judge.core.terms import Goal, Kind, Rule
 from judge.grading import probing
-from judge.problems.terms import Goal, Kind, Rule
 from tests.audit.solvers import BACKTRACKING, QUEENS, changed
 
 ONE_PASS = """

@@ -4,8 +4,8 @@ from judge.audit import probes as cached
 from judge.audit.power import power
 from judge.audit.probes import probes
 from judge.audit.selection import choose_maps
+from judge.core.terms import Goal, Kind, Rule
 from judge.problems.expected import solve
-from judge.problems.terms import Goal, Kind, Rule
 
 EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
 

@@ -5,9 +5,9 @@ import pytest
 
 from judge.authoring.compare import Experiment, Figure, Measure, Row, Trial, compare
 from judge.authoring.effort import Effort, measure
+from judge.core.terms import Goal
 from judge.problems.instances import BoardInstance, MapInstance, palette
 from judge.problems.maps import load_map
-from judge.problems.terms import Goal
 from reference import Strategy, queens, solutions
 from tests.authoring.commands import judge
 from tests.browser import browser, page  # noqa: F401

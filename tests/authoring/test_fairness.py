@@ -4,7 +4,7 @@ import pytest
 
 from judge.authoring.fairness import check_fairness
 from judge.authoring.outcome import CaseCost, Doubt
-from judge.errors import Flaw
+from judge.core.errors import Flaw
 from tests.authoring.problems import problem
 
 # Any two of A, B, C and D border each other. They come last, after eight islands.

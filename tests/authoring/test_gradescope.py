@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from judge.authoring.scaffold import template
-from judge.problems.terms import Kind
+from judge.core.terms import Kind
 from tests.authoring.commands import judge
 from tests.authoring.container import unpacked
 from tests.authoring.problems import write

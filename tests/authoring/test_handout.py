@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from judge.core.terms import Language, Rule
 from judge.problems.handout import handout, starter, statement, statement_html
 from judge.problems.loading import bundled_problems, load_problem, problem_from_files, with_tasks
-from judge.problems.terms import Language, Rule
 from tests.authoring.problems import problem, town, write
 
 SECRETIVE = """

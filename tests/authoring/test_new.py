@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from judge.authoring.scaffold import editor_schema, template
+from judge.core.terms import Kind
 from judge.problems.loading import bundled_problems, load_problem
-from judge.problems.terms import Kind
 from tests.authoring.commands import judge
 from tests.authoring.problems import TOWN
 

@@ -6,9 +6,9 @@ from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import check_fairness
 from judge.authoring.outcome import Doubt, SampleScore, Verification
 from judge.authoring.verify import verify
-from judge.errors import Flaw
+from judge.core.errors import Flaw
+from judge.core.terms import Kind
 from judge.problems.loading import bundled_problems, load_problem
-from judge.problems.terms import Kind
 from judge.sandbox.choose import open_sandbox
 from tests.authoring.commands import judge
 from tests.authoring.problems import problem, town, write

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from judge.classroom import marking
 from judge.cli import cli
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 from tests.classroom.classes import (
     ANSWERS_ONLY,
     CRASHES,

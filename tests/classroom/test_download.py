@@ -7,8 +7,8 @@ import pytest
 
 from judge.classroom.download import open_download
 from judge.classroom.students import call_roll
-from judge.errors import ProblemError, SubmissionError
-from judge.grading.submission import submission_from_files
+from judge.core.errors import ProblemError, SubmissionError
+from judge.intake.submission import submission_from_files
 from tests.classroom.classes import as_folder, as_zip
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from judge.classroom.gradebook import read_gradebook
 from judge.classroom.students import call_roll
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Queens (8),Current Score,Final Score (2026)

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 from judge.audit.findings import Diagnosis, RuleFinding
 from judge.classroom.insights import CommonFault, Fault, commonest_faults, distribution, faults
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
 from judge.grading.result import CaseResult, Speed
 from judge.problems.loading import load_problem
-from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 
 
 def test_a_score_on_an_edge_is_in_the_band_above_and_full_marks_in_the_last():

@@ -5,12 +5,12 @@ import pytest
 from judge.audit.findings import RuleFinding
 from judge.classroom.overrides import Unsettled, blank_overrides, read_overrides
 from judge.classroom.students import call_roll
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
 from judge.grading.result import CaseResult
 from judge.grading.scoring import score_task
 from judge.problems.loading import problem_from_files
-from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 from tests.classroom import classes
 
 PROBLEM = problem_from_files("small", {"problem.yaml": classes.PROBLEM.encode()})

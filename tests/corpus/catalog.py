@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from judge.problems.terms import Goal, Kind, Rule
+from judge.core.terms import Goal, Kind, Rule
 
 ROOT = Path(__file__).parent
 

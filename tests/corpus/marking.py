@@ -4,10 +4,10 @@ from enum import StrEnum
 
 import yaml
 
+from judge.core.terms import Kind, RuleVerdict
 from judge.grading.grader import grade
-from judge.grading.submission import submission_from_files
+from judge.intake.submission import submission_from_files
 from judge.problems.loading import problem_from_files
-from judge.problems.terms import Kind, RuleVerdict
 
 # Small, so that even the most wasteful solver answers them: the verdicts come from the probes.
 _CASES = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.problems.terms import RuleVerdict
+from judge.core.terms import RuleVerdict
 from tests.corpus.catalog import ROOT, trials
 from tests.corpus.marking import Outcome, grade_trial, outcome, verdicts
 

@@ -7,13 +7,13 @@ import pytest
 
 from judge.audit.evidence import Attempt, Probe
 from judge.audit.recovery import Recovery
-from judge.grading.submission import submission_from_files
+from judge.core.terms import Rule, RuleVerdict
 from judge.grading.watching import watch_probes
+from judge.intake.submission import submission_from_files
 from judge.problems.answers import Marking
 from judge.problems.instances import BoardInstance
 from judge.problems.loading import load_problem
 from judge.problems.model import Limits
-from judge.problems.terms import Rule, RuleVerdict
 from judge.sandbox.protocol import Status
 from tests.corpus.catalog import trials
 from tests.corpus.marking import grade_source

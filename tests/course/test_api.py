@@ -13,9 +13,9 @@ from subprocess import PIPE
 
 import pytest
 
+from judge.core.errors import JudgeError, SubmissionError
 from judge.course import client, results, storage, tokens
 from judge.course.models import Submission
-from judge.errors import JudgeError, SubmissionError
 from tests.course.world import BACKWARDS, RIGHT, Visitor, World, api_client, path
 from tests.services import free_port, wait_for
 

@@ -9,13 +9,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 from django.db import OperationalError, connection
 
-from judge.archives import write_zip
 from judge.course import intake, results, storage, throttle
 from judge.course.limits import MB
 from judge.course.models import Blob, Submission
 from judge.course.queue import jobs
 from judge.course.queue.models import Job
 from judge.course.refusals import Refusal
+from judge.files.archives import write_zip
 from tests.course.world import BACKWARDS, RIGHT, Visitor, World, path
 
 

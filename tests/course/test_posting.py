@@ -6,10 +6,10 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
-from judge.archives import write_zip
 from judge.course import reviews, versions
 from judge.course.models import Assignment, Blob
 from judge.course.queue.models import Job
+from judge.files.archives import write_zip
 from tests.course.world import BACKWARDS, PROBLEM, Visitor
 
 NEW = {

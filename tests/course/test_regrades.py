@@ -2,10 +2,10 @@
 
 import pytest
 
+from judge.core.terms import Rule, RuleVerdict
 from judge.course import regrades, results, reviews, versions
 from judge.course.models import Blob, Grading, Regrade, Submission
 from judge.course.queue.models import Job
-from judge.problems.terms import Rule, RuleVerdict
 from tests.course.world import BACKWARDS, Visitor, problem
 
 DOUBLED = {"search": (80, (Rule.BACKTRACKING, Rule.FIXED_ORDER)), "again": (10, ())}

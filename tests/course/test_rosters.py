@@ -5,9 +5,9 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
+from judge.core.errors import ProblemError
 from judge.course import rosters
 from judge.course.models import User
-from judge.errors import ProblemError
 from tests.course.world import Visitor, World
 
 WANTED = [("s01", "Student 1", "01", "A"), ("no", "学生二", "02", "NO")]

@@ -18,8 +18,8 @@ import psycopg
 import pytest
 from playwright.sync_api import expect
 
-from judge.archives import write_zip
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
+from judge.files.archives import write_zip
 from judge.sandbox.choose import open_sandbox
 from tests.browser import browser  # noqa: F401
 from tests.course.world import BACKWARDS, HIDDEN_REGION, PASSWORD, PROBLEM, RIGHT, STRAIGHT

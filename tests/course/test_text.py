@@ -2,9 +2,9 @@
 
 from django.urls import reverse
 
+from judge.core.terms import Rule, RuleVerdict
 from judge.course import intake, regrades, reviews
 from judge.course.models import CopyFlag, Course, MarkedItem, Member, User
-from judge.problems.terms import Rule, RuleVerdict
 from tests.course.test_access import routes
 from tests.course.world import Visitor
 

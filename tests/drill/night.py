@@ -15,6 +15,7 @@ from pathlib import Path
 from django.db import connection
 from django.utils import timezone
 
+from judge.core.terms import Language
 from judge.course import tokens, versions
 from judge.course.models import Assignment, Course, Grading, Member, Submission, User
 from judge.course.queue.models import Fault, Job, Worker
@@ -22,7 +23,6 @@ from judge.course.results import full_result
 from judge.grading.grader import grade
 from judge.grading.samples import sample_submission
 from judge.problems.loading import load_problem
-from judge.problems.terms import Language
 from judge.sandbox.choose import open_sandbox
 from tests.drill.deployment import WORKERS
 from tests.drill.faults import Faults, containers_of

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from judge import grade, open_sandbox
-from judge.grading.submission import submission_from_files
+from judge.intake.submission import submission_from_files
 from judge.problems.loading import problem_from_files
 
 

@@ -6,7 +6,7 @@ from judge import grade, load_problem
 from judge.grading.model import model_submission
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission, surprises
-from judge.grading.submission import submission_from_files
+from judge.intake.submission import submission_from_files
 from judge.problems.loading import bundled_problems
 
 PROBLEMS = {name: load_problem(name) for name in bundled_problems()}

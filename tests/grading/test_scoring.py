@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from judge import load_problem
 from judge.audit.findings import RuleFinding
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
 from judge.grading.result import CaseResult, Speed
 from judge.grading.scoring import override_rule, score_task
-from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 
 PROBLEM = load_problem("queens")
 EVERY = PROBLEM.tasks[1]  # answers 18, backtracking 16, speed 6

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from judge.core.terms import Goal
 from judge.problems.answers import Mistake, mark
 from judge.problems.expected import every_solution
 from judge.problems.instances import BoardInstance, MapInstance, palette
 from judge.problems.maps import load_map
-from judge.problems.terms import Goal
 
 OZ = MapInstance.named(load_map("australia"), palette(3))
 OZ2 = MapInstance.named(load_map("australia"), palette(2))

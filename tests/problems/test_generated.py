@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
+from judge.core.terms import Kind, Rule
 from judge.problems.expected import every_solution, solve
 from judge.problems.generated import RandomMap
 from judge.problems.instances import MapInstance, palette
-from judge.problems.terms import Kind, Rule
 from judge.problems.timed import timed_instances
 from reference import Counts, Strategy, first_solution
 

@@ -3,7 +3,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
+from judge.core.terms import Language, Rule
 from judge.problems.loading import (
     bundled_problems,
     load_problem,
@@ -12,7 +13,6 @@ from judge.problems.loading import (
     with_tasks,
 )
 from judge.problems.model import Bands, Limits
-from judge.problems.terms import Language, Rule
 
 TOWN = """\
 title: Colour the town

@@ -1,6 +1,6 @@
 import pytest
 
-from judge.errors import ProblemError
+from judge.core.errors import ProblemError
 from judge.problems.maps import parse_map
 
 TRIANGLE = {"NO": ["ON", "01"], "ON": ["NO", "01"], "01": ["NO", "ON"]}

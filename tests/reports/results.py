@@ -11,11 +11,11 @@ from judge.audit.findings import (
     RuleFinding,
     Table,
 )
+from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, Source, TaskResult
 from judge.problems.instances import BoardInstance, MapInstance, palette
 from judge.problems.maps import load_map
 from judge.problems.planar import to_map, triangulation
-from judge.problems.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
 from judge.sandbox.protocol import Crash, Frame
 
 AUSTRALIA = MapInstance.named(load_map("australia"), palette(3))

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from judge.core.terms import Kind, Rule
 from judge.problems.instances import BoardInstance, MapInstance, palette
 from judge.problems.maps import load_map
-from judge.problems.terms import Kind, Rule
 from judge.reports.html import render_report
 from tests.reports.results import (
     AUSTRALIA,

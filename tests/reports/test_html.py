@@ -5,9 +5,9 @@ import pytest
 from markupsafe import Markup
 
 from judge.audit.findings import Advice, Diagnosis, Replay, Table
+from judge.core.terms import CaseVerdict, Rule
 from judge.grading.result import Part, Source, Speed
 from judge.problems.instances import BoardInstance, MapInstance
-from judge.problems.terms import CaseVerdict, Rule
 from judge.reports.html import STYLES, render_body, render_report
 from judge.reports.source import line_anchor
 from judge.resources import TEMPLATES

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from judge.audit.findings import Advice, Diagnosis
+from judge.core.terms import CaseVerdict, Rule
 from judge.grading.result import CaseResult, Part, Speed
-from judge.problems.terms import CaseVerdict, Rule
 from judge.reports.summary import distinct_advice, first_fix, fixes
 from judge.sandbox.protocol import Crash
 from tests.reports.results import (

@@ -4,7 +4,7 @@ import sys
 
 from rich.console import Console
 
-from judge.problems.terms import CaseVerdict, Rule
+from judge.core.terms import CaseVerdict, Rule
 from judge.reports.terminal import print_result, progress_line
 from tests.reports.results import (
     USED,

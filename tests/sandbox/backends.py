@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
-from judge.errors import JudgeError
+from judge.core.errors import JudgeError
 from judge.sandbox import engine
 from judge.sandbox.choose import open_sandbox, open_unprivileged
 from judge.sandbox.portable import PortableSandbox

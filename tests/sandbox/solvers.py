@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from textwrap import dedent
 
-from judge.problems.terms import Goal, Kind, Language
+from judge.core.terms import Goal, Kind, Language
 from judge.sandbox.protocol import Call, Program
 
 MEMORY_MB = 128

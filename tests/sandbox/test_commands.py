@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from docker.errors import APIError
 
-from judge.problems.terms import Language
+from judge.core.terms import Language
 from judge.resources import PROBLEMS
 from judge.sandbox import boot, doctor, engine, rootfs
 from tests.sandbox.backends import new_owner, opened

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from judge.problems.terms import Goal, Kind, Language
+from judge.core.terms import Goal, Kind, Language
 from judge.sandbox.languages import LANGUAGES, starter_files
 from judge.sandbox.protocol import Status
 from judge.sandbox.toolchains import NoToolchain

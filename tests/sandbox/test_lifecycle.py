@@ -10,8 +10,8 @@ from pathlib import Path
 import docker
 import pytest
 
-from judge.errors import JudgeError
-from judge.problems.terms import Language
+from judge.core.errors import JudgeError
+from judge.core.terms import Language
 from judge.sandbox import engine, images
 from judge.sandbox.choose import NoSandbox, open_sandbox, reap
 from judge.sandbox.protocol import Status

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.problems.terms import Language
+from judge.core.terms import Language
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome, read_run
 from judge.sandbox.protocol import Status

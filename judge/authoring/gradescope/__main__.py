@@ -8,13 +8,13 @@ from pathlib import Path
 from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.results import gradescope_results, staff_notes
 from judge.authoring.model import grade_model
-from judge.errors import JudgeError, SubmissionError
+from judge.core.errors import JudgeError, SubmissionError
+from judge.core.terms import Goal, Kind, Language
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
-from judge.grading.submission import read_submission
+from judge.intake.submission import read_submission
 from judge.problems.loading import load_problem
 from judge.problems.model import Limits, Problem
-from judge.problems.terms import Goal, Kind, Language
 from judge.sandbox.choose import open_unprivileged
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.protocol import Call, Program, Sandbox

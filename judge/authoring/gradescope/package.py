@@ -8,9 +8,9 @@ from pathlib import Path
 
 import judge
 import reference
-from judge.archives import write_zip
 from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
+from judge.files.archives import write_zip
 from judge.problems.model import Problem
 from judge.resources import PROBLEMS, TEMPLATES
 from judge.sandbox.inside.kits import COMPILERS

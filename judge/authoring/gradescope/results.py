@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from judge.audit.findings import Counterexample, RuleFinding, Table
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, TaskResult
 from judge.problems.model import ANSWERS
-from judge.problems.terms import CaseVerdict, Rule, RuleVerdict
 from judge.reports import text
 from judge.reports.summary import distinct_advice, first_fix
 

@@ -7,11 +7,12 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
-from judge.archives import ArchiveError, read_zip
+from judge.core.errors import ProblemError
+from judge.core.terms import Rule
 from judge.course.forms.fields import Moment, Points, long_text, reason
 from judge.course.models import Assignment, Course, MarkedItem, Member, Role
 from judge.course.versions import Choices
-from judge.errors import ProblemError
+from judge.files.archives import ArchiveError, read_zip
 from judge.problems.loading import (
     PROBLEM_LIMITS,
     bundled_problems,
@@ -20,7 +21,6 @@ from judge.problems.loading import (
     with_tasks,
 )
 from judge.problems.model import Problem
-from judge.problems.terms import Rule
 from judge.reports.text import visible
 
 AFFECT_GRADES = {"due_at", "late_percent_per_day", "counts"}

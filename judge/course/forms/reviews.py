@@ -5,10 +5,10 @@ from typing import Any
 
 from django import forms
 
+from judge.core.terms import Rule, RuleVerdict
 from judge.course.forms.fields import Points, StudentFilter, long_text, reason
 from judge.course.models import LogEntry, MarkedItem
 from judge.grading.result import Result
-from judge.problems.terms import Rule, RuleVerdict
 
 _SEEN = "The student sees it."
 

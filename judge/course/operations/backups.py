@@ -24,9 +24,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from pydantic import BaseModel
 
+from judge.core.errors import Flaw, JudgeError, ProblemError
 from judge.course.operations.preparation import applied_migrations, migrate
 from judge.course.queue.database import one_line
-from judge.errors import Flaw, JudgeError, ProblemError
 from judge.reports.text import count
 
 Migration = tuple[str, str]

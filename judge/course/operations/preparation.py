@@ -7,9 +7,9 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 
+from judge.core.errors import JudgeError
 from judge.course.queue import tickets
 from judge.course.queue.database import one_line
-from judge.errors import JudgeError
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.db.migrations.loader import MigrationLoader
 
+from judge.core.errors import JudgeError
 from judge.course.queue.models import LEASE
-from judge.errors import JudgeError
 
 log = logging.getLogger(__name__)
 

@@ -16,14 +16,14 @@ from django.db import DatabaseError, connection
 from django.db.models.functions import Now
 from redis import RedisError
 
+from judge.core.errors import JudgeError
+from judge.core.terms import Goal, Kind, Language
 from judge.course.queue import database, leases, tickets
 from judge.course.queue.database import UNAVAILABLE, one_line, patiently
 from judge.course.queue.handlers import HANDLERS
 from judge.course.queue.listener import Listener
 from judge.course.queue.models import Job, State, Worker
 from judge.course.queue.reconciler import Reconciler
-from judge.errors import JudgeError
-from judge.problems.terms import Goal, Kind, Language
 from judge.sandbox.choose import open_sandbox
 from judge.sandbox.protocol import Call, Program, Sandbox
 

@@ -18,7 +18,7 @@ from judge.course.models import Course, Member, Role
 from judge.course.refusals import Refusal, breakdown, refusal_response
 from judge.course.standings import Standings
 from judge.course.views.pages import download, page, paged, posted, status_of
-from judge.sheets import write_sheet
+from judge.files.sheets import write_sheet
 
 
 def home(request: Visit) -> HttpResponse:

@@ -8,13 +8,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 
-from judge.archives import write_zip
 from judge.course import intake, versions
 from judge.course.access import Visit
 from judge.course.models import Assignment, Submission
 from judge.course.refusals import Refusal
 from judge.course.standings import hidden_released, standing
 from judge.course.views.pages import absolute, download, page
+from judge.files.archives import write_zip
 from judge.problems.handout import handout, statement_html
 
 _LANGUAGE_NAMES = {"python": "Python", "go": "Go", "cpp": "C++"}

@@ -11,6 +11,7 @@ from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from judge.core.errors import ProblemError
 from judge.course import links, log, rosters
 from judge.course.access import Visit
 from judge.course.forms.courses import Invitation, PersonForm, RosterUpload
@@ -20,9 +21,8 @@ from judge.course.models import Course, Link, Member, Role
 from judge.course.refusals import Refusal
 from judge.course.views.courses import matching
 from judge.course.views.pages import absolute, download, page, paged, posted, status_of
-from judge.errors import ProblemError
+from judge.files.sheets import write_sheet
 from judge.reports.text import visible
-from judge.sheets import write_sheet
 
 # Without 0, O, 1, I and L, which look alike on a slide.
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"

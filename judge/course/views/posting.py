@@ -9,7 +9,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
-from judge.archives import write_zip
 from judge.course import log, versions
 from judge.course.access import Visit
 from judge.course.forms.assignments import (
@@ -26,6 +25,7 @@ from judge.course.refusals import Refusal
 from judge.course.standings import hidden_released
 from judge.course.times import when
 from judge.course.views.pages import download, page, posted, status_of
+from judge.files.archives import write_zip
 from judge.reports.text import count, points
 
 

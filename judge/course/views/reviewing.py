@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
+from judge.core.terms import RuleVerdict
 from judge.course import copy_scans, listings, results, review_queue, reviews, storage
 from judge.course.access import Visit
 from judge.course.forms import reviews as forms
@@ -18,7 +19,6 @@ from judge.course.queue import jobs
 from judge.course.standings import standing
 from judge.course.views import submissions
 from judge.course.views.pages import page, paged, refusals_into
-from judge.problems.terms import RuleVerdict
 from judge.reports.source import line_anchor
 from judge.reports.text import points
 

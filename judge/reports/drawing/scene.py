@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Self
 
 from judge.audit.findings import Counterexample, Try
+from judge.core.terms import Rule
 from judge.problems.instances import Assignment
-from judge.problems.terms import Rule
 
 _CHOICE_RULES = (Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE)
 

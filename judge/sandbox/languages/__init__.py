@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from judge.problems.terms import Goal, Kind, Language
+from judge.core.terms import Goal, Kind, Language
 from judge.sandbox.languages.cpp import CPP
 from judge.sandbox.languages.declaration import Declaration
 from judge.sandbox.languages.go import GO

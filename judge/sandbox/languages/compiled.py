@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from judge.problems.terms import Goal, Kind
+from judge.core.terms import Goal, Kind
 from judge.sandbox.protocol import Call, Frame
 
 UNWRITTEN = "is not written yet"

@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from judge.errors import JudgeError
-from judge.problems.terms import Goal, Kind
+from judge.core.errors import JudgeError
+from judge.core.terms import Goal, Kind
 from judge.sandbox.languages import compiled
 from judge.sandbox.languages.declaration import Build, Declaration
 from judge.sandbox.protocol import Crash, Frame, Program

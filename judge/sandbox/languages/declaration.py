@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.problems.terms import Goal, Kind
+from judge.core.terms import Goal, Kind
 from judge.sandbox.protocol import Call, Crash, Frame, Program
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from judge.problems.terms import Goal, Kind
+from judge.core.terms import Goal, Kind
 from judge.sandbox.languages import compiled
 from judge.sandbox.languages.declaration import Build, Declaration
 from judge.sandbox.protocol import Crash, Frame, Program

@@ -2,7 +2,7 @@
 
 import marshal
 
-from judge.problems.terms import Kind
+from judge.core.terms import Kind
 from judge.sandbox.languages.declaration import Build, Declaration
 
 PARAMETERS = {Kind.COLORING: "neighbors, colors", Kind.QUEENS: "n"}

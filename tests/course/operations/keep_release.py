@@ -12,11 +12,11 @@ from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
 
+from judge.core.terms import Language, Rule, RuleVerdict
 from judge.course.startup import setup
 from judge.grading.grader import grade
-from judge.grading.submission import Submission
+from judge.intake.submission import Submission
 from judge.problems.loading import load_problem
-from judge.problems.terms import Language, Rule, RuleVerdict
 from judge.resources import PROBLEMS
 from judge.sandbox.choose import open_sandbox
 from tests.course.operations.contents import contents

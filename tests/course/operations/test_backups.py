@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
+from judge.core.errors import ProblemError
 from judge.course.models import Blob, Course, Link, Submission, User
 from judge.course.operations.backups import back_up, restore
 from judge.course.queue import migrations
-from judge.errors import ProblemError
 from tests.course.operations.keep_release import RELEASES
 from tests.support import judge
 

@@ -15,8 +15,8 @@ from django.conf import settings
 from django.db.models import TextField, Value
 from django.db.models.functions import Concat
 
+from judge.core.errors import JudgeError
 from judge.course.startup import setup
-from judge.errors import JudgeError
 
 
 def main(name, folder, database):

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
-from judge.archives import (
+from judge.core.errors import SubmissionError
+from judge.core.terms import Language
+from judge.files.archives import (
     ArchiveError,
     ArchiveLimits,
     is_clutter,
@@ -13,8 +15,6 @@ from judge.archives import (
     safe_path,
     unwrap,
 )
-from judge.errors import SubmissionError
-from judge.problems.terms import Language
 from judge.sandbox.protocol import Program
 
 Submission = Program

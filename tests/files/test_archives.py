@@ -4,7 +4,14 @@ import zipfile
 
 import pytest
 
-from judge.archives import ArchiveError, ArchiveLimits, read_folder, read_zip, unwrap, write_zip
+from judge.files.archives import (
+    ArchiveError,
+    ArchiveLimits,
+    read_folder,
+    read_zip,
+    unwrap,
+    write_zip,
+)
 
 LIMITS = ArchiveLimits(files=3, file_bytes=1000, total_bytes=1500)
 

@@ -1,8 +1,8 @@
 import pytest
 
-from judge.archives import write_zip
-from judge.errors import SubmissionError
-from judge.grading.submission import read_submission, submission_from_files
+from judge.core.errors import SubmissionError
+from judge.files.archives import write_zip
+from judge.intake.submission import read_submission, submission_from_files
 
 CODE = b"def solve(n): pass\n"
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from judge.errors import Flaw, ProblemError
+from judge.core.errors import Flaw, ProblemError
 
 MAX_BYTES = 20_000_000
 _SEPARATORS = ",;\t|"

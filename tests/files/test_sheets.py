@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.errors import ProblemError
-from judge.sheets import parse_number, read_sheet, write_sheet
+from judge.core.errors import ProblemError
+from judge.files.sheets import parse_number, read_sheet, write_sheet
 
 COLUMNS = {"name": ["full name"], "email": ["email address"], "points": []}
 

@@ -1,0 +1,1 @@
+"""Archives, spreadsheets and text as people save them, read under limits."""
