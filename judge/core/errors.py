@@ -3,9 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from judge.core.messages import Message
+
 
 class SubmissionError(Exception):
-    """The student's fault: the files cannot be taken as a submission."""
+    """The student's fault: the files cannot be taken as a submission.
+
+    `unread` tells two cases apart. False: nothing was handed in that could be a program (no files,
+    empty files, only `judge_trace.py`). True: the files may hold the student's work in a form that
+    the judge cannot read (a Word file, a RAR, a damaged zip), so a person must look at them.
+    """
+
+    def __init__(self, message: str, unread: bool = False) -> None:
+        super().__init__(message)
+        self.message = message if isinstance(message, Message) else Message.verbatim(message)
+        self.unread = unread
 
 
 @dataclass(frozen=True)

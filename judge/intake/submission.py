@@ -1,10 +1,21 @@
-"""A student's files, however they were packed, as one program."""
+"""A student's files, however they were packed, as one program.
 
-from collections.abc import Mapping
+`judge check`, class runs, the site and the API all come here:
+
+    submission = submission_from_files(files, starters)  # or read_submission(path)
+
+`files` is all that was handed in, as it came: give archives, reports and data files too, whole.
+Where there is no program to grade, `SubmissionError` says why, and its `unread` says whether a
+person must look at the files.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from judge.core.errors import SubmissionError
+from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.files.archives import (
     ArchiveError,
@@ -17,7 +28,18 @@ from judge.files.archives import (
 )
 from judge.sandbox.protocol import Program
 
-Submission = Program
+
+@dataclass(frozen=True)
+class Submission(Program):
+    """The program to grade, and what there is to say about the rest of the hand-in."""
+
+    unread: tuple[Message, ...] = ()
+    """One for each file that may hold the student's work, or that the program may need, but that
+    was not graded. With any, a person must look at the hand-in."""
+    notes: tuple[Message, ...] = ()
+    """Choices that the student should know of and nobody has to check, such as a starter left out.
+    """
+
 
 UPLOAD_LIMITS = ArchiveLimits(files=1000, file_bytes=20 * 2**20, total_bytes=40 * 2**20)
 """For all that was handed in, lab reports and pictures included."""
@@ -33,29 +55,38 @@ _LANGUAGES = {
 }
 _COMPANIONS = {".h", ".hpp", ".txt", ".json", ".yaml", ".yml", ".csv", ".col"}
 _OTHER_FORMS = {".ipynb", ".pdf", ".rtf", ".html", ".md", ".java", ".js", ".c", ".rs"}
+_DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".png", ".jpg", ".jpeg"}
 _ZIPS_DEEP = 2
 
 
-def read_submission(path: str | PathLike[str]) -> Submission:
-    """One file, or a folder or zip of them."""
+def read_submission(path: str | PathLike[str], starters: Iterable[bytes] = ()) -> Submission:
+    """One file, or a folder or archive of them."""
     path = Path(path)
     try:
         if path.is_dir():
-            return submission_from_files(read_folder(path, UPLOAD_LIMITS))
+            return submission_from_files(read_folder(path, UPLOAD_LIMITS), starters)
         with path.open("rb") as file:
-            return submission_from_files({path.name: file.read(UPLOAD_LIMITS.file_bytes + 1)})
+            data = file.read(UPLOAD_LIMITS.file_bytes + 1)
+        return submission_from_files({path.name: data}, starters)
     except ArchiveError as error:
-        raise SubmissionError(str(error)) from error
+        raise SubmissionError(str(error), unread=True) from error
 
 
-def submission_from_files(files: Mapping[str, bytes]) -> Submission:
+def documents(files: Mapping[str, bytes]) -> list[str]:
+    """The names, as given, of the reports, pictures and the like: what is there for a person to
+    read, and is no part of the program. Archives are not opened."""
+    return [name for name in files if _suffix(name) in _DOCUMENTS]
+
+
+def submission_from_files(files: Mapping[str, bytes], starters: Iterable[bytes] = ()) -> Submission:
+    """`starters` are the contents of the files that the problem hands out, if it is known."""
     try:
         files = _unpacked(files)
         code = {name: data for name, data in files.items() if _suffix(name) in _LANGUAGES}
         code = code or _misnamed_python(files)
         SOURCE_LIMITS.enforce((name, len(data)) for name, data in code.items())
     except ArchiveError as error:
-        raise SubmissionError(str(error)) from error
+        raise SubmissionError(str(error), unread=True) from error
     kept = unwrap(code | _companions(files, code))
     names = {_lower_suffix(name): name for name in kept}
     if len(names) < len(kept) or any(
@@ -92,7 +123,8 @@ def _misnamed_python(files: Mapping[str, bytes]) -> dict[str, bytes]:
     found = ", ".join(PurePosixPath(name).name for name in sorted(files)[:5])
     raise SubmissionError(
         f"The submission holds no source file, only {found}. "
-        "Hand in a .py, .go or .cpp file, or a .zip of them."
+        "Hand in a .py, .go or .cpp file, or a .zip of them.",
+        unread=True,
     )
 
 
