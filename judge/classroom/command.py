@@ -36,6 +36,7 @@ class Request:
     gradebook: Path | None
     column: str
     scale: bool
+    encoding: str | None = None
 
 
 def grade_class(request: Request) -> ClassResult:

@@ -16,6 +16,9 @@ class Layout(StrEnum):
     PLAIN = "plain"
     CANVAS = "canvas"
     MOODLE = "moodle"
+    BLACKBOARD = "blackboard"
+    BRIGHTSPACE = "brightspace"
+    GRADESCOPE = "gradescope"
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,22 @@ class Student:
     """Each file's name in the submission, and its path in the download."""
     layout: Layout = Layout.PLAIN
     person: str = ""
-    """The name as the course system gives it."""
+    """The name as the course system gives it. For a group's work, it is the group's name.
+
+    Canvas and Moodle name a group's files as they name a person's, so only a gradebook can tell
+    which it is. Moodle turns `_` into a space and drops what a file name cannot hold. Before 4.1
+    it gives each member a copy, as `Group name-Full name` with that member's participant id.
+    """
     id: str = ""
-    """Canvas's user id, or Moodle's participant id."""
+    """Canvas: the user id (of one member, for a group). Moodle: the participant's id, or the
+    group's, or none for the default group. Blackboard: the username. Brightspace: the user's or
+    group's id. Gradescope: the student id from the roster."""
     late: bool = False
     notes: tuple[str, ...] = ()
+    email: str = ""
+    """Only Gradescope gives one."""
+    section: str = ""
+    """The folder that the student was found in, if the class is in folders by section."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,18 @@ import click
 
 from judge.cli import JUDGE_FAULT
 from judge.cli.options import problem_argument, sandbox_option
+from judge.core.messages import Message
+
+
+def _known_encoding(
+    _context: click.Context, _option: click.Parameter, name: str | None
+) -> str | None:
+    try:
+        if name is not None:
+            "a".encode(name)
+    except (LookupError, ValueError):
+        raise click.BadParameter(Message("classroom.unknown_encoding", name=name or "")) from None
+    return name
 
 
 @click.command("grade")
@@ -52,6 +64,14 @@ from judge.cli.options import problem_argument, sandbox_option
     default=True,
     show_default=True,
     help="Scale scores to the points that the gradebook's column is out of.",
+)
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_known_encoding,
+    show_default="detected",
+    help="The encoding of the gradebook, of overrides.csv, and of zip names that declare none: "
+    "gbk or cp1252, for example.",
 )
 @click.pass_context
 def command(context: click.Context, /, layout: str, **options: Any) -> None:
