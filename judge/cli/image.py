@@ -32,7 +32,7 @@ def build(context: click.Context, base: str | None, rootfs: Path | None, tag: st
     With --base or --rootfs it is pinned and portable, and runs Go and C++ if they are in it. With
     neither, it is made from this machine's Python and compilers, as it is on first use anyway.
     """
-    from judge.sandbox import pinning
+    from judge.sandbox.backends import image_build
 
     if base is not None and rootfs:
         raise click.UsageError("Give --base or --rootfs, not both.")
@@ -40,15 +40,15 @@ def build(context: click.Context, base: str | None, rootfs: Path | None, tag: st
     if source is None:
         if tag:
             raise click.UsageError("--tag needs --base or --rootfs.")
-        for line in pinning.build_from_host():
+        for line in image_build.build_from_host():
             click.echo(line)
         return
     try:
-        with pinning.draft(source, tag) as image:
+        with image_build.draft(source, tag) as image:
             click.echo("Testing the new image:")
             if not show(image.examine()):
                 click.echo("The image is not fit for grading, so it was not kept.", err=True)
                 context.exit(JUDGE_FAULT)
             click.echo(image.keep())
-    except pinning.Unfit as error:
+    except image_build.Unfit as error:
         raise click.UsageError(str(error)) from error

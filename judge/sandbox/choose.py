@@ -21,7 +21,7 @@ class NoSandbox(JudgeError):
 def open_sandbox(name: str = "auto", owner: str = "") -> Iterator[Sandbox]:
     """`owner` labels its containers, for `reap`."""
     if name == "none" and not _can_supervise():
-        from judge.sandbox.portable import PortableSandbox
+        from judge.sandbox.backends.portable import PortableSandbox
 
         with closing(PortableSandbox()) as portable:
             yield portable
@@ -32,14 +32,14 @@ def open_sandbox(name: str = "auto", owner: str = "") -> Iterator[Sandbox]:
 
 def open_unprivileged() -> AbstractContextManager[Sandbox]:
     """For a judge that is root in someone else's container, which has no engine."""
-    from judge.sandbox.local import Unprivileged
+    from judge.sandbox.backends.local import Unprivileged
 
     return closing(SupervisedSandbox(Unprivileged()))
 
 
 def reap(owner: str) -> None:
     """Remove the owner's orphaned containers, and none that is in use. No engine, no error."""
-    from judge.sandbox import engine
+    from judge.sandbox.backends import engine
 
     engine.reap(owner)
 
@@ -48,12 +48,12 @@ def _backend(name: str, owner: str) -> Backend:
     if name == "auto":
         return _first_that_answers(owner)
     if name == "docker":
-        from judge.sandbox.containers import Docker
+        from judge.sandbox.backends.containers import Docker
 
         return Docker(owner)
     if sys.platform != "linux":
         raise JudgeError("bubblewrap runs on Linux only.")
-    from judge.sandbox.local import Bubblewrap, Unisolated
+    from judge.sandbox.backends.local import Bubblewrap, Unisolated
 
     backends: dict[str, type[Bubblewrap | Unisolated]] = {
         "bubblewrap": Bubblewrap,

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from judge.core.errors import JudgeError
 from judge.core.terms import Goal, Kind, Language
+from judge.sandbox.backends.portable import PortableSandbox
 from judge.sandbox.inside import limits
 from judge.sandbox.languages import LANGUAGES
-from judge.sandbox.portable import PortableSandbox
 from judge.sandbox.protocol import Call, Program, Run, Sandbox, Session, Status
 from judge.sandbox.toolchains import NoToolchain
 

@@ -21,9 +21,9 @@ from judge.core.errors import JudgeError
 from judge.core.terms import Language
 from judge.sandbox import boot
 from judge.sandbox.cache import cached_folder, fingerprint
-from judge.sandbox.inside import kits
+from judge.sandbox.inside import precompile
 from judge.sandbox.languages import LANGUAGES
-from judge.sandbox.toolchains import host_compilers, host_kit
+from judge.sandbox.toolchains import host_compilers, host_precompiled
 
 # The judge and its reference may be installed in site-packages. The rest is only bulk.
 _NOT_STANDARD = re.compile(
@@ -95,9 +95,9 @@ class _Tree:
         for program in filter(None, programs):
             self._mirror(program)
             self._link(f"{boot.TOOLS}/{Path(program).name}", os.path.realpath(program))
-        if kit := host_kit(language):
-            for file in _walk(Path(kit)):
-                self._place(f"{kits.FOLDER}/{language}/{file.relative_to(kit)}", file)
+        if precompiled := host_precompiled(language):
+            for file in _walk(Path(precompiled)):
+                self._place(f"{precompile.FOLDER}/{language}/{file.relative_to(precompiled)}", file)
         self._add_libraries()
 
     def sources(self) -> Iterator[tuple[str, Path]]:

@@ -26,8 +26,8 @@ class Executor(Protocol):
     """Runs the jobs of `judge.sandbox.inside.jobs`, and keeps what a build makes."""
 
     @property
-    def kit(self) -> str:
-        """Where the jobs find the language's kit."""
+    def precompiled(self) -> str:
+        """Where the jobs find the language's precompiled."""
 
     def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome: ...
 
@@ -111,7 +111,7 @@ class ProgramSession:
         )
 
     def _compile(self, program: Program, kind: Kind) -> tuple[Build, Outcome]:
-        build = self._language.build(program, kind, self._executor.kit)
+        build = self._language.build(program, kind, self._executor.precompiled)
         job = {
             "job": "build",
             "files": dict(build.files),

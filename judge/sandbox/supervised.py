@@ -30,10 +30,10 @@ class Link(Protocol):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Its cell, as `judge.sandbox.inside.supervisor.main` takes it."""
+        """Its confinement, as `judge.sandbox.inside.supervisor.main` takes it."""
 
     @property
-    def kit(self) -> str: ...
+    def precompiled(self) -> str: ...
 
     def send(self, data: bytes) -> None: ...
 
@@ -181,8 +181,8 @@ class _Executor:
             raise Lost(str(error)) from error
 
     @property
-    def kit(self) -> str:
-        return self._started().link.kit
+    def precompiled(self) -> str:
+        return self._started().link.precompiled
 
     def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
         body = marshal.dumps(job, 4)

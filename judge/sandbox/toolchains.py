@@ -6,7 +6,7 @@ import subprocess
 from judge.core.errors import JudgeError
 from judge.core.terms import Language
 from judge.sandbox.cache import cached_folder, fingerprint
-from judge.sandbox.inside import kits
+from judge.sandbox.inside import precompile
 from judge.sandbox.languages import LANGUAGES
 
 
@@ -17,7 +17,7 @@ class NoToolchain(JudgeError):
 def host_compilers(language: Language) -> list[str]:
     """Where its compiler is; nothing for Python."""
     declaration = LANGUAGES[language]
-    name = kits.COMPILERS.get(language)
+    name = precompile.COMPILERS.get(language)
     if name is None:
         return []
     if path := shutil.which(name):
@@ -28,13 +28,13 @@ def host_compilers(language: Language) -> list[str]:
     )
 
 
-def host_kit(language: Language) -> str:
+def host_precompiled(language: Language) -> str:
     """The folder of what is prepared once for all builds, if the language has one."""
     compilers = host_compilers(language)
-    if language not in kits.MAKERS:
+    if language not in precompile.MAKERS:
         return ""
     name = f"kit-{language}-{fingerprint(*compilers)}"
     try:
-        return str(cached_folder(name, lambda folder: kits.MAKERS[language](str(folder))))
+        return str(cached_folder(name, lambda folder: precompile.MAKERS[language](str(folder))))
     except subprocess.CalledProcessError as error:
         raise JudgeError(f"{compilers[0]} does not work; reinstall it.\n{error.stderr}") from error

@@ -13,7 +13,7 @@ from django.db import connection
 from docker.errors import APIError
 
 from judge.course.queue.models import Job, State
-from judge.sandbox import engine
+from judge.sandbox.backends import engine
 from tests.drill.deployment import send
 from tests.services import wait_for
 

@@ -7,9 +7,9 @@ from contextlib import ExitStack, closing, contextmanager
 import pytest
 
 from judge.core.errors import JudgeError
-from judge.sandbox import engine
+from judge.sandbox.backends import engine
+from judge.sandbox.backends.portable import PortableSandbox
 from judge.sandbox.choose import open_sandbox, open_unprivileged
-from judge.sandbox.portable import PortableSandbox
 from tests.support import unavailable
 
 

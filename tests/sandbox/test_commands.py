@@ -13,7 +13,8 @@ from docker.errors import APIError
 
 from judge.core.terms import Language
 from judge.resources import PROBLEMS
-from judge.sandbox import boot, doctor, engine, rootfs
+from judge.sandbox import boot, doctor, rootfs
+from judge.sandbox.backends import engine
 from tests.sandbox.backends import new_owner, opened
 from tests.support import judge
 

@@ -12,7 +12,7 @@ import pytest
 
 from judge.core.errors import JudgeError
 from judge.core.terms import Language
-from judge.sandbox import engine, images
+from judge.sandbox.backends import engine, images
 from judge.sandbox.choose import NoSandbox, open_sandbox, reap
 from judge.sandbox.protocol import Status
 from tests.sandbox.backends import containers, new_owner, opened

@@ -13,7 +13,7 @@ from judge.core.errors import Flaw, ProblemError
 from judge.files.archives import write_zip
 from judge.problems.model import Problem
 from judge.resources import PROBLEMS, TEMPLATES
-from judge.sandbox.inside.kits import COMPILERS
+from judge.sandbox.inside.precompile import COMPILERS
 from judge.sandbox.languages import LANGUAGES
 
 _REQUIREMENTS = ("platformdirs", "pydantic", "pyyaml")

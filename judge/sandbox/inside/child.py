@@ -10,7 +10,7 @@ import time
 
 from . import kernel, limits
 from .buffer import Buffer
-from .cell import Cell
+from .confinement import Confinement
 from .meter import Meter
 from .records import FAILED, READY
 
@@ -23,7 +23,7 @@ _LAST_WORDS_SECONDS = 0.5
 
 
 class Child:
-    def __init__(self, cell: Cell, job: Callable[[], None], memory_mb: int) -> None:
+    def __init__(self, confinement: Confinement, job: Callable[[], None], memory_mb: int) -> None:
         their_input, self._feed = os.pipe()
         self._records, their_records = os.pipe()
         self._printed, their_printed = os.pipe()
@@ -35,7 +35,7 @@ class Child:
                 os.dup2(their_records, 1)
                 os.dup2(their_printed, 2)
                 os.closerange(3, their_printed + 1)
-                cell.enter(memory_mb * limits.MB)
+                confinement.enter(memory_mb * limits.MB)
                 job()
             except BaseException:
                 sys.excepthook(*sys.exc_info())
@@ -44,7 +44,7 @@ class Child:
         os.close(their_input)
         os.close(their_records)
         os.close(their_printed)
-        self._meter = Meter(cell, self._pid, memory_mb * limits.MB)
+        self._meter = Meter(confinement, self._pid, memory_mb * limits.MB)
 
     def discard(self) -> None:
         self._meter.finish()

@@ -6,7 +6,7 @@ import os
 import time
 
 from . import limits
-from .cell import Cell
+from .confinement import Confinement
 
 LOOK_SECONDS = 0.02
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
@@ -14,8 +14,8 @@ _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
 
 class Meter:
-    def __init__(self, cell: Cell, leader: int, memory_bytes: int) -> None:
-        self._cell = cell
+    def __init__(self, confinement: Confinement, leader: int, memory_bytes: int) -> None:
+        self._confinement = confinement
         self._leader = leader
         self._memory_limit = memory_bytes
         self.peak_bytes = 0
@@ -40,7 +40,7 @@ class Meter:
         """The limit that the run has passed, if any."""
         cpu_seconds, pages = 0.0, 0
         states: set[bytes] = set()
-        processes = self._cell.processes()
+        processes = self._confinement.processes()
         for pid in processes:
             try:
                 fields = _status(f"/proc/{pid}/stat")
@@ -74,7 +74,7 @@ class Meter:
 
     def finish(self) -> str:
         """Kill what is left, take the kernel's final account, and name a limit that it passes."""
-        waited_for = self._cell.kill(self._leader)
+        waited_for = self._confinement.kill(self._leader)
         total = 0.0
         while True:
             try:
@@ -93,7 +93,7 @@ class Meter:
             return "memory"
         if cpu_seconds > self._cpu_limit:
             return "cpu"
-        return "disk" if self._cell.overfull() else ""
+        return "disk" if self._confinement.overfull() else ""
 
 
 def _cpu_seconds(pid: int) -> float:

@@ -52,7 +52,7 @@ class _Call:
         self._watcher: Any = None
         self.on_start: Callable[[], None] | None = None
         self.last_records: Callable[[], bytes] = bytes
-        _furnish(survey["imports"], self._tracer.trace, job["random_seed"])
+        _add_precompiled(survey["imports"], self._tracer.trace, job["random_seed"])
         if job["watch"]:
             import_module(".watch", __package__)
         self._importer = Importer(survey, self._places[0][0]) if self._places else None
@@ -177,7 +177,7 @@ def run_unsupervised(survey: dict[str, Any], job: dict[str, Any]) -> None:
             call.interrupt(frame, "asleep" if waited else "cpu")
 
 
-def _furnish(imports: list[str], trace: object, random_seed: int) -> None:
+def _add_precompiled(imports: list[str], trace: object, random_seed: int) -> None:
     """Make this interpreter what a solver expects, but repeatable."""
     wanted = _PRELOADED.intersection(name.split(".")[0] for name in imports)
     for name in wanted:

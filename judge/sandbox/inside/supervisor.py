@@ -13,7 +13,7 @@ import select
 import struct
 import sys
 
-from . import cell, jobs, limits
+from . import confinement, jobs, limits
 from .buffer import Buffer
 from .child import Child
 from .meter import LOOK_SECONDS
@@ -27,8 +27,8 @@ _PRINTED_KEPT = 1 << 16
 
 
 class _Supervisor:
-    def __init__(self, place: cell.Cell) -> None:
-        self._cell = place
+    def __init__(self, place: confinement.Confinement) -> None:
+        self._confinement = place
         self._input = Buffer(limits.INPUT_BYTES)
         self._records = Buffer(limits.RECORD_BYTES + 1)
         self._printed = Buffer(_PRINTED_KEPT)
@@ -64,7 +64,7 @@ class _Supervisor:
                 self._built = jobs.keep(job, bytes(self._records.content()))
             self._records.clear()
         self._reply(limit, exit_code, *usage)
-        self._cell.clean()
+        self._confinement.clean()
         # The next call is mostly of the same function, so it loads while the host reads this
         # one. Nothing meters it meanwhile, so it may wait only as long as between two looks.
         if self._records.content()[: len(READY)] == READY:
@@ -75,13 +75,13 @@ class _Supervisor:
     def _start(self, job: dict[str, Any]) -> Child:
         work = jobs.prepare(job, self._built)
         gc.freeze()  # A collection in the child would copy every page that it visits.
-        return Child(self._cell, work, job["memory_mb"])
+        return Child(self._confinement, work, job["memory_mb"])
 
     def _discard_early(self) -> None:
         if self._early:
             self._early.discard()
             self._early = None
-            self._cell.clean()
+            self._confinement.clean()
 
     def _reply(self, limit: str, *account: float) -> None:
         records, printed = self._records.content(), self._printed.content()
@@ -108,5 +108,5 @@ def _receive(buffer: Any) -> Any:
 
 
 def main(settings: dict[str, Any]) -> None:
-    place = getattr(cell, settings.pop("cell"))(**settings)
+    place = getattr(confinement, settings.pop("confinement"))(**settings)
     _Supervisor(place).serve()

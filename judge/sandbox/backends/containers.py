@@ -13,8 +13,9 @@ import docker
 
 from judge.core.errors import JudgeError
 from judge.core.terms import Language
-from judge.sandbox import boot, engine, images
-from judge.sandbox.inside import kits, limits
+from judge.sandbox import boot
+from judge.sandbox.backends import engine, images
+from judge.sandbox.inside import limits, precompile
 
 _NOBODY = "65534:65534"
 # The kernel charges the container for the supervisor, its buffers and the scratch folder too.
@@ -50,7 +51,7 @@ class Docker:
 
 def _janitor(token: str) -> subprocess.Popen[bytes]:
     """Outlives a killed judge to remove a container that was made but not yet started."""
-    script = 'read word || exec "$0" -P -m judge.sandbox.engine "$1"'
+    script = 'read word || exec "$0" -P -m judge.sandbox.backends.engine "$1"'
     return subprocess.Popen(
         ["/bin/sh", "-c", script, sys.executable, token],
         stdin=subprocess.PIPE,
@@ -73,9 +74,9 @@ class _Container:
         self._stream: Any = None
         self._pending = bytearray()
         self._errors = b""
-        self.kit = f"{kits.FOLDER}/{language}"
+        self.precompiled = f"{precompile.FOLDER}/{language}"
         self.settings = {
-            "cell": "Namespace",
+            "confinement": "Namespace",
             "scratch": [image.scratch, "/dev/shm"],
             "user": None,
             # The engine counts them; the kernel's own count would span all containers.

@@ -14,7 +14,7 @@ from . import kernel, limits
 _SPARE_ADDRESS_SPACE = 2048 * limits.MB
 
 
-class Cell:
+class Confinement:
     """The machine as it is, for one's own code: limits, but no isolation."""
 
     def __init__(self, scratch: list[str]) -> None:
@@ -64,7 +64,7 @@ class Cell:
             _empty(folder)
 
 
-class Namespace(Cell):
+class Namespace(Confinement):
     """A container or bubblewrap, in which the supervisor is process 1.
 
     The kernel drops every signal sent to process 1 from inside, unless it has a handler.
@@ -113,7 +113,7 @@ class Namespace(Cell):
                 os.utime(folder, (0, 0))
 
 
-class Jail(Cell):
+class Chroot(Confinement):
     """A root supervisor without namespaces, whose children change root and user."""
 
     def __init__(self, scratch: list[str], root: str, user: int) -> None:

@@ -17,7 +17,7 @@ from judge.sandbox.inside.records import LOADED, READY
 from judge.sandbox.outcome import Outcome
 from judge.sandbox.protocol import Program, Session
 from judge.sandbox.session import ProgramSession
-from judge.sandbox.toolchains import host_kit
+from judge.sandbox.toolchains import host_precompiled
 
 # What an interpreter or a compiler needs to start on Windows and macOS.
 _INHERITED = ("PATH", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP", "SDKROOT", "LD_LIBRARY_PATH")
@@ -33,9 +33,9 @@ class PortableSandbox:
 
     @contextmanager
     def open(self, program: Program, memory_mb: int) -> Iterator[Session]:
-        kit = host_kit(program.language)
+        precompiled = host_precompiled(program.language)
         with tempfile.TemporaryDirectory(prefix="judge-", ignore_cleanup_errors=True) as folder:
-            yield ProgramSession(program, _Executor(Path(folder), kit))
+            yield ProgramSession(program, _Executor(Path(folder), precompiled))
 
     def resident(self, program: Program) -> Session:
         key = frozenset(program.files.items())
@@ -48,8 +48,8 @@ class PortableSandbox:
 
 
 class _Executor:
-    def __init__(self, folder: Path, kit: str) -> None:
-        self.kit = kit
+    def __init__(self, folder: Path, precompiled: str) -> None:
+        self.precompiled = precompiled
         self._folder = folder
         self._binary: Path | None = None
         self._built = b""

@@ -17,8 +17,9 @@ from docker.utils import parse_repository_tag
 
 from judge.core.errors import JudgeError
 from judge.core.terms import Language
-from judge.sandbox import boot, doctor, engine, images
-from judge.sandbox.containers import Docker
+from judge.sandbox import boot, doctor
+from judge.sandbox.backends import engine, images
+from judge.sandbox.backends.containers import Docker
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.supervised import SupervisedSandbox
 from judge.sandbox.toolchains import NoToolchain
@@ -79,7 +80,7 @@ def draft(source: str | Path, tag: str | None) -> Iterator[Draft]:
                 cleanup.callback(_remove_untagged, api, base)
             else:
                 base = _fetch(api, source)
-            image, languages = _furnish(api, base)
+            image, languages = _add_precompiled(api, base)
             cleanup.callback(_remove_untagged, api, image)
         yield Draft(api, image, tag or images.PINNED_TAG, languages)
 
@@ -111,9 +112,9 @@ def _import(api: docker.APIClient, root: Path) -> str:
     return str(reply["status"])
 
 
-def _furnish(api: docker.APIClient, base: str) -> tuple[str, tuple[Language, ...]]:
+def _add_precompiled(api: docker.APIClient, base: str) -> tuple[str, tuple[Language, ...]]:
     """Add a kit for each compiler that the base has."""
-    script = (boot.INSIDE / "kits.py").read_text(encoding="utf-8")
+    script = (boot.INSIDE / "precompile.py").read_text(encoding="utf-8")
     host_config = api.create_host_config(
         network_mode="none", log_config=LogConfig(type="json-file")
     )

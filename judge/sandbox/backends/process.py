@@ -18,11 +18,11 @@ class ProcessLink:
         command: Sequence[str],
         environment: Mapping[str, str],
         settings: dict[str, Any],
-        kit: str,
+        precompiled: str,
         scratch: str | None = None,
     ) -> None:
         """The folder `scratch` is removed with it."""
-        self.settings, self.kit, self._scratch = settings, kit, scratch
+        self.settings, self.precompiled, self._scratch = settings, precompiled, scratch
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         try:
             # In a session of its own, so that Ctrl-C reaches only the judge, which then ends it.

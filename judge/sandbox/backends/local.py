@@ -12,9 +12,9 @@ from contextlib import suppress
 from judge.core.errors import JudgeError
 from judge.core.terms import Language
 from judge.sandbox import boot, rootfs
-from judge.sandbox.inside import kits, limits
-from judge.sandbox.process import ProcessLink
-from judge.sandbox.toolchains import host_kit
+from judge.sandbox.backends.process import ProcessLink
+from judge.sandbox.inside import limits, precompile
+from judge.sandbox.toolchains import host_precompiled
 
 # The range that systemd sets aside for users that have no account.
 _SPARE_USERS = range(61184, 65520)
@@ -27,14 +27,14 @@ class Unisolated:
     name = "none"
 
     def prepare(self, language: Language) -> Callable[[int], ProcessLink]:
-        kit = host_kit(language)
+        precompiled = host_precompiled(language)
 
         def launch(_memory_mb: int) -> ProcessLink:
             scratch = tempfile.mkdtemp(prefix="judge-")
             environment = boot.environment("LD_LIBRARY_PATH", "PATH") | {"TMPDIR": scratch}
-            settings = {"cell": "Cell", "scratch": [scratch]}
+            settings = {"confinement": "Confinement", "scratch": [scratch]}
             command = boot.command(boot.host_python())
-            return ProcessLink(command, environment, settings, kit, scratch)
+            return ProcessLink(command, environment, settings, precompiled, scratch)
 
         return launch
 
@@ -80,12 +80,12 @@ class Bubblewrap:
 
         def launch(_memory_mb: int) -> ProcessLink:
             user = secrets.choice(_SPARE_USERS) if self._as_root else None
-            settings = {"cell": "Namespace", "scratch": [*scratch], "user": user}
+            settings = {"confinement": "Namespace", "scratch": [*scratch], "user": user}
             return ProcessLink(
                 command,
                 boot.host_environment(),
                 settings | {"count_processes": True},
-                f"{kits.FOLDER}/{language}",
+                f"{precompile.FOLDER}/{language}",
             )
 
         return launch
@@ -111,12 +111,12 @@ class Unprivileged:
 
         def launch(_memory_mb: int) -> ProcessLink:
             scratch = tempfile.mkdtemp(dir=root / "tmp")
-            settings = {"cell": "Jail", "scratch": [scratch], "root": str(root)}
+            settings = {"confinement": "Chroot", "scratch": [scratch], "root": str(root)}
             return ProcessLink(
                 boot.command(boot.host_python()),
                 boot.host_environment(),
                 settings | {"user": secrets.choice(_SPARE_USERS)},
-                f"{kits.FOLDER}/{language}",
+                f"{precompile.FOLDER}/{language}",
                 scratch,
             )
 

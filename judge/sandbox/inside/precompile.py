@@ -26,7 +26,7 @@ GO_PACKAGES = (
 )  # fmt: skip
 
 
-def _go_kit(folder: str) -> None:
+def _precompile_go(folder: str) -> None:
     """The compiler, the linker and the compiled standard library.
 
     With these a build needs no `go` command, and so no build cache, which would always be cold.
@@ -57,7 +57,7 @@ def _go_kit(folder: str) -> None:
             shutil.copyfile(archive, target)
 
 
-MAKERS = {"go": _go_kit}
+MAKERS = {"go": _precompile_go}
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ from docker.errors import ImageNotFound
 
 from judge.core.errors import JudgeError
 from judge.core.terms import Language
-from judge.sandbox import boot, engine
+from judge.sandbox import boot
+from judge.sandbox.backends import engine
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.toolchains import NoToolchain
 
