@@ -12,11 +12,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from judge.classroom import exports
 from judge.classroom.folder import write
 from judge.classroom.gradebook import Gradebook, read_gradebook
-from judge.classroom.insights import distribution
 from judge.classroom.marking import Marked
 from judge.classroom.run import ClassResult, mark_class, plan, read_roll
 from judge.classroom.students import Layout, Roll
 from judge.core.errors import Flaw, ProblemError
+from judge.grading.insights import distribution
 from judge.problems.model import Problem
 from judge.reports.text import count, listing, points, visible
 

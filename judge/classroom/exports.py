@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from judge.classroom.folder import replacing, write
-from judge.classroom.insights import commonest_faults, distribution
 from judge.classroom.marking import Failed, Marked
 from judge.classroom.overrides import blank_overrides
 from judge.classroom.run import ClassResult
 from judge.classroom.students import Layout
 from judge.copies import Original, find_copies, known_code, side_by_side
 from judge.files.sheets import write_sheet
+from judge.grading.insights import commonest_faults, distribution
 from judge.grading.result import Result, Source
 from judge.reports.environment import environment, standalone_page
 

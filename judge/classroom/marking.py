@@ -7,12 +7,12 @@ from pathlib import Path
 
 from judge.classroom.download import Download, open_download
 from judge.classroom.folder import Folder, judge_version, write
-from judge.classroom.insights import Fault, faults
 from judge.classroom.overrides import Overrides, Unsettled
 from judge.classroom.students import Student
 from judge.copies import fingerprint
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
 from judge.grading.grader import grade, ungradable
+from judge.grading.insights import Fault, faults
 from judge.grading.result import Result
 from judge.intake.submission import submission_from_files
 from judge.problems.model import Problem, files_digest

@@ -5,12 +5,13 @@ from typing import Any
 
 from django.utils import timezone
 
-from judge.classroom.insights import faults
 from judge.core.terms import Language, Rule, RuleVerdict
 from judge.course import storage, versions
 from judge.course.models import Blob, Grading, Member, ProblemVersion, Submission
 from judge.course.standings import hidden_released
+from judge.grading.insights import faults
 from judge.grading.result import Result
+from judge.grading.review import needs_review
 from judge.grading.scoring import override_rule
 from judge.sandbox.protocol import Program, Sandbox
 
@@ -26,7 +27,7 @@ def outcome(result: Result) -> dict[str, Any]:
     return {
         "score": result.score,
         "max_score": result.max_score,
-        "needs_review": result.needs_review,
+        "needs_review": needs_review(result),
         "verdicts": f" {' '.join(sorted(verdicts))} ",
         "findings": [astuple(fault) for fault in faults(result)],
     }

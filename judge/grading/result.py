@@ -11,7 +11,8 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from judge.audit.findings import Advice, Replay, RuleFinding
-from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
+from judge.core.messages import NO_MESSAGE, Message
+from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule
 from judge.problems.instances import Assignment, Instance
 from judge.sandbox.protocol import Crash
 
@@ -56,6 +57,8 @@ class Speed:
     """Why this time earns nothing, whatever the ratio."""
     failed: bool = False
     """A timed run crashed or answered wrongly, which no override of a rule can mend."""
+    staff_decision: Message = NO_MESSAGE
+    """A person's word on whether this time counts."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,8 @@ class TaskResult:
     """The solver has no trace line, so the rules were judged by watching it run."""
     replay: Replay | None = None
     advice: tuple[Advice, ...] = ()
+    interrupted: bool = False
+    """The clock ended some of its runs, and not the solver's own use of time."""
 
 
 @dataclass(frozen=True)
@@ -106,15 +111,10 @@ class Result:
     kind: Kind
     language: Language
     sources: tuple[Source, ...] = ()
-
-    @property
-    def needs_review(self) -> bool:
-        """Some rule is `unproven`, which a person should settle."""
-        return any(
-            finding.verdict is RuleVerdict.UNPROVEN
-            for task in self.tasks
-            for finding in task.rules.values()
-        )
+    notes: tuple[Message, ...] = ()
+    """How the hand-in was read, such as which of two files was graded."""
+    unreadable: tuple[Message, ...] = ()
+    """What the hand-in holds that the judge could not read, and a person may."""
 
     def for_student(self, *, keep_seed: bool = False) -> "Result":
         """A copy that holds only the name and the verdict of each hidden case."""

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from judge.audit.findings import Counterexample, RuleFinding, Table
+from judge.core.messages import Message, sentences
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, TaskResult
+from judge.grading.review import review_reasons
 from judge.problems.model import ANSWERS
 from judge.reports import text
 from judge.reports.summary import distinct_advice, first_fix
@@ -49,8 +51,8 @@ def _summary(result: Result) -> Iterator[str]:
         yield from (fix.message, fix.diagnosis, fix.hint)
     else:
         yield "Full marks."
-    if result.needs_review:
-        yield "An unproven rule earns no points unless a TA settles it."
+    if reasons := review_reasons(result):
+        yield sentences(*(reason.message for reason in reasons), Message("review.ask_staff"))
     if any(task.watched for task in result.tasks):
         yield "With no trace line, the rules were judged by watching."
     for advice in distinct_advice(result):

@@ -17,7 +17,7 @@ class Outcome(models.Model):
     verdicts = models.TextField(blank=True)
     """Each `rule:verdict` that occurs, between spaces, for filters."""
     findings = models.JSONField(default=list)
-    """What went wrong, as rows of `judge.classroom.insights.Fault`."""
+    """What went wrong, as rows of `judge.grading.insights.Fault`."""
 
     class Meta:
         abstract = True

@@ -6,7 +6,6 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from judge.classroom.insights import Fault, commonest_faults, distribution
 from judge.course import copy_scans, regrades
 from judge.course.access import Visit
 from judge.course.forms.assignments import Reason
@@ -16,6 +15,7 @@ from judge.course.queue import jobs
 from judge.course.refusals import Refusal
 from judge.course.standings import class_standings
 from judge.course.views.pages import page, paged, refusals_into, status_of
+from judge.grading.insights import Fault, commonest_faults, distribution
 
 
 def insights(request: Visit, assignment: Assignment) -> HttpResponse:

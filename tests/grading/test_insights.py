@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from judge.audit.findings import Diagnosis, RuleFinding
-from judge.classroom.insights import CommonFault, Fault, commonest_faults, distribution, faults
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
+from judge.grading.insights import CommonFault, Fault, commonest_faults, distribution, faults
 from judge.grading.result import CaseResult, Speed
 from judge.problems.loading import load_problem
 
