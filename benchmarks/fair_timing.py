@@ -15,9 +15,9 @@ from dataclasses import replace
 from judge.core.terms import Language
 from judge.grading.grader import grade
 from judge.grading.model import model_submission
+from judge.intake.submission import Submission
 from judge.problems.loading import load_problem
 from judge.sandbox.choose import open_sandbox
-from judge.sandbox.protocol import Program
 
 # The sample breaks ties by the order of its input, so each variant shuffles that order.
 SHUFFLED = """
@@ -63,7 +63,7 @@ def main():
     problem = load_problem("map-coloring")
     solution = problem.files["samples/solution.py"]
     variants = [
-        Program(Language.PYTHON, {"solver.py": solution + SHUFFLED.format(seed=seed).encode()})
+        Submission(Language.PYTHON, {"solver.py": solution + SHUFFLED.format(seed=seed).encode()})
         for seed in range(10)
     ]
     timed = replace(problem, tasks=tuple(task for task in problem.tasks if task.speed))

@@ -124,7 +124,7 @@ class Marker:
             submission = submission_from_files(self._download.read(student))
         except SubmissionError as error:
             digest = files_digest({"": ascii(error).encode()})
-            return digest, ungradable(job.problem, str(error), job.sandbox, job.seed), False
+            return digest, ungradable(job.problem, error, job.sandbox, job.seed), False
         digest = files_digest(submission.files)
         key = f"{digest} {self._conditions}"
         if result := job.folder.recall(stem, key):
@@ -134,7 +134,7 @@ class Marker:
         try:
             result = grade(job.problem, submission, self._sandbox, job.seed)
         except SubmissionError as error:
-            result = ungradable(job.problem, str(error), job.sandbox, job.seed)
+            result = ungradable(job.problem, error, job.sandbox, job.seed)
         job.folder.keep(stem, key, result)
         return digest, result, False
 

@@ -46,7 +46,7 @@ def command(
         try:
             result = grade(problem, read_submission(path), sandbox, seed, progress)
         except SubmissionError as error:
-            result = ungradable(problem, str(error), sandbox.name, seed)
+            result = ungradable(problem, error, sandbox.name, seed)
     if not staff:
         result = result.for_student(keep_seed=True)
     if _STDOUT not in (json_file, html_file):

@@ -13,7 +13,8 @@ from judge.grading.insights import faults
 from judge.grading.result import Result
 from judge.grading.review import needs_review
 from judge.grading.scoring import override_rule
-from judge.sandbox.protocol import Program, Sandbox
+from judge.intake.submission import Submission as Program
+from judge.sandbox.protocol import Sandbox
 
 JOB = "submission"
 OUTCOME = ("score", "max_score", "needs_review", "verdicts", "findings")

@@ -9,6 +9,8 @@ from judge.audit.evidence import Attempt
 from judge.audit.findings import RuleFinding
 from judge.audit.probes import probes
 from judge.audit.verdicts import audit
+from judge.core.errors import SubmissionError
+from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Language, RuleVerdict
 from judge.grading.cases import run_cases
 from judge.grading.habits import Habits
@@ -43,10 +45,10 @@ def grade(
     """
     sources = tuple(Source(name, _text(data)) for name, data in submission.files.items())
     if submission.language not in problem.languages:
-        accepted = ", ".join(problem.languages)
-        message = f"This problem accepts {accepted}, but the submission is {submission.language}."
-        refused = ungradable(problem, message, sandbox.name, seed)
-        return replace(refused, language=submission.language, sources=sources)
+        accepted = list(map(str, problem.languages))
+        message = Message("grading.other_language", accepted=accepted, given=submission.language)
+        refused = ungradable(problem, SubmissionError(message), sandbox.name, seed)
+        return _with_submission(refused, submission, sources)
     memory_mb = max(task.limits.memory_mb for task in problem.tasks)
     habits = Habits(sources)
     with sandbox.open(submission, memory_mb) as session:
@@ -58,18 +60,31 @@ def grade(
             replace(task, advice=(*task.advice, *habits.advice(task.entry, task.rules, entries)))
             for task in tasks
         ]
-    result = _result(problem, tasks, sandbox.name, seed)
-    return replace(result, language=submission.language, sources=sources)
+    return _with_submission(_result(problem, tasks, sandbox.name, seed), submission, sources)
 
 
-def ungradable(problem: Problem, message: str, sandbox_name: str, seed: int = 0) -> Result:
-    """The result of files that are no program at all."""
+def ungradable(
+    problem: Problem, error: SubmissionError, sandbox_name: str, seed: int = 0
+) -> Result:
+    """The result of files that the intake could not take as a program."""
+    message = error.message
     outcome = CaseResult("", CaseVerdict.LOAD_ERROR, message=message, crash=Crash(message))
     tasks = [
         _unloaded(task, tuple(replace(outcome, name=c.name, hidden=c.hidden) for c in task.cases))
         for task in problem.tasks
     ]
-    return _result(problem, tasks, sandbox_name, seed)
+    result = _result(problem, tasks, sandbox_name, seed)
+    return replace(result, unreadable=(message,) if error.unread else ())
+
+
+def _with_submission(result: Result, submission: Submission, sources: tuple[Source, ...]) -> Result:
+    return replace(
+        result,
+        language=submission.language,
+        sources=sources,
+        notes=submission.notes,
+        unreadable=submission.unread,
+    )
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import reference
 from judge.core.terms import Language, Rule
+from judge.intake.submission import Submission
 from judge.problems.model import Problem, Task
 from judge.sandbox.protocol import Call, Program
 
@@ -27,7 +28,7 @@ def model_call(call: Call, task: Task) -> Call:
     return replace(call, entry="model_search", arguments=[*settings, *call.arguments])
 
 
-def model_submission(problem: Problem) -> Program:
+def model_submission(problem: Problem) -> Submission:
     """The reference as a student would hand it in."""
     parameters = _PARAMETERS[problem.kind]
     source = "from model_solver import model_search\n"
@@ -37,4 +38,4 @@ def model_submission(problem: Problem) -> Program:
         settings = f"'{problem.kind}', '{goal}', {sorted(map(str, rules))}"
         source += f"\n\ndef {entry}({parameters}):\n"
         source += f"    return model_search({settings}, {parameters})\n"
-    return Program(Language.PYTHON, {**model_program().files, "solver.py": source.encode()})
+    return Submission(Language.PYTHON, {**model_program().files, "solver.py": source.encode()})

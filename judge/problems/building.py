@@ -69,7 +69,9 @@ class Builder(Sections):
         entries = self.items(file.samples, ("samples",), MAX_TASKS) if file.samples else ()
         samples = tuple(filter(None, (self.sample(*item, built) for item in entries)))
         languages = tuple(dict.fromkeys(file.languages))
-        return Problem(name, file.title, file.kind, tasks, languages, samples, self.files)
+        return Problem(
+            name, file.title, file.kind, tasks, languages, samples, self.files, file.total_seconds
+        )
 
     def task(self, path: KeyPath, data: Any, kind: Kind | None) -> Task | None:
         before = len(self.flaws)

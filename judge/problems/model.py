@@ -96,6 +96,8 @@ class Problem:
     samples: tuple[Sample, ...]
     files: Mapping[str, bytes] = field(repr=False)
     """The whole folder by relative POSIX path: enough to load the problem again anywhere."""
+    total_seconds: float | None = None
+    """The budget of one whole grading; None for the default that `grading.budget` derives."""
 
     @property
     def max_score(self) -> float:

@@ -151,3 +151,5 @@ class ProblemFile(Section):
     tasks: SkipValidation[Annotated[list[TaskFile], Field(min_length=1, max_length=MAX_TASKS)]]
     samples: SkipValidation[Annotated[list[SampleFile], Field(max_length=MAX_TASKS)]] = []
     """Solvers with the verdicts that they should get."""
+    total_seconds: Annotated[float, Field(ge=1, le=3600)] | None = None
+    """The time that one whole grading may take. By default it is derived from the tasks."""

@@ -5,7 +5,7 @@ import pytest
 from judge.audit.findings import RuleFinding
 from judge.classroom.overrides import Unsettled, blank_overrides, read_overrides
 from judge.classroom.students import call_roll
-from judge.core.errors import ProblemError
+from judge.core.errors import ProblemError, SubmissionError
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
 from judge.grading.result import CaseResult
@@ -22,7 +22,9 @@ def unproven():
     cases = (CaseResult("four", CaseVerdict.ACCEPTED),)
     rules = {Rule.BACKTRACKING: RuleFinding(RuleVerdict.UNPROVEN, 0, 0, "No trace.")}
     task = score_task(PROBLEM.tasks[0], cases, rules, None)
-    return replace(ungradable(PROBLEM, "", "none"), tasks=(task,), score=task.score)
+    return replace(
+        ungradable(PROBLEM, SubmissionError(""), "none"), tasks=(task,), score=task.score
+    )
 
 
 def settle(text, student="a", result=None):
@@ -36,7 +38,9 @@ def test_without_a_decision_an_unproven_rule_is_unsettled_and_earns_nothing():
 
 
 def test_code_that_does_not_load_leaves_nothing_to_settle():
-    assert settle("", result=ungradable(PROBLEM, "No files.", "none")).unsettled == ()
+    assert (
+        settle("", result=ungradable(PROBLEM, SubmissionError("No files."), "none")).unsettled == ()
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from judge.classroom.pages import IndexRow, render_index
+from judge.core.errors import SubmissionError
 from judge.grading.grader import ungradable
 from judge.problems.loading import load_problem
 from tests.browser import browser, page  # noqa: F401
@@ -77,7 +78,12 @@ def test_nothing_spills_over_on_a_phone(index):
 
 def test_the_index_of_samples_groups_them_by_problem():
     rows = [
-        IndexRow("<a>.py", "A sample.", f"{name}/a b.html", ungradable(load_problem(name), "", "x"))
+        IndexRow(
+            "<a>.py",
+            "A sample.",
+            f"{name}/a b.html",
+            ungradable(load_problem(name), SubmissionError(""), "x"),
+        )
         for name in ("queens", "csp-steps", "queens")
     ]
     html = render_index("Demo", rows)

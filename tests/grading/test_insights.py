@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from judge.audit.findings import Diagnosis, RuleFinding
+from judge.core.errors import SubmissionError
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
 from judge.grading.insights import CommonFault, Fault, commonest_faults, distribution, faults
@@ -19,7 +20,7 @@ def test_no_scores():
 
 
 def test_each_fault_counts_once_and_code_that_does_not_load_has_only_that():
-    result = ungradable(load_problem("queens"), "No files.", "none")
+    result = ungradable(load_problem("queens"), SubmissionError("No files."), "none")
     wrong = CaseResult("a", CaseVerdict.WRONG_ANSWER)
     task = replace(
         result.tasks[0],

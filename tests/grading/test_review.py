@@ -6,6 +6,7 @@ import pytest
 
 from judge import load_problem
 from judge.audit.findings import RuleFinding
+from judge.core.errors import SubmissionError
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
@@ -25,7 +26,9 @@ def result_of(task=EVERY, verdict="used", speed=None, cases=("accepted",)):
     rules = dict.fromkeys(task.requires, RuleFinding(RuleVerdict(verdict), 0, 0, ""))
     cases = tuple(CaseResult("a", CaseVerdict(case), shown=(0,)) for case in cases)
     scored = score_task(task, cases, rules, speed)
-    return replace(ungradable(PROBLEM, "", "none"), tasks=(scored,), score=scored.score)
+    return replace(
+        ungradable(PROBLEM, SubmissionError(""), "none"), tasks=(scored,), score=scored.score
+    )
 
 
 def kinds(result):
@@ -76,7 +79,7 @@ def test_unreadable_files_and_interrupted_tasks_wait_until_the_score_is_confirme
 def test_a_result_of_the_first_release_is_judged_alike():
     stored = json.loads(RELEASED.read_text())
     assert not needs_review(Result.from_json(json.dumps(stored)))
-    task = stored["tasks"][0]
+    task = stored["tasks"][1]
     task["rules"]["backtracking"]["verdict"] = "unproven"
     assert kinds(Result.from_json(json.dumps(stored))) == [
         ("unproven", task["name"], "backtracking")

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from judge import load_problem
 from judge.audit.findings import RuleFinding
+from judge.core.errors import SubmissionError
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
 from judge.grading.result import CaseResult, Speed
@@ -55,7 +56,7 @@ def test_answers_earn_their_share():
 
 
 def overridden(task, verdict):
-    result = replace(ungradable(PROBLEM, "", "none"), tasks=(task,))
+    result = replace(ungradable(PROBLEM, SubmissionError(""), "none"), tasks=(task,))
     result = override_rule(result, "every", Rule.BACKTRACKING, verdict, "Read it.")
     assert result.score == result.tasks[0].score == sum(points(result.tasks[0]))
     return points(result.tasks[0])

@@ -64,7 +64,7 @@ def _result(problem: Problem, seed: int) -> Result:
         try:
             submission = read_submission(_HOME / "submission")
         except SubmissionError as error:
-            return ungradable(problem, str(error), sandbox.name, seed)
+            return ungradable(problem, error, sandbox.name, seed)
         return grade(problem, submission, sandbox, seed)
 
 
