@@ -20,9 +20,10 @@ SAMPLES = ("samples/solution.py", "samples/lab_report.py", "samples/crash.py")
 
 
 def build(students, attempts):
-    from judge.course import intake, versions
+    from judge.course.assignments import versions
     from judge.course.models import Submission
     from judge.course.queue.models import Job
+    from judge.course.submissions import intake
     from judge.grading.samples import sample_submission
     from judge.problems.loading import load_problem
     from judge.sandbox.choose import open_sandbox

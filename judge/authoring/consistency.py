@@ -7,7 +7,7 @@ from itertools import combinations
 from judge.authoring.outcome import Doubt
 from judge.core.errors import Flaw
 from judge.core.terms import Rule
-from judge.problems.handout import STARTER, STATEMENT, pictures, starter, statement
+from judge.handout.handout import STARTER, STATEMENT, pictures, starter, statement
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Task
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.core.terms import Language
-from judge.problems.handout import handout, statement_html
+from judge.handout.handout import handout, statement_html
 from judge.problems.model import Problem
 from judge.reports.environment import standalone_page
 

@@ -30,7 +30,7 @@ def command(port: int, host: str, jobs: int | None, demo: bool, sandbox_name: st
     setup(secret=True)
     from django.conf import settings
 
-    from judge.course.links import first_account_link
+    from judge.course.accounts.links import first_account_link
     from judge.course.operations import preparation, processes
     from judge.course.operations.supervisor import supervise
     from judge.course.queue.tickets import redis_url

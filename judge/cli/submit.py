@@ -36,7 +36,7 @@ def command(
     from rich.console import Console
 
     from judge.core.errors import JudgeError
-    from judge.course.client import Client, receipt_lines
+    from judge.course.api.client import Client, receipt_lines
     from judge.grading.result import Result
     from judge.intake.submission import read_submission
     from judge.reports.terminal import print_result, progress_line

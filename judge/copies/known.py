@@ -7,7 +7,7 @@ from judge.copies.fingerprints import digests, fingerprint
 from judge.copies.matching import Known, Original
 from judge.copies.tokens import is_source
 from judge.grading.result import Source
-from judge.problems.handout import starter
+from judge.handout.handout import starter
 from judge.problems.model import Problem
 
 

@@ -7,10 +7,10 @@ from judge.course.queue.handlers import Handler, register
 
 # Stored in the job table, so a kind keeps its name.
 _JOBS = {
-    "submission": "judge.course.results",
-    "regrade": "judge.course.regrades",
-    "problem": "judge.course.versions",
-    "copies": "judge.course.copy_scans",
+    "submission": "judge.course.submissions.results",
+    "regrade": "judge.course.grades.regrades",
+    "problem": "judge.course.assignments.versions",
+    "copies": "judge.course.reviewing.copy_scans",
 }
 
 

@@ -6,8 +6,11 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from judge.course import intake, links, reviews, versions
+from judge.course.accounts import links
+from judge.course.assignments import versions
 from judge.course.models import Assignment, Course, Link, Member, Role, Submission, User
+from judge.course.reviewing import reviews
+from judge.course.submissions import intake
 from judge.grading.samples import sample_submission
 from judge.problems.loading import load_problem
 from judge.problems.model import Problem

@@ -93,7 +93,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "judge.course.middleware.Defaults",
+    "judge.course.web.middleware.Defaults",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -109,7 +109,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [_TEMPLATES],
-        "OPTIONS": {"environment": "judge.course.templating.environment"},
+        "OPTIONS": {"environment": "judge.course.web.templating.environment"},
     }
 ]
 STATIC_URL = "/static/"
@@ -135,7 +135,7 @@ LOGIN_URL = "sign-in"
 SESSION_COOKIE_NAME = "judge_session"
 CSRF_COOKIE_NAME = "judge_csrf"
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "judge.course.views.courses.stale_form"
+CSRF_FAILURE_VIEW = "judge.course.courses.views.stale_form"
 # Each route has a limit of its own, which is checked before the body is read.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
 

@@ -4,20 +4,18 @@ from functools import partial
 
 from django.urls import include, path
 
-from judge.course.access import Access, route
+from judge.course.accounts import sign_in_views as entry
+from judge.course.accounts import views as accounts
+from judge.course.api import views as api
+from judge.course.assignments import views as posting
+from judge.course.courses import views as courses
 from judge.course.limits import REQUEST_MB
-from judge.course.views import (
-    accounts,
-    api,
-    courses,
-    entry,
-    handing_in,
-    people,
-    posting,
-    reviewing,
-    submissions,
-    whole_class,
-)
+from judge.course.people import views as people
+from judge.course.reviewing import class_views as whole_class
+from judge.course.reviewing import views as reviewing
+from judge.course.submissions import handing_in_views as handing_in
+from judge.course.submissions import views as submissions
+from judge.course.web.access import Access, route
 
 ANYONE, SIGNED_IN, CREATOR, ADMIN = Access.ANYONE, Access.SIGNED_IN, Access.CREATOR, Access.ADMIN
 MEMBER, STAFF, INSTRUCTOR = Access.MEMBER, Access.STAFF, Access.INSTRUCTOR

@@ -8,7 +8,7 @@ import pytest
 
 from judge.copies import Known, Original, find_copies, fingerprint, known_code, matching
 from judge.grading.result import Source
-from judge.problems.handout import starter
+from judge.handout.handout import starter
 from judge.problems.loading import bundled_problems, load_problem
 from tests.copies.disguises import DISGUISES, corpus, disguised
 

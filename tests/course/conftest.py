@@ -1,6 +1,7 @@
 import pytest
 
-from judge.course import results, versions
+from judge.course.assignments import versions
+from judge.course.submissions import results
 from judge.sandbox.choose import open_sandbox
 from tests.course.queue.draining import drain
 from tests.course.world import World

@@ -8,7 +8,7 @@ import sys
 import pytest
 from django.core.management import call_command
 
-from judge.course import links
+from judge.course.accounts import links
 from judge.course.demo import create_demo
 from judge.course.models import Course, Submission
 from tests.course.world import Visitor

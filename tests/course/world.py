@@ -6,9 +6,11 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from judge.course import intake, tokens, versions
+from judge.course.accounts import tokens
+from judge.course.assignments import versions
+from judge.course.grades.standings import standing
 from judge.course.models import Course, Role, User
-from judge.course.standings import standing
+from judge.course.submissions import intake
 from judge.problems.loading import problem_from_files
 
 PASSWORD = "correct horse battery"

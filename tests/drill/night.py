@@ -16,10 +16,11 @@ from django.db import connection
 from django.utils import timezone
 
 from judge.core.terms import Language
-from judge.course import tokens, versions
+from judge.course.accounts import tokens
+from judge.course.assignments import versions
 from judge.course.models import Assignment, Course, Grading, Member, Submission, User
 from judge.course.queue.models import Fault, Job, Worker
-from judge.course.results import full_result
+from judge.course.submissions.results import full_result
 from judge.grading.grader import grade
 from judge.grading.samples import sample_submission
 from judge.problems.loading import load_problem

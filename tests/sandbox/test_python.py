@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from judge.core.terms import Goal, Kind
-from judge.problems.handout import starter
+from judge.handout.handout import starter
 from judge.problems.loading import bundled_problems, load_problem
 from judge.sandbox.protocol import Status
 from tests.sandbox.backends import opened

@@ -1,5 +1,5 @@
-from judge.course.access import Access, route
 from judge.course.operations import views
+from judge.course.web.access import Access, route
 
 urlpatterns = [
     route("health", views.health, Access.ANYONE, "health"),

@@ -9,12 +9,12 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from judge.course.access import Visit
 from judge.course.models import Role
 from judge.course.operations.status import CONCERNS, current_status
 from judge.course.queue import jobs
 from judge.course.queue.leases import MOST_TRIES
 from judge.course.queue.models import Fault, Job, JobQuerySet, State, Worker
+from judge.course.web.access import Visit
 from judge.reports.text import count
 
 _MOST_ROWS = 20

@@ -12,7 +12,8 @@ def contents():
 
 
 def _submission(submission):
-    from judge.course import results, storage, versions
+    from judge.course.assignments import versions
+    from judge.course.submissions import results, storage
 
     result = results.full_result(submission)
     return {

@@ -39,7 +39,10 @@ def varied_result(sandbox):
 def fill_site(sandbox):
     from django.utils import timezone
 
-    from judge.course import intake, models, reviews, versions
+    from judge.course import models
+    from judge.course.assignments import versions
+    from judge.course.reviewing import reviews
+    from judge.course.submissions import intake
     from tests.course.queue.draining import drain
 
     course = models.Course.objects.create(name="Sample course", time_zone="Asia/Shanghai")

@@ -78,7 +78,7 @@ def test_a_backup_is_of_one_instant_and_holds_up_no_writer():
 
 @in_process
 def test_a_restored_site_goes_on_and_refuses_a_second_restore():
-    from judge.course.links import first_account_link
+    from judge.course.accounts.links import first_account_link
 
     first_account_link()  # a new site is running
     with BACKUP.open("rb") as file:

@@ -1,0 +1,120 @@
+"""Links that stand in for mail: the first account, passwords, and invitations for staff."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from judge.course.accounts.tokens import digest
+from judge.course.models import Link, Member, Role, Token, User
+from judge.course.web.refusals import Refusal
+
+LIFE_DAYS = 14
+Purpose = Link.Purpose
+
+
+def _draft(purpose: Purpose, **fields: object) -> tuple[Link, str]:
+    secret = secrets.token_urlsafe(24)
+    expires_at = timezone.now() + timedelta(days=LIFE_DAYS)
+    link = Link(digest=digest(secret), purpose=purpose, expires_at=expires_at, **fields)
+    return link, reverse("link", args=[secret])
+
+
+def issue(purpose: Purpose, **fields: object) -> str:
+    """The path of a new link."""
+    link, path = _draft(purpose, **fields)
+    link.save()
+    return path
+
+
+@transaction.atomic
+def first_account_link() -> str | None:
+    """The path at which to create the administrator, while there is none."""
+    # Called at each start, which ends the links that the start before printed.
+    Link.objects.filter(purpose__in=(Purpose.FIRST_ACCOUNT, Purpose.DEMO)).delete()
+    return None if _has_admin() else issue(Purpose.FIRST_ACCOUNT)
+
+
+def _has_admin() -> bool:
+    return User.objects.filter(is_admin=True, is_active=True).exists()
+
+
+def password_links(issuer: User, users: Sequence[User]) -> dict[int, str]:
+    """Paths by user id, for those of the users whose password the issuer may reset."""
+    drafts = {
+        user.pk: _draft(Purpose.PASSWORD, issuer=issuer, user=user)
+        for user in resettable(issuer, users)
+    }
+    Link.objects.bulk_create(link for link, _ in drafts.values())
+    return {key: path for key, (_, path) in drafts.items()}
+
+
+def resettable(issuer: User, users: Sequence[User]) -> list[User]:
+    """Whoever holds a password link holds the account, so it must give the issuer nothing new.
+
+    Anyone can be put on a roster. So an instructor may reset only an account that has no place
+    outside their own courses, or that their roster created and nobody has used yet.
+    """
+    if not issuer.is_active:
+        return []
+    if issuer.is_admin:
+        return list(users)
+    teaching = issuer.memberships.filter(role=Role.INSTRUCTOR, active=True)
+    taught = set(teaching.values_list("course", flat=True))
+    places: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    memberships = Member.objects.filter(user__in=users).order_by("id")
+    for user_id, course, role in memberships.values_list("user", "course", "role"):
+        places[user_id].append((course, role))
+
+    def may_reset(user: User) -> bool:
+        courses = [course for course, _ in places[user.pk]]
+        roles = {role for _, role in places[user.pk]}
+        if user.is_admin or user.creates_courses or Role.INSTRUCTOR in roles or not courses:
+            return False
+        unused = not user.password and roles == {Role.STUDENT}
+        return taught.issuperset(courses) or (unused and courses[0] in taught)
+
+    return [user for user in users if may_reset(user)]
+
+
+def find(secret: str) -> Link:
+    """The issuer's right is checked again, since it may have lapsed since."""
+    link = Link.objects.filter(digest=digest(secret), expires_at__gt=timezone.now()).first()
+    if link is None or not _still_allowed(link):
+        raise _gone()
+    return link
+
+
+def _still_allowed(link: Link) -> bool:
+    if link.user and not link.user.is_active:
+        return False
+    if link.purpose == Purpose.PASSWORD:
+        return bool(link.issuer and link.user and resettable(link.issuer, [link.user]))
+    if link.purpose == Purpose.INVITATION:
+        instructors = Member.objects.filter(role=Role.INSTRUCTOR, active=True, user__is_active=True)
+        return instructors.filter(course=link.course_id, user=link.issuer_id).exists()
+    return link.purpose == Purpose.DEMO or not _has_admin()
+
+
+def spend(link: Link) -> None:
+    """Inside the transaction that acts on it: of two who use it at once, one is refused."""
+    deleted, _ = Link.objects.filter(pk=link.pk).delete()
+    if not deleted:
+        raise _gone()
+
+
+def set_password(user: User, password: str) -> None:
+    """Whoever knew the old one loses their sessions, the token and any other link."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    Token.objects.filter(user=user).delete()
+    Link.objects.filter(user=user).delete()
+
+
+def _gone() -> Refusal:
+    message = "This link has been used, has expired or was withdrawn. Ask for a new one."
+    return Refusal(message, status=404)

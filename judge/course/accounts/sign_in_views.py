@@ -1,0 +1,139 @@
+"""Ways in: a password, a join code, or a link."""
+
+from django.contrib import auth, messages
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from judge.course.accounts import links
+from judge.course.accounts.forms import JoinCode, NewAccount, NewPassword, SignIn
+from judge.course.courses import log
+from judge.course.models import Course, Link, Member, Role, User
+from judge.course.web import throttle
+from judge.course.web.pages import page, posted, status_of
+from judge.course.web.refusals import Refusal
+
+_RANKS = list(Role.values)
+
+
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignIn(posted(request))
+    if form.is_valid():
+        if user := check_password(request, **form.cleaned_data):
+            auth.login(request, user)
+            SessionStore.clear_expired()
+            throttle.forget_expired()
+            onward = request.GET.get("next", "")
+            local = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
+            return redirect(onward if local else "/")
+        form.add_error(None, "That username and password do not match.")
+    return page(
+        request, "entry/sign_in", status_of(form), form=form, empty=not User.objects.exists()
+    )
+
+
+def check_password(request: HttpRequest, username: str, password: str) -> User | None:
+    """The try is counted first, so that guesses made at the same moment all count."""
+    address = throttle.address(request)
+    with transaction.atomic():
+        strikes = [
+            throttle.GUESSES.take(address),
+            throttle.PASSWORDS_AT_ADDRESS.take((username, address)),
+            throttle.PASSWORDS_OF_ACCOUNT.take(username),
+        ]
+    user = auth.authenticate(request, username=username, password=password)
+    if user:
+        with transaction.atomic():
+            for strike in strikes:
+                strike.delete()
+    return user
+
+
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("sign-in")
+
+
+def join(request: HttpRequest) -> HttpResponse:
+    form = JoinCode(request.GET if "code" in request.GET else None)
+    if form.is_valid():
+        strike = throttle.GUESSES.take(throttle.address(request))
+        if course := Course.objects.filter(join_code=form.cleaned_data["code"]).first():
+            strike.delete()
+            return _enter(request, course, Role.STUDENT, None)
+        form.add_error("code", "No course has this code. It may have been changed or turned off.")
+    return page(request, "entry/code", status_of(form), form=form)
+
+
+def link(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening a link changes nothing, since mail scanners and chat programs open links too."""
+    found = links.find(secret)
+    if found.course:
+        return _enter(request, found.course, Role(found.role), found)
+    if found.user is None:
+        return _first_account(request, found)
+    if found.purpose == Link.Purpose.PASSWORD:
+        return _password(request, found, found.user)
+    if request.method == "POST":
+        auth.login(request, found.user)
+        return redirect("home")
+    return page(request, "entry/demo", account=found.user)
+
+
+def _first_account(request: HttpRequest, found: Link) -> HttpResponse:
+    form = NewAccount(posted(request))
+    if form.is_valid():
+        with transaction.atomic():
+            links.spend(found)
+            user = form.save(is_admin=True, creates_courses=True)
+        auth.login(request, user)
+        return redirect("home")
+    return page(request, "entry/first", status_of(form), form=form)
+
+
+def _password(request: HttpRequest, found: Link, user: User) -> HttpResponse:
+    form = NewPassword(posted(request), user)
+    if form.is_valid():
+        with transaction.atomic():
+            links.spend(found)
+            links.set_password(user, form.cleaned_data["password"])
+        auth.login(request, user)
+        messages.success(request, f"Your password is set. Your username is {user.username}.")
+        return redirect("home")
+    return page(request, "entry/password", status_of(form), form=form, account=user)
+
+
+def _enter(request: HttpRequest, course: Course, role: Role, found: Link | None) -> HttpResponse:
+    """Join a course with the account that is signed in, or with a new one."""
+    user = request.user if isinstance(request.user, User) else None
+    form = NewAccount(None if user else posted(request))
+    if request.method == "POST" and (user or form.is_valid()):
+        if user is None:
+            throttle.NEW_ACCOUNTS.take(throttle.address(request))
+        try:
+            with transaction.atomic():
+                member = _enrol(course, user or form.save(), role, found)
+        except IntegrityError:
+            raise Refusal("That username has just been taken.", status=409) from None
+        auth.login(request, member.user)
+        return redirect("course", course.pk)
+    return page(request, "entry/join", status_of(form), form=form, joining=course, role=role)
+
+
+def _enrol(course: Course, user: User, role: Role, invitation: Link | None) -> Member:
+    member, created = course.members.get_or_create(
+        user=user, defaults={"name": user.name, "role": role}
+    )
+    if not member.active and invitation is None:
+        raise Refusal("You were removed from this course. Ask its instructor.", status=403)
+    # An instructor who tries their own invitation must neither spend it nor be demoted.
+    if created or not member.active or _RANKS.index(role) > _RANKS.index(member.role):
+        member.role, member.active = role, True
+        member.save()
+        if invitation:
+            links.spend(invitation)
+        way = "an invitation" if invitation else "the join code"
+        log.people(member, f"Joined as {role.label}, by {way}.", member)
+    return member

@@ -1,0 +1,1 @@
+"""Posting an assignment, and the versions of its problem."""

@@ -1,0 +1,119 @@
+"""Posting a problem, and checking it through the queue before it takes effect."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from django.db import transaction
+from django.urls import reverse
+
+from judge.core.terms import Rule
+from judge.course.courses import log
+from judge.course.models import Assignment, Member, ProblemVersion
+from judge.course.queue import jobs
+from judge.course.submissions import storage
+from judge.course.web.refusals import Refusal
+from judge.problems.loading import problem_from_files, with_tasks
+from judge.problems.model import Problem
+from judge.reports.text import visible
+from judge.sandbox.protocol import Sandbox
+
+JOB = "problem"
+State = ProblemVersion.State
+Choices = Mapping[str, tuple[float, Sequence[Rule]]]
+
+
+def as_written(version: ProblemVersion) -> Problem:
+    """With every task, before the instructor's choices."""
+    return problem_from_files(version.name, storage.files(version.archive))
+
+
+def problem_of(version: ProblemVersion) -> Problem:
+    return _load(version, version.created_at)
+
+
+@lru_cache(maxsize=16)
+def _load(version: ProblemVersion, _created_at: object) -> Problem:
+    """The time tells apart versions that had the same id in a database since restored."""
+    if version.choices is None:
+        return as_written(version)
+    choices = {
+        task: (points, tuple(map(Rule, rules))) for task, (points, rules) in version.choices.items()
+    }
+    return with_tasks(as_written(version), choices)
+
+
+@transaction.atomic
+def post(
+    assignment: Assignment,
+    problem: Problem,
+    choices: Choices | None = None,
+    *,
+    actor: Member | None = None,
+    check: bool = False,
+) -> ProblemVersion:
+    """A new version. It takes effect at once or, with `check`, when it has proved sound."""
+    adjusted = problem if choices is None else with_tasks(problem, choices)
+    Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
+    version = ProblemVersion.objects.create(
+        assignment=assignment,
+        number=assignment.versions.count() + 1,
+        name=problem.name,
+        archive=storage.keep_files(problem.files),
+        choices=choices,
+        max_score=adjusted.max_score,
+        state=State.CHECKING if check else State.SOUND,
+    )
+    log.assignment(actor, assignment, f"Posted version {version.number} of the problem.")
+    if check:
+        jobs.enqueue(
+            JOB,
+            version.pk,
+            owner=f"course-{assignment.course_id}",
+            scope=str(assignment.course_id),
+            label=f"problem version {version.pk}",
+            link=reverse("problem", args=[assignment.pk]),
+        )
+    else:
+        use(version, actor)
+    return version
+
+
+@transaction.atomic
+def use(version: ProblemVersion, actor: Member | None) -> None:
+    if version.state not in (State.SOUND, State.FLAWED):
+        raise Refusal("This version has not been checked yet.", status=409)
+    assignment = version.assignment
+    assignment.version = version
+    assignment.save(update_fields=["version"])
+    despite = ", despite its flaws" if version.state == State.FLAWED else ""
+    log.assignment(actor, assignment, f"Put version {version.number} into use{despite}.")
+
+
+def run(version_id: int, sandbox: Sandbox) -> str:
+    from judge.authoring.verify import verify  # Only workers need it.
+
+    version = ProblemVersion.objects.select_related("assignment").get(pk=version_id)
+    verification = verify(problem_of(version), sandbox, seed=version.assignment.seed)
+    found = verification.flaws, verification.warnings
+    return json.dumps([[visible(str(flaw)) for flaw in flaws] for flaws in found])
+
+
+def store(version_id: int, outcome: str) -> None:
+    version = ProblemVersion.objects.get(pk=version_id)
+    assignment = Assignment.objects.select_for_update(no_key=True).get(pk=version.assignment_id)
+    version.flaws, version.warnings = json.loads(outcome)
+    version.state = State.FLAWED if version.flaws else State.SOUND
+    version.save()
+    # Checks may end out of order.
+    superseded = assignment.version is not None and assignment.version.number > version.number
+    if not version.flaws and not superseded:
+        use(version, None)
+
+
+def give_up(version_id: int, cause: str) -> None:
+    ProblemVersion.objects.filter(pk=version_id).update(state=State.FAULT, fault=cause)
+
+
+def reopen(version_id: int) -> None:
+    ProblemVersion.objects.filter(pk=version_id).update(state=State.CHECKING, fault="")

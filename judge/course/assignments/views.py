@@ -1,0 +1,230 @@
+"""What an instructor does to an assignment: its settings, problem, items and extensions."""
+
+from datetime import datetime
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+
+from judge.course.assignments import versions
+from judge.course.assignments.forms import (
+    ExtensionForm,
+    Item,
+    ProblemSource,
+    Reason,
+    Settings,
+    Tasks,
+)
+from judge.course.courses import log
+from judge.course.grades.standings import hidden_released
+from judge.course.models import Assignment, Blob, Course, Extension, MarkedItem, ProblemVersion
+from judge.course.queue import jobs
+from judge.course.web.access import Visit
+from judge.course.web.pages import download, page, posted, status_of
+from judge.course.web.refusals import Refusal
+from judge.course.web.times import when
+from judge.files.archives import write_zip
+from judge.reports.text import count, points
+
+
+def create(request: Visit, course: Course) -> HttpResponse:
+    draft = Assignment(course=course, opens_at=timezone.now().replace(second=0, microsecond=0))
+    form = Settings(posted(request), draft)
+    source = ProblemSource(posted(request), request.FILES or None)
+    if all([form.is_valid(), source.is_valid()]):
+        with transaction.atomic():
+            assignment = form.save()
+            _post(request, assignment, source)
+        return redirect("problem", assignment.pk)
+    return page(request, "posting/new", status_of(form, source), form=form, source=source)
+
+
+def _post(request: Visit, assignment: Assignment, source: ProblemSource) -> None:
+    uploaded = not source.cleaned_data["bundled"]
+    versions.post(assignment, source.problem, actor=request.member, check=uploaded)
+
+
+def settings(request: Visit, assignment: Assignment) -> HttpResponse:
+    form = Settings(posted(request), Assignment.objects.get(pk=assignment.pk))
+    if form.is_valid():
+        changed = [
+            name
+            for name in form.Meta.fields
+            if getattr(form.instance, name) != getattr(assignment, name)
+        ]
+        with transaction.atomic():
+            form.instance.save(update_fields=changed)
+            for name in changed:
+                old, new = (_shown(getattr(each, name)) for each in (assignment, form.instance))
+                what = (
+                    "Edited the notes."
+                    if name == "notes"
+                    else f"{form[name].label}: {old} → {new}."
+                )
+                log.assignment(request.member, assignment, what, form.cleaned_data["why"])
+        messages.success(request, "Saved.")
+        return redirect("assignment", assignment.pk)
+    unused = not assignment.submissions.exists()
+    return page(
+        request,
+        "posting/settings",
+        status_of(form),
+        assignment=assignment,
+        form=form,
+        unused=unused,
+    )
+
+
+def _shown(value: object) -> str:
+    return when(value) if isinstance(value, datetime) else "none" if value is None else str(value)
+
+
+@transaction.atomic
+def publish(request: Visit, assignment: Assignment) -> HttpResponse:
+    assignment.published = True
+    assignment.save(update_fields=["published"])
+    log.assignment(request.member, assignment, "Published.")
+    messages.success(request, "Published.")
+    return redirect("assignment", assignment.pk)
+
+
+@transaction.atomic
+def delete(request: Visit, assignment: Assignment) -> HttpResponse:
+    if assignment.submissions.exists():
+        raise Refusal("It has submissions, so it cannot be deleted. Unpublish it.", status=409)
+    jobs.cancel(versions.JOB, assignment.versions.values_list("id", flat=True))
+    blobs = list(assignment.versions.values_list("archive", flat=True))
+    log.assignment(request.member, assignment, f"Deleted the assignment {assignment.title}.")
+    assignment.delete()
+    Blob.objects.filter(pk__in=blobs).delete()
+    messages.success(request, "Deleted.")
+    return redirect("course", assignment.course_id)
+
+
+def _tasks_form(data: Any, assignment: Assignment) -> tuple[Tasks, ProblemVersion]:
+    base = assignment.versions.latest("number")
+    return Tasks(data, versions.as_written(base), versions.problem_of(base)), base
+
+
+def problem(request: Visit, assignment: Assignment, **bound: Any) -> HttpResponse:
+    item_forms = [Item(None, each) for each in assignment.items.all()]
+    item_forms.append(Item(None, MarkedItem(assignment=assignment)))
+    if item := bound.get("item"):
+        item_forms = [item if f.instance.pk == item.instance.pk else f for f in item_forms]
+    return page(
+        request,
+        "posting/problem",
+        400 if bound else 200,
+        assignment=assignment,
+        versions=list(assignment.versions.order_by("-number")),
+        outdated=assignment.submissions.exclude(version=assignment.version_id).count(),
+        tasks=bound.get("tasks") or _tasks_form(None, assignment)[0],
+        source=bound.get("source") or ProblemSource(),
+        item_forms=item_forms,
+        workers=jobs.grading_is_possible(),
+    )
+
+
+def adjust(request: Visit, assignment: Assignment) -> HttpResponse:
+    form, base = _tasks_form(request.POST, assignment)
+    if request.POST.get("base") != str(base.number):
+        raise Refusal("The problem has changed since you opened the form. Reload it.", status=409)
+    if not form.is_valid():
+        return problem(request, assignment, tasks=form)
+    if form.has_changed():
+        written = versions.as_written(base)
+        versions.post(assignment, written, form.choices, actor=request.member, check=True)
+    else:
+        messages.info(request, "The tasks are as they were.")
+    return redirect("problem", assignment.pk)
+
+
+def replace(request: Visit, assignment: Assignment) -> HttpResponse:
+    source = ProblemSource(request.POST, request.FILES)
+    if not source.is_valid():
+        return problem(request, assignment, source=source)
+    _post(request, assignment, source)
+    return redirect("problem", assignment.pk)
+
+
+def use_version(request: Visit, version: ProblemVersion) -> HttpResponse:
+    versions.use(version, request.member)
+    return redirect("problem", version.assignment_id)
+
+
+def retry_version(request: Visit, version: ProblemVersion) -> HttpResponse:
+    jobs.retry(versions.JOB, version.pk)
+    return redirect("problem", version.assignment_id)
+
+
+def download_version(request: Visit, version: ProblemVersion) -> HttpResponse:
+    data = write_zip(versions.problem_of(version).files)
+    return download(data, f"{version.name}.zip", "application/zip")
+
+
+@transaction.atomic
+def item(request: Visit, assignment: Assignment, item_id: int) -> HttpResponse:
+    """Id 0 stands for a new one."""
+    row = get_object_or_404(assignment.items, pk=item_id) if item_id else None
+    form = Item(request.POST, row or MarkedItem(assignment=assignment))
+    if row and "delete" in request.POST:
+        if row.marks.exists() or row.attachments.exists():
+            raise Refusal(f"{row.name} has marks or files, so it cannot be removed.", status=409)
+        row.delete()
+        log.assignment(request.member, assignment, f"Removed the hand-marked item {row.name}.")
+    elif form.is_valid():
+        saved = form.save()
+        what = f"Set the hand-marked item {saved.name}, of {points(saved.points)} points."
+        log.assignment(request.member, assignment, what)
+    else:
+        return problem(request, assignment, item=form)
+    messages.success(request, "Saved the hand-marked items.")
+    return redirect("problem", assignment.pk)
+
+
+def extensions(request: Visit, assignment: Assignment) -> HttpResponse:
+    form = ExtensionForm(posted(request), assignment)
+    if form.is_valid():
+        student, due_at = form.cleaned_data["student"], form.cleaned_data["due_at"]
+        extra, reason = form.cleaned_data["extra_attempts"] or 0, form.cleaned_data["reason"]
+        with transaction.atomic():
+            extension, _ = assignment.extensions.get_or_create(student=student)
+            # What the form leaves empty stays, so that an extra attempt takes no days away.
+            extension.due_at = due_at or extension.due_at
+            extension.extra_attempts = extra or extension.extra_attempts
+            extension.reason = reason
+            extension.save()
+            what = f"Extension: {_granted(extension)}."
+            log.assignment(request.member, assignment, what, reason, student)
+        messages.success(request, f"{student.name}: {_granted(extension)}.")
+        return redirect("extensions", assignment.pk)
+    return page(
+        request,
+        "posting/extensions",
+        status_of(form),
+        assignment=assignment,
+        form=form,
+        extensions=assignment.extensions.select_related("student").order_by("student__name"),
+        released=hidden_released(assignment),
+    )
+
+
+def _granted(extension: Extension) -> str:
+    due = f"due {when(extension.due_at)}" if extension.due_at else ""
+    extra = count(extension.extra_attempts, "extra attempt") if extension.extra_attempts else ""
+    return "; ".join(filter(None, [due, extra]))
+
+
+@transaction.atomic
+def withdraw_extension(request: Visit, assignment: Assignment, extension_id: int) -> HttpResponse:
+    extension = get_object_or_404(assignment.extensions, pk=extension_id)
+    form = Reason(request.POST)
+    if not form.is_valid():
+        raise Refusal("Give a reason, of at most 500 characters.")
+    what = f"Withdrew the extension: {_granted(extension)}."
+    log.assignment(request.member, assignment, what, form.cleaned_data["reason"], extension.student)
+    extension.delete()
+    return redirect("extensions", assignment.pk)

@@ -1,0 +1,1 @@
+"""A course as a whole: its pages, its settings and its log."""

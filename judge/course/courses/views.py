@@ -1,0 +1,126 @@
+"""A course as a whole: its assignments, its gradebook and its log."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from judge.course.courses.forms import CourseForm
+from judge.course.grades.gradebook import Gradebook, assignments_of
+from judge.course.grades.standings import Standings
+from judge.course.models import Course, Member, Role
+from judge.course.reviewing import review_queue
+from judge.course.reviewing.forms import LogFilter
+from judge.course.web.access import Visit
+from judge.course.web.fields import StudentFilter
+from judge.course.web.pages import download, page, paged, posted, status_of
+from judge.course.web.refusals import Refusal, breakdown, refusal_response
+from judge.files.sheets import write_sheet
+
+
+def home(request: Visit) -> HttpResponse:
+    places = request.user.memberships.filter(active=True).select_related("course")
+    return page(request, "home", places=places.order_by("-course_id"))
+
+
+def create(request: Visit) -> HttpResponse:
+    form = CourseForm(posted(request))
+    if form.is_valid():
+        with transaction.atomic():
+            course = form.save()
+            course.members.create(user=request.user, name=request.user.name, role=Role.INSTRUCTOR)
+        return redirect("course", course.pk)
+    return page(request, "courses/new", status_of(form), form=form)
+
+
+def settings(request: Visit, course: Course) -> HttpResponse:
+    form = CourseForm(posted(request), instance=Course.objects.get(pk=course.pk))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Saved.")
+        return redirect("course", course.pk)
+    return page(request, "courses/settings", status_of(form), form=form)
+
+
+def overview(request: Visit, course: Course) -> HttpResponse:
+    assignments = list(assignments_of(course))
+    if not request.member.is_staff:
+        visible = [each for each in assignments if each.is_visible]
+        own = Standings(visible, [request.member])
+        rows = [(each, own.of(each, request.member)) for each in visible]
+        return page(request, "courses/student", rows=rows)
+
+    students = list(course.students())
+    standings, asked = Standings(assignments), review_queue.open_requests(assignments)
+    submitted, waiting = Counter[int](), Counter[int]()
+    for each in assignments:
+        items = len(each.items.all())
+        for student in students:
+            standing = standings.of(each, student)
+            entries = review_queue.student_entries(student, standing, asked, items)
+            submitted[each.pk] += bool(standing.attempts)
+            waiting[each.pk] += sum(entry.need.is_urgent for entry in entries)
+    return page(
+        request,
+        "courses/staff",
+        assignments=assignments,
+        students=len(students),
+        submitted=submitted,
+        waiting=waiting,
+    )
+
+
+def matching(members: QuerySet[Member], form: StudentFilter) -> QuerySet[Member]:
+    name, section = form.cleaned_data.get("name", ""), form.cleaned_data.get("section")
+    found = members.select_related("user").filter(
+        Q(name__icontains=name) | Q(user__username__icontains=name) | Q(student_id__icontains=name)
+    )
+    return found.filter(section=section) if section else found
+
+
+def gradebook(request: Visit, course: Course) -> HttpResponse:
+    form = StudentFilter(course, request.GET)
+    rows = paged(request, matching(course.students(), form))
+    book = Gradebook(course, list(rows))
+    return page(request, "courses/gradebook", form=form, book=book, rows=rows)
+
+
+def gradebook_csv(request: Visit, course: Course) -> HttpResponse:
+    students = list(matching(course.students(), StudentFilter(course, request.GET)))
+    data = write_sheet(Gradebook(course, students).table())
+    return download(data, f"{course.name} grades.csv", "text/csv; charset=utf-8")
+
+
+def log(request: Visit, course: Course) -> HttpResponse:
+    form = LogFilter(request.GET)
+    form.is_valid()
+    entries = course.log.select_related("actor", "student", "assignment").order_by("-id")
+    if kind := form.cleaned_data.get("kind"):
+        entries = entries.filter(kind=kind)
+    if name := form.cleaned_data.get("name"):
+        entries = entries.filter(student__name__icontains=name)
+    return page(request, "courses/log", form=form, rows=paged(request, entries))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal_response(request, Refusal.not_found())
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = (
+        "The request is malformed, holds too many files or fields, or names a host other than "
+        "the one in JUDGE_PUBLIC_URL."
+    )
+    return breakdown(request, message, 400)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "The form is out of date or came from another site, so nothing was done. Reload it."
+    return refusal_response(request, Refusal(message, status=403))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return breakdown(request, "The site has failed, and has logged why. Please try again.", 500)

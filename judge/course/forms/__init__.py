@@ -1,1 +1,0 @@
-"""What the pages ask for, and what they accept."""

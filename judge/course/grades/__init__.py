@@ -1,0 +1,1 @@
+"""From results to grades: deadlines, the attempt that counts, the gradebook and regrades."""

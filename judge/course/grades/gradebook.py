@@ -1,0 +1,87 @@
+"""Every student's grade in every assignment."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from judge.course.grades.standings import Standing, Standings
+from judge.course.models import Assignment, Course, Member, Role, Submission
+from judge.course.reviewing.review_queue import open_requests
+
+
+@dataclass(frozen=True)
+class Cell:
+    standing: Standing
+    unsettled: Sequence[str]
+    """Why the grade may still change."""
+
+
+@dataclass(frozen=True)
+class Line:
+    student: Member
+    cells: Sequence[Cell]
+
+    @property
+    def total(self) -> float | None:
+        totals = [cell.standing.total for cell in self.cells if cell.standing.total is not None]
+        return round(sum(totals), 2) if totals else None
+
+
+def assignments_of(course: Course) -> QuerySet[Assignment]:
+    found = course.assignments.select_related("version").prefetch_related("items")
+    return found.order_by("due_at", "id")
+
+
+def out_of(assignment: Assignment) -> float:
+    automatic = assignment.version.max_score if assignment.version else 0
+    return round(automatic + sum(item.points for item in assignment.items.all()), 2)
+
+
+class Gradebook:
+    def __init__(self, course: Course, students: Sequence[Member]) -> None:
+        self._students = students
+        work = Submission.objects.filter(assignment=OuterRef("pk"), student__role=Role.STUDENT)
+        self.assignments = list(assignments_of(course).filter(Q(published=True) | Exists(work)))
+        self._standings = Standings(self.assignments, students)
+        self._asked = open_requests(self.assignments)
+        self._items = {each.pk: list(each.items.all()) for each in self.assignments}
+
+    def lines(self) -> list[Line]:
+        return [Line(s, [self._cell(each, s) for each in self.assignments]) for s in self._students]
+
+    def _cell(self, assignment: Assignment, student: Member) -> Cell:
+        standing = self._standings.of(assignment, student)
+        counted, version = standing.counted, assignment.version
+        notes = {
+            "an attempt has no result yet": standing.pending,
+            "an unproven verdict": counted and counted.unsettled,
+            "a review request": any(each.id in self._asked for each in standing.attempts),
+            "graded out of another total": (
+                counted and version and counted.max_score not in (None, version.max_score)
+            ),
+        }
+        for item in self._items[assignment.pk]:
+            unmarked = bool(standing.attempts) and item.pk not in standing.marks
+            notes[f"{item.name} is not marked"] = unmarked
+            notes[f"{item.name} has changed since it was marked"] = item.pk in standing.outdated
+        return Cell(standing, [note for note, holds in notes.items() if holds])
+
+    def table(self) -> Iterator[list[str | float | None]]:
+        """For export. An empty cell is no grade, which is not a zero."""
+        header: list[str | float | None] = ["username", "name", "student id", "section"]
+        for each in self.assignments:
+            header.append(each.title)
+            header += [f"{each.title}: {item.name}" for item in self._items[each.pk]]
+            header.append(f"{each.title}: days late")
+        yield [*header, "total", "unsettled"]
+        for line in self.lines():
+            student, notes = line.student, []
+            row: list[str | float | None]
+            row = [student.user.username, student.name, student.student_id, student.section]
+            for each, cell in zip(self.assignments, line.cells, strict=True):
+                row.append(cell.standing.total)
+                row += [cell.standing.marks.get(item.pk) for item in self._items[each.pk]]
+                row.append(cell.standing.counted.days_late if cell.standing.counted else None)
+                notes += [f"{each.title}: {note}" for note in cell.unsettled]
+            yield [*row, line.total, ". ".join(notes)]

@@ -1,0 +1,1 @@
+"""Who is in a course: rosters, join codes and invitations."""

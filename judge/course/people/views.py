@@ -1,0 +1,166 @@
+"""Who is in a course, and how they get in."""
+
+import secrets
+from collections import Counter
+from dataclasses import astuple
+
+from django.contrib import messages
+from django.core import signing
+from django.db import transaction
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from judge.core.errors import ProblemError
+from judge.course.accounts import links
+from judge.course.courses import log
+from judge.course.courses.views import matching
+from judge.course.grades.gradebook import Gradebook
+from judge.course.models import Course, Link, Member, Role
+from judge.course.people import rosters
+from judge.course.people.forms import Invitation, PersonForm, RosterUpload
+from judge.course.web.access import Visit
+from judge.course.web.fields import StudentFilter
+from judge.course.web.pages import absolute, download, page, paged, posted, status_of
+from judge.course.web.refusals import Refusal
+from judge.files.sheets import write_sheet
+from judge.reports.text import visible
+
+# Without 0, O, 1, I and L, which look alike on a slide.
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+_ASK_ADMIN = "This account has rights beyond your courses: ask the site's administrator."
+
+
+def everyone(request: Visit, course: Course) -> HttpResponse:
+    form = StudentFilter(course, request.GET)
+    members = course.members.order_by("-active", Lower("name"), "id")
+    return page(
+        request,
+        "people/list",
+        form=form,
+        invitation=Invitation(),
+        staff=members.exclude(role=Role.STUDENT).select_related("user"),
+        rows=paged(request, matching(members.filter(role=Role.STUDENT), form)),
+        newcomers=course.students().filter(user__password="").count(),
+        invitations=Link.objects.filter(course=course).count(),
+    )
+
+
+def one(request: Visit, person: Member) -> HttpResponse:
+    return _person_page(request, person, _person_form(request, person))
+
+
+def edit(request: Visit, person: Member) -> HttpResponse:
+    form = _person_form(request, person)
+    if not form.is_valid():
+        return _person_page(request, person, form)
+    with transaction.atomic():
+        form.save()
+        for name in form.changed_data:
+            change = f"{form.initial[name]} → {form.cleaned_data[name]}"
+            log.people(request.member, f"{form[name].label}: {change}.", person)
+    messages.success(request, "Saved.")
+    return redirect("people", person.course_id)
+
+
+def _person_form(request: Visit, person: Member) -> PersonForm:
+    form = PersonForm(posted(request), instance=Member.objects.get(pk=person.pk))
+    if person == request.member:
+        # So that a course always has an instructor.
+        form.fields["role"].disabled = form.fields["active"].disabled = True
+    return form
+
+
+def _person_page(request: Visit, person: Member, form: PersonForm) -> HttpResponse:
+    book = Gradebook(person.course, [person])
+    resettable = bool(links.resettable(request.user, [person.user]))
+    return page(
+        request,
+        "people/one",
+        status_of(form),
+        person=person,
+        form=form,
+        work=list(zip(book.assignments, book.lines()[0].cells, strict=True)),
+        resettable=resettable,
+    )
+
+
+def join_code(request: Visit, course: Course) -> HttpResponse:
+    off = "off" in request.POST
+    course.join_code = None if off else "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
+    course.save(update_fields=["join_code"])
+    log.people(request.member, "Turned the join code off." if off else "Made a new join code.")
+    return redirect("people", course.pk)
+
+
+def invite(request: Visit, course: Course) -> HttpResponse:
+    """A link, not a username: nobody becomes staff by having registered the right name first."""
+    if "withdraw" in request.POST:
+        Link.objects.filter(course=course).delete()
+        log.people(request.member, "Withdrew the unused invitations.")
+        return redirect("people", course.pk)
+    form = Invitation(request.POST)
+    if not form.is_valid():
+        raise Refusal("Choose the role: TA or instructor.")
+    role = Role(form.cleaned_data["role"])
+    path = links.issue(Link.Purpose.INVITATION, issuer=request.user, course=course, role=role)
+    log.people(request.member, f"Made an invitation for one {role.label}.")
+    heading = f"Invitation for one {role.label}"
+    return page(request, "link", heading=heading, link=absolute(request, path))
+
+
+def password_link(request: Visit, person: Member) -> HttpResponse:
+    path = links.password_links(request.user, [person.user]).get(person.user_id)
+    if path is None:
+        raise Refusal(_ASK_ADMIN, status=403)
+    log.people(request.member, "Issued a password link.", person)
+    heading = f"Password link for {person.name}"
+    return page(request, "link", heading=heading, link=absolute(request, path))
+
+
+def password_links(request: Visit, course: Course) -> HttpResponse:
+    students = list(course.students().filter(user__password="").select_related("user"))
+    paths = links.password_links(request.user, [each.user for each in students])
+    rows = [
+        (
+            each.user.username,
+            each.name,
+            each.section,
+            absolute(request, paths[each.user_id]) if each.user_id in paths else "",
+            "" if each.user_id in paths else _ASK_ADMIN,
+        )
+        for each in students
+    ]
+    log.people(request.member, f"Issued password links for new students: {len(paths)}.")
+    data = write_sheet([("username", "name", "section", "link", "note"), *rows])
+    return download(data, f"{course.name} password links.csv", "text/csv; charset=utf-8")
+
+
+def roster(request: Visit, course: Course) -> HttpResponse:
+    """The preview carries the rows, signed, so nothing is stored until they are applied."""
+    salt = f"roster/{course.pk}"
+    form = RosterUpload(None if "rows" in request.POST else posted(request), request.FILES or None)
+    try:
+        if "rows" in request.POST:
+            file, remove, rows = signing.loads(request.POST["rows"], salt=salt, max_age=24 * 3600)
+            entries = [rosters.Entry(*row) for row in rows]
+            messages.success(request, rosters.apply(request.member, entries, file, remove=remove))
+            return redirect("people", course.pk)
+        if form.is_valid():
+            upload, remove = form.cleaned_data["file"], form.cleaned_data["remove"]
+            file = visible(upload.name)
+            entries = rosters.read(upload.read(), file)
+            steps = rosters.plan(course, entries, file, remove=remove)
+            payload = [file, remove, list(map(astuple, entries))]
+            return page(
+                request,
+                "people/preview",
+                steps=steps,
+                counts=Counter(step.action for step in steps),
+                rows=signing.dumps(payload, salt=salt, compress=True),
+            )
+    except signing.BadSignature:
+        raise Refusal("This preview is out of date. Upload the roster again.") from None
+    except ProblemError as error:
+        return page(request, "people/roster", 400, form=form, flaws=error.flaws)
+    return page(request, "people/roster", status_of(form), form=form, flaws=())

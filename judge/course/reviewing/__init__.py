@@ -1,0 +1,1 @@
+"""What staff do with submissions: the review queue, overrides, marks and copies."""

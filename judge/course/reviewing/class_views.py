@@ -1,0 +1,139 @@
+"""Staff's views across a class: what to teach next, copies, and regrades."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from judge.course.assignments.forms import Reason
+from judge.course.grades import regrades
+from judge.course.grades.standings import class_standings
+from judge.course.models import Assignment, CopyFlag, CopyScan, Regrade, Submission
+from judge.course.queue import jobs
+from judge.course.reviewing import copy_scans
+from judge.course.web.access import Visit
+from judge.course.web.fields import StudentFilter
+from judge.course.web.pages import page, paged, refusals_into, status_of
+from judge.course.web.refusals import Refusal
+from judge.grading.insights import Fault, commonest_faults, distribution
+
+
+def insights(request: Visit, assignment: Assignment) -> HttpResponse:
+    """The attempt that counts tells where the class is; the first, what it found hard."""
+    form = StudentFilter(assignment.course, request.GET)
+    first = request.GET.get("attempt") == "first"
+    standings = [
+        standing
+        for student, standing in class_standings(assignment)
+        if form.cleaned_data.get("section", "") in ("", student.section)
+    ]
+    chosen = [
+        next((each for each in standing.attempts if each.score is not None), None)
+        if first
+        else standing.counted
+        for standing in standings
+    ]
+    scores = {each.id: each.score for each in chosen if each and each.score is not None}
+    findings = Submission.objects.filter(pk__in=scores).values_list("findings", flat=True)
+    most = assignment.version.max_score if assignment.version else 0
+    return page(
+        request,
+        "reviewing/insights",
+        assignment=assignment,
+        form=form,
+        first=first,
+        students=len(standings),
+        spread=distribution(list(scores.values()), most),
+        faults=commonest_faults([Fault(*row) for row in rows] for rows in findings),
+    )
+
+
+def copies(request: Visit, assignment: Assignment) -> HttpResponse:
+    if request.method == "POST":
+        copy_scans.start(assignment)
+        return redirect("copies", assignment.pk)
+    copy_scans.refresh(assignment)
+    flags = CopyFlag.objects.filter(submission__assignment=assignment).order_by("-share", "id")
+    return page(
+        request,
+        "reviewing/copies",
+        assignment=assignment,
+        scan=CopyScan.objects.filter(assignment=assignment).first(),
+        rows=paged(request, flags.select_related("submission__student", "other__student")),
+    )
+
+
+def copy(request: Visit, flag: CopyFlag) -> HttpResponse:
+    return page(
+        request,
+        "reviewing/copy",
+        assignment=flag.submission.assignment,
+        flag=flag,
+        comparison=copy_scans.comparison(flag),
+    )
+
+
+def regrade(request: Visit, assignment: Assignment, form: Reason | None = None) -> HttpResponse:
+    form = form or Reason()
+    staged = Regrade.objects.filter(assignment=assignment).first()
+    tally = (
+        staged.gradings.aggregate(
+            all=Count("id"), finished=Count("finished_at"), failed=Count("id", ~Q(fault=""))
+        )
+        if staged
+        else assignment.submissions.aggregate(
+            all=Count("id"), outdated=Count("id", ~Q(version=assignment.version_id))
+        )
+    )
+    changes = regrades.changes(staged) if staged and tally["finished"] == tally["all"] else []
+    return page(
+        request,
+        "posting/regrade",
+        status_of(form),
+        assignment=assignment,
+        staged=staged,
+        tally=tally,
+        rows=paged(request, changes),
+        grades_changed=sum(each.before.total != each.after.total for each in changes),
+        form=form,
+        workers=jobs.grading_is_possible(),
+    )
+
+
+def regrade_all(request: Visit, assignment: Assignment) -> HttpResponse:
+    submissions = assignment.submissions.all()
+    if "outdated" in request.POST:
+        submissions = submissions.exclude(version=assignment.version_id)
+    regrades.start(request.member, assignment, submissions)
+    return redirect("regrade", assignment.pk)
+
+
+def regrade_one(request: Visit, submission: Submission) -> HttpResponse:
+    only = Submission.objects.filter(pk=submission.pk)
+    regrades.start(request.member, submission.assignment, only)
+    return redirect("regrade", submission.assignment_id)
+
+
+def settle_regrade(request: Visit, assignment: Assignment, regrade_id: int) -> HttpResponse:
+    """The id ties the decision to the regrade that was on the screen."""
+    staged = get_object_or_404(Regrade, assignment=assignment, pk=regrade_id)
+    match request.POST.get("action"):
+        case "apply":
+            form = Reason(request.POST)
+            if form.is_valid():
+                with refusals_into(form):
+                    regrades.apply(request.member, staged, form.cleaned_data["reason"])
+                    messages.success(request, "The regrade is applied.")
+            if form.errors:
+                return regrade(request, assignment, form)
+        case "cancel":
+            regrades.cancel(request.member, staged)
+            messages.success(request, "The regrade is cancelled. Nothing has changed.")
+        case "retry":
+            with transaction.atomic():
+                for each in staged.gradings.exclude(fault="").values_list("id", flat=True):
+                    jobs.retry(regrades.JOB, each)
+        case _:
+            raise Refusal("Choose to apply, cancel or retry.")
+    return redirect("regrade", assignment.pk)

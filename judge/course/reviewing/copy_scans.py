@@ -1,0 +1,105 @@
+"""Looking for copies through the queue. A flag never changes a score."""
+
+import json
+from datetime import timedelta
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from markupsafe import Markup
+
+from judge.copies import Original, find_copies, fingerprint, known_code, side_by_side
+from judge.course.assignments import versions
+from judge.course.grades.standings import class_standings
+from judge.course.models import Assignment, CopyFlag, CopyScan, Role, Submission
+from judge.course.queue import jobs
+from judge.course.submissions import storage
+from judge.sandbox.protocol import Sandbox
+
+JOB = "copies"
+_REST = timedelta(minutes=10)
+
+
+@transaction.atomic
+def start(assignment: Assignment) -> None:
+    fresh = {"running": True, "started_at": timezone.now(), "fault": ""}
+    # The job before the scan, which is the order in which the queue locks them.
+    jobs.enqueue(
+        JOB,
+        assignment.pk,
+        owner=f"copies-{assignment.pk}",
+        scope=str(assignment.course_id),
+        label=f"search for copies in assignment {assignment.pk}",
+        link=reverse("copies", args=[assignment.pk]),
+        background=True,
+    )
+    CopyScan.objects.update_or_create(assignment=assignment, defaults=fresh)
+
+
+def refresh(assignment: Assignment) -> None:
+    """Look again if there is new work. Done when staff look, so that it never slows a deadline."""
+    scan = CopyScan.objects.filter(assignment=assignment).first()
+    work = assignment.submissions.filter(student__role=Role.STUDENT)
+    if scan:
+        if scan.running or timezone.now() - scan.started_at < _REST:
+            return
+        work = work.filter(received_at__gt=scan.started_at)
+    if work.exists():
+        start(assignment)
+
+
+def comparison(flag: CopyFlag) -> Markup:
+    first = flag.submission
+    known = known_code(versions.problem_of(first.assignment.version or first.version))
+    if flag.other:
+        name, sources = flag.other.student.name, storage.sources(flag.other.archive)
+    else:
+        name = flag.known
+        sources = [s for each in known.originals if each.name == name for s in each.sources]
+    return side_by_side(first.student.name, storage.sources(first.archive), name, sources, known)
+
+
+def run(assignment_id: int, _sandbox: Sandbox) -> str:
+    """Compares the attempt of each student that counts."""
+    assignment = Assignment.objects.get(pk=assignment_id)
+    if assignment.version is None:
+        return "[]"
+    ids = [
+        (standing.counted or standing.attempts[-1]).id
+        for _, standing in class_standings(assignment)
+        if standing.attempts
+    ]
+    submissions = Submission.objects.filter(pk__in=ids).select_related("archive").order_by("id")
+    prints = {each.pk: fingerprint(storage.sources(each.archive)) for each in submissions}
+    matches = find_copies(prints, known_code(versions.problem_of(assignment.version)))
+    return json.dumps(
+        [
+            {"submission_id": match.first, "share": match.share}
+            | (
+                {"known": match.second.name}
+                if isinstance(match.second, Original)
+                else {"other_id": match.second}
+            )
+            for match in matches
+        ]
+    )
+
+
+def store(assignment_id: int, outcome: str) -> None:
+    """A pair that is flagged again keeps its row, and so its address."""
+    flags = CopyFlag.objects.filter(submission__assignment=assignment_id)
+    old = {(flag.submission_id, flag.other_id, flag.known): flag.pk for flag in flags}
+    new = [CopyFlag(**fields) for fields in json.loads(outcome)]
+    for flag in new:
+        flag.pk = old.get((flag.submission_id, flag.other_id, flag.known))
+    flags.delete()
+    CopyFlag.objects.bulk_create(new)
+    CopyScan.objects.filter(assignment=assignment_id).update(running=False)
+
+
+def give_up(assignment_id: int, cause: str) -> None:
+    CopyScan.objects.filter(assignment=assignment_id).update(running=False, fault=cause)
+
+
+def reopen(assignment_id: int) -> None:
+    CopyScan.objects.filter(assignment=assignment_id).update(running=True, fault="")

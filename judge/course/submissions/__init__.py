@@ -1,0 +1,1 @@
+"""Handing in, and keeping and showing each submission and its result."""

@@ -1,0 +1,155 @@
+"""One submission: its receipt, report and source, for its author and for staff."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpResponse
+from django.utils import timezone
+
+from judge.course.grades.standings import Standing, hidden_released, standing
+from judge.course.models import (
+    Attachment,
+    Comment,
+    CopyFlag,
+    LogEntry,
+    Mark,
+    ReviewRequest,
+    Submission,
+)
+from judge.course.queue import jobs
+from judge.course.reviewing import forms
+from judge.course.submissions import intake, listings, results, storage
+from judge.course.web.access import Visit
+from judge.course.web.pages import download, page
+from judge.course.web.refusals import Refusal
+from judge.grading.result import Result
+from judge.reports.html import render_body
+from judge.reports.source import line_anchor
+
+
+def show(
+    request: Visit, submission: Submission, bound: dict[str, Any] | None = None
+) -> HttpResponse:
+    """`bound` holds a form that was refused, by its name, to be shown again with its errors."""
+    assignment, student = submission.assignment, submission.student
+    result = results.result_for(request.member, submission)
+    own = standing(assignment, student)
+    source = listings.listings(storage.sources(submission.archive))
+    comments: dict[tuple[str, int] | None, list[Comment]] = defaultdict(list)
+    for each in submission.comments.select_related("author").order_by("id"):
+        comments[(each.file, each.line) if each.line else None].append(each)
+    attachments = Attachment.objects.filter(
+        item__assignment=assignment, submission__student=student
+    )
+    marks = Mark.objects.filter(item__assignment=assignment, student=student)
+    context = {
+        "assignment": assignment,
+        "submission": submission,
+        "standing": own,
+        "attempt": own.attempt(submission.pk),
+        "result": result,
+        # What this reader may not see is already gone from the result.
+        "report": result and render_body(result, staff=True, heading=False, source=False),
+        "released": hidden_released(assignment),
+        "source": source,
+        "line_anchor": line_anchor,
+        "comments": comments,
+        "items": list(assignment.items.all()),
+        "attachments": list(attachments.order_by("-id")),
+        "marks": {each.item_id: each for each in marks},
+        "requests": list(submission.requests.order_by("id")),
+        "closed": intake.closed(request.member, own, timezone.now()),
+        **_progress(submission),
+    }
+    if request.member.is_staff:
+        context |= _for_staff(submission, own, result, source)
+    else:
+        context["forms"] = {"ask": forms.Ask()}
+    context["forms"] |= bound or {}
+    template = "submissions/staff" if request.member.is_staff else "submissions/student"
+    return page(request, template, 400 if bound else 200, **context)
+
+
+def _for_staff(
+    submission: Submission, own: Standing, result: Result | None, source: list[listings.Listing]
+) -> dict[str, Any]:
+    flags = CopyFlag.objects.filter(Q(submission=submission) | Q(other=submission))
+    history = LogEntry.objects.filter(
+        assignment=submission.assignment, student=submission.student, kind=LogEntry.Kind.GRADE
+    )
+    elsewhere = ReviewRequest.objects.filter(
+        submission__in=[each.id for each in own.attempts], answered_at=None
+    ).exclude(submission=submission)
+    return {
+        "forms": {
+            "rules": forms.RuleOverrideForm(None, result),
+            "score": score_form(None, submission),
+            "comment": comment_form(None, source),
+            "finish": forms.Finish(),
+        }
+        | {
+            f"mark{item.pk}": forms.mark_form(None, item, own.marks)
+            for item in submission.assignment.items.all()
+        },
+        "overrides": {(each.task, each.rule): each for each in submission.overrides.all()},
+        "flags": list(flags.select_related("submission__student", "other__student")[:10]),
+        "history": list(history.select_related("actor", "submission").order_by("-id")[:50]),
+        "asked_elsewhere": list(elsewhere.select_related("submission")),
+    }
+
+
+def score_form(data: Any, submission: Submission) -> forms.ScoreForm:
+    return forms.ScoreForm(data, submission.version.max_score, submission.score_override, "score")
+
+
+def comment_form(data: Any, source: list[listings.Listing]) -> forms.CommentForm:
+    return forms.CommentForm(data, {each.name: len(each.lines) for each in source})
+
+
+def _progress(submission: Submission) -> dict[str, Any]:
+    if submission.state != Submission.State.QUEUED:
+        return {}
+    return {
+        "progress": jobs.progress(results.JOB, submission.pk),
+        "workers": jobs.grading_is_possible(),
+    }
+
+
+def progress(request: Visit, submission: Submission) -> HttpResponse:
+    """The part of the page that changes while it waits, which is cheap to ask for often."""
+    return page(request, "submissions/progress", submission=submission, **_progress(submission))
+
+
+def changes(request: Visit, submission: Submission) -> HttpResponse:
+    own = standing(submission.assignment, submission.student)
+    wanted = request.GET.get("since", str(submission.number - 1))
+    earlier = next((each for each in own.attempts if str(each.number) == wanted), None)
+    if earlier is None:
+        raise Refusal("There is no such earlier attempt to compare with.", status=404)
+    other = Submission.objects.get(pk=earlier.id)
+    before, after = (storage.sources(each.archive) for each in (other, submission))
+    old, new = ({(t, label) for t, label, _ in each.findings} for each in (other, submission))
+    graded = other.score is not None and submission.score is not None
+    return page(
+        request,
+        "submissions/changes",
+        assignment=submission.assignment,
+        submission=submission,
+        standing=own,
+        attempt=own.attempt(submission.pk),
+        earlier=earlier,
+        mended=sorted(old - new) if graded else [],
+        broken=sorted(new - old) if graded else [],
+        diffs=listings.diffs(before, after),
+        cut=listings.is_cut(before) or listings.is_cut(after),
+    )
+
+
+def source_zip(request: Visit, submission: Submission) -> HttpResponse:
+    name = f"{submission.student.user.username}-attempt-{submission.number}.zip"
+    return download(submission.archive.read(), name, "application/zip")
+
+
+def attachment_file(request: Visit, attachment: Attachment) -> HttpResponse:
+    return download(attachment.content.read(), attachment.name)

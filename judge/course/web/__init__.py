@@ -1,0 +1,1 @@
+"""What all pages share: access rules, refusals, rate limits, form fields and templates."""

@@ -1,0 +1,188 @@
+"""Who may reach a route. Nothing is served without a rule: see `middleware.Defaults`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import wraps
+from operator import attrgetter
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+
+from judge.course.accounts import tokens
+from judge.course.courses import log
+from judge.course.limits import MB
+from judge.course.models import (
+    Assignment,
+    Attachment,
+    Comment,
+    CopyFlag,
+    Course,
+    Member,
+    ProblemVersion,
+    Role,
+    Submission,
+    User,
+)
+from judge.course.web.refusals import Refusal, refusal_response
+
+
+class Access(Enum):
+    ANYONE = auto()
+    SIGNED_IN = auto()
+    CREATOR = auto()
+    """May create courses."""
+    ADMIN = auto()
+    ANY_STAFF = auto()
+    """The administrator, or staff of some course."""
+    MEMBER = auto()
+    """This and the rest are about the course of the one thing that the route names."""
+    OWNER = auto()
+    OWNER_OR_STAFF = auto()
+    STAFF = auto()
+    INSTRUCTOR = auto()
+
+
+class Visit(HttpRequest):
+    """A request that has passed its rule."""
+
+    user: User
+    member: Member
+    """Only where the route names something in a course."""
+
+
+@dataclass(frozen=True)
+class _Subject:
+    """A kind of thing that a route can name, and the ways from it to what decides access."""
+
+    model: type[Model]
+    course: str = ""
+    owner: str = ""
+
+
+_SUBJECTS = {
+    "course": _Subject(Course),
+    "person": _Subject(Member, "course"),
+    "assignment": _Subject(Assignment, "course"),
+    "version": _Subject(ProblemVersion, "assignment.course"),
+    "submission": _Subject(Submission, "assignment.course", "student"),
+    "attachment": _Subject(Attachment, "submission.assignment.course", "submission.student"),
+    "comment": _Subject(Comment, "submission.assignment.course", "author"),
+    "flag": _Subject(CopyFlag, "submission.assignment.course"),
+}
+
+
+def route(
+    pattern: str,
+    view: Callable[..., HttpResponseBase],
+    access: Access,
+    name: str,
+    *,
+    methods: tuple[str, ...] = ("GET",),
+    max_mb: int = 1,
+) -> URLPattern:
+    """A route under a rule.
+
+    An id named as in `_SUBJECTS` reaches the view as its row. Routes under `api/` take a token
+    and ignore cookies; all others take cookies and check against cross-site requests.
+    """
+    is_api = pattern.startswith("api/")
+    protected = view if is_api else csrf_protect(view)
+
+    # The check against cross-site requests reads the body, so it waits for the checks here.
+    @csrf_exempt
+    @wraps(view)
+    def guarded(request: Visit, **arguments: Any) -> HttpResponseBase:
+        try:
+            if is_api:
+                request.user = tokens.bearer(request.headers.get("Authorization", ""))
+            if access is not Access.ANYONE:
+                if not request.user.is_authenticated:
+                    return redirect_to_login(request.get_full_path())
+                _admit(request, access, arguments)
+            if ("GET" if request.method == "HEAD" else request.method) not in methods:
+                raise Refusal(
+                    f"This address takes {' or '.join(methods)} only.",
+                    status=405,
+                    headers={"Allow": ", ".join(methods)},
+                )
+            _limit_size(request, max_mb * MB, arguments)
+            response: HttpResponse = protected(request, **arguments)  # type: ignore[assignment]
+        except Refusal as refusal:
+            return refusal_response(request, refusal)
+        return response
+
+    vars(guarded).update(access=access, methods=methods)
+    return path(pattern, guarded, name=name)
+
+
+def _admit(request: Visit, access: Access, arguments: dict[str, Any]) -> None:
+    user = request.user
+    match access:
+        case Access.SIGNED_IN:
+            allowed = True
+        case Access.CREATOR:
+            allowed = user.creates_courses or user.is_admin
+        case Access.ADMIN:
+            allowed = user.is_admin
+        case Access.ANY_STAFF:
+            allowed = is_any_staff(user)
+        case _:
+            allowed = _admit_member(request, access, arguments)
+    if not allowed:
+        raise Refusal.not_found()
+
+
+def is_any_staff(user: User) -> bool:
+    return user.is_admin or user.memberships.filter(active=True).exclude(role=Role.STUDENT).exists()
+
+
+def _admit_member(request: Visit, access: Access, arguments: dict[str, Any]) -> bool:
+    (key,) = arguments.keys() & _SUBJECTS.keys()
+    subject = _SUBJECTS[key]
+    rows = subject.model._default_manager.filter(pk=arguments[key])
+    related = [way.replace(".", "__") for way in (subject.course, subject.owner) if way]
+    row = (rows.select_related(*related) if related else rows).first()
+    if row is None:
+        return False
+    course = attrgetter(subject.course)(row) if subject.course else row
+    member = Member.objects.filter(course=course, user=request.user, active=True).first()  # type: ignore[misc]
+    if member is None:
+        return False
+    member.course = course  # type: ignore[assignment]
+    owns = bool(subject.owner) and attrgetter(subject.owner)(row) == member
+    visible = not isinstance(row, Assignment) or row.is_visible
+    allowed = {
+        Access.MEMBER: member.is_staff or visible,
+        Access.OWNER: owns,
+        Access.OWNER_OR_STAFF: owns or member.is_staff,
+        Access.STAFF: member.is_staff,
+        Access.INSTRUCTOR: member.is_instructor,
+    }[access]
+    if allowed:
+        arguments[key], request.member = row, member
+        timezone.activate(member.course.zone)
+    return allowed
+
+
+def _limit_size(request: Visit, max_bytes: int, arguments: dict[str, Any]) -> None:
+    stated = request.META.get("CONTENT_LENGTH") or "0"
+    size = int(stated) if stated.isdecimal() else 0
+    if size <= max_bytes:
+        return
+    refusal = Refusal(
+        f"The upload is {size / MB:.1f} MB, and the limit here is {max_bytes // MB} MB.", status=413
+    )
+    if hasattr(request, "member"):
+        submission = arguments.get("submission")
+        assignment = submission.assignment if submission else arguments.get("assignment")
+        log.refusal(request.member, assignment, str(refusal))
+        # A browser shows no answer until it has sent everything.
+        while size <= 4 * max_bytes and request.read(MB):
+            pass
+    raise refusal

@@ -1,0 +1,57 @@
+"""The Jinja2 environment of the site's pages."""
+
+from functools import lru_cache
+from typing import Any
+
+from django.contrib.messages import get_messages
+from django.http import HttpRequest
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+from jinja2 import Environment, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from judge.course.grades.gradebook import out_of
+from judge.course.web.access import is_any_staff
+from judge.course.web.times import when
+from judge.reports import html
+from judge.reports.environment import environment as report_environment
+
+
+def environment(**options: Any) -> Environment:
+    shared = report_environment()
+    options["undefined"] = StrictUndefined
+    env = Environment(**options, finalize=shared.finalize, trim_blocks=True, lstrip_blocks=True)
+    env.filters.update(shared.filters, when=when, markdown=_markdown)
+    env.globals.update(
+        url=_url,
+        query=_query,
+        static=static,
+        now=timezone.now,
+        out_of=out_of,
+        get_messages=get_messages,
+        is_any_staff=is_any_staff,
+        report_styles=html.STYLES,
+        report_scripts=html.SCRIPTS,
+    )
+    return env
+
+
+def _url(name: str, *arguments: object) -> str:
+    return reverse(name, args=arguments)
+
+
+def _query(request: HttpRequest, **changes: object) -> str:
+    """The request's query string with some values set, or removed by None."""
+    values = request.GET.copy()
+    for name, value in changes.items():
+        values.pop(name, None)
+        if value is not None:
+            values[name] = str(value)
+    return f"?{values.urlencode()}" if values else ""
+
+
+@lru_cache(maxsize=64)
+def _markdown(text: str) -> Markup:
+    return Markup(MarkdownIt("commonmark", {"html": False}).disable("image").render(text))

@@ -1,0 +1,1 @@
+"""What students are given: the statement, the starter files and a practice problem."""

@@ -1,0 +1,247 @@
+"""What students are given: the statement and the starter files.
+
+Both follow from the tasks unless the author supplies them. Neither holds anything of a hidden
+case or of a sample.
+"""
+
+import base64
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+import jinja2
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from judge.core.terms import Goal, Kind, Language, Rule
+from judge.handout.practice import practice_files
+from judge.problems.generated import RandomBoard, RandomMap
+from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
+from judge.problems.loading import PROBLEM_FILE, bundled_problems
+from judge.problems.model import Bands, Case, Problem, Task
+from judge.resources import PROBLEMS, TEMPLATES
+from judge.sandbox.languages import LANGUAGES, starter_files
+
+STATEMENT = "statement.md"
+STARTER = "starter/"
+_PRACTICE = "practice"
+
+_TASKS_MARK = re.compile(r"^[ \t]*<!--\s*tasks\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
+_SUFFIXES = {
+    Language.PYTHON: {".py"},
+    Language.GO: {".go"},
+    Language.CPP: {".cpp", ".cc", ".cxx", ".h", ".hpp"},
+}
+_GOALS = {
+    Kind.COLORING: {Goal.ONE: "one colouring", Goal.ALL: "all colourings"},
+    Kind.QUEENS: {
+        Goal.ONE: "one placement",
+        Goal.ALL: "all placements",
+        Goal.DISTINCT: "the distinct placements",
+    },
+}
+_ORDERING = {Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE, Rule.LCV}
+_EXAMPLE_REGIONS = 12
+
+
+def handout(problem: Problem, language: Language = Language.PYTHON) -> dict[str, bytes]:
+    """All that a student needs, by relative path."""
+    practice = {} if _is_bundled(problem) else practice_files(problem, _example(problem))
+    return {
+        STATEMENT: statement(problem).encode(),
+        **{name: problem.files[name] for _, name in pictures(problem) if name},
+        **starter(problem, language),
+        **{f"{_PRACTICE}/{name}": data for name, data in practice.items()},
+    }
+
+
+def statement(problem: Problem) -> str:
+    """The statement as Markdown."""
+    if STATEMENT in problem.files:
+        text = problem.files[STATEMENT].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    else:
+        text = _render("statement.md.j2", problem)
+    return _TASKS_MARK.sub(lambda _: _render("tasks.md.j2", problem).strip(), text)
+
+
+def statement_html(problem: Problem) -> Markup:
+    """The statement as HTML that holds none of the author's own, and loads nothing."""
+    markdown = _markdown()
+    tokens = markdown.parse(statement(problem))
+    for token in _nested(tokens):
+        if token.type == "image":
+            _embed(token, problem)
+        elif style := token.attrs.pop("style", None):
+            # A content security policy forbids inline styles, even a table's alignment.
+            token.attrs["align"] = str(style).removeprefix("text-align:")
+    return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def pictures(problem: Problem) -> list[tuple[str, str | None]]:
+    """Each picture that the statement asks for, and its file if the problem has one."""
+    tokens = _nested(_markdown().parse(statement(problem)))
+    return [(str(t.attrs["src"]), _picture(t, problem)) for t in tokens if t.type == "image"]
+
+
+def starter(problem: Problem, language: Language = Language.PYTHON) -> dict[str, bytes]:
+    """The files that a student begins with, by relative path."""
+    own = _authors_starter(problem, language)
+    if language is not Language.PYTHON:
+        return own or starter_files(
+            language, problem.kind, [(t.entry, t.goal) for t in problem.tasks]
+        )
+    files = own or {"solver.py": _render("solver.py.j2", problem).encode()}
+    return {"judge_trace.py": _render("judge_trace.py.j2", problem).encode(), **files}
+
+
+def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:
+    """The `starter/` folder without other languages' sources; empty if it has none of this one."""
+    files = {
+        name.removeprefix(STARTER): data
+        for name, data in problem.files.items()
+        if name.startswith(STARTER)
+    }
+    if not any(_suffix(name) in _SUFFIXES[language] for name in files):
+        return {}
+    foreign = set().union(*_SUFFIXES.values()) - _SUFFIXES[language]
+    return {name: data for name, data in files.items() if _suffix(name) not in foreign}
+
+
+def _is_bundled(problem: Problem) -> bool:
+    """Every student who has the judge has this very problem."""
+    return (
+        problem.name in bundled_problems()
+        and problem.files[PROBLEM_FILE] == (PROBLEMS / problem.name / PROBLEM_FILE).read_bytes()
+    )
+
+
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def _markdown() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+
+def _nested(tokens: Iterable[Token]) -> Iterable[Token]:
+    for token in tokens:
+        yield token
+        yield from _nested(token.children or ())
+
+
+def _picture(image: Token, problem: Problem) -> str | None:
+    name = unquote(str(image.attrs["src"])).removeprefix("./")
+    return name if name in problem.files and _suffix(name) in _PICTURES else None
+
+
+def _embed(image: Token, problem: Problem) -> None:
+    """Put a picture of the problem's folder into the page; leave the words of any other."""
+    if name := _picture(image, problem):
+        data = base64.b64encode(problem.files[name]).decode()
+        image.attrs["src"] = f"data:image/{_PICTURES[_suffix(name)]};base64,{data}"
+    else:
+        image.type, image.children = "text", None
+
+
+def _render(template: str, problem: Problem) -> str:
+    coloring = problem.kind is Kind.COLORING
+    rules = {rule for task in problem.tasks for rule in task.requires}
+    entries: dict[str, list[Task]] = {}
+    for task in problem.tasks:
+        entries.setdefault(task.entry, []).append(task)
+
+    def with_mrv(rule: Rule) -> bool:
+        return any({Rule.MRV, rule} <= set(task.requires) for task in problem.tasks)
+
+    return (
+        _environment()
+        .get_template(template)
+        .render(
+            problem=problem,
+            coloring=coloring,
+            parameters="neighbors, colors" if coloring else "n",
+            solution="colouring" if coloring else "placement",
+            goals=_GOALS[problem.kind],
+            asked={task.goal for task in problem.tasks},
+            entries=entries,
+            rules=rules,
+            ordered=bool(rules & _ORDERING),
+            with_mrv=with_mrv,
+            timed=any(task.speed for task in problem.tasks),
+            example=_example(problem),
+            bundled=_is_bundled(problem),
+            practice=_PRACTICE,
+        )
+    )
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "handout"),
+        autoescape=False,  # Markdown and Python; the filters below quote for each.
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "text": _as_text,
+        "literal": lambda value: json.dumps(value, ensure_ascii=False),
+        "number": lambda value: f"{round(value, 2):g}",
+        "language": lambda language: LANGUAGES[language].title,
+        "series": _series,
+    }
+    helpers: dict[str, Any] = {
+        "Rule": Rule,
+        "describe": _describe,
+        "bands": _bands,
+    }
+    environment.globals.update(helpers)
+    return environment
+
+
+def _as_text(words: str) -> str:
+    """Markdown that shows these words as they are."""
+    return re.sub(r"[\\`*\[\]<>|&~#]|\b_|_\b", r"\\\g<0>", " ".join(words.split()))
+
+
+def _series(items: Iterable[str], conjunction: str) -> str:
+    *most, last = items
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def _bands(problem: Problem, task: Task) -> dict[Bands, list[Language]]:
+    languages: dict[Bands, list[Language]] = {}
+    for language in problem.languages:
+        languages.setdefault(task.speed[language], []).append(language)
+    return languages
+
+
+def _describe(case: Case) -> str:
+    match case.source:
+        case RandomMap(regions=regions, colors=colors):
+            return f"a generated map of {regions} regions, {len(colors)} colours"
+        case RandomBoard(smallest=smallest, largest=largest):
+            return f"some n from {smallest} to {largest}"
+        case instance:
+            return instance.describe()
+
+
+def _example(problem: Problem) -> Instance:
+    """The first public case that is short enough to write out, or else a small one of our own."""
+    sources = [case.source for task in problem.tasks for case in task.cases if not case.hidden]
+    for source in sources:
+        if isinstance(source, BoardInstance) and 4 <= source.n <= 8:
+            return source
+        if isinstance(source, MapInstance) and 3 <= len(source.regions) <= _EXAMPLE_REGIONS:
+            return source
+    if problem.kind is Kind.QUEENS:
+        return BoardInstance(6)
+    return MapInstance.named({"A": "BC", "B": "ACD", "C": "ABD", "D": "BC"}, palette(3))
