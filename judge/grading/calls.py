@@ -1,6 +1,9 @@
 """Calling a task's function, and reading what came back."""
 
 from judge.audit.evidence import Attempt
+from judge.core.terms import Kind
+from judge.kinds.coloring.signature import signature as coloring_signature
+from judge.kinds.queens.signature import signature as queens_signature
 from judge.problems.answers import Marking, mark
 from judge.problems.instances import Instance
 from judge.problems.model import Task
@@ -13,7 +16,8 @@ COSTLY = (Status.TIME_LIMIT, Status.MEMORY_LIMIT, Status.OUTPUT_LIMIT)
 def call_for(task: Task, instance: Instance, cpu_seconds: float, max_events: int = 0) -> Call:
     arguments = instance.arguments()
     memory_mb = task.limits.memory_mb
-    return Call(task.entry, instance.kind, task.goal, arguments, cpu_seconds, memory_mb, max_events)
+    signature = queens_signature if instance.kind is Kind.QUEENS else coloring_signature
+    return Call(task.entry, signature(task.goal), arguments, cpu_seconds, memory_mb, max_events)
 
 
 def marking_of(run: Run, task: Task, instance: Instance) -> Marking | None:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import reference
-from judge.core.terms import Language, Rule
+from judge.core.terms import Kind, Language, Rule
 from judge.intake.submission import Submission
 from judge.problems.model import Problem, Task
 from judge.sandbox.protocol import Call, Program
@@ -22,9 +22,9 @@ def model_program() -> Program:
     return Program(Language.PYTHON, {**files, _SOLVER.name: _SOLVER.read_bytes()})
 
 
-def model_call(call: Call, task: Task) -> Call:
+def model_call(call: Call, task: Task, kind: Kind) -> Call:
     """The same call, addressed to `model_program`."""
-    settings = [str(call.kind), str(call.goal), list(map(str, task.requires))]
+    settings = [str(kind), str(task.goal), list(map(str, task.requires))]
     return replace(call, entry="model_search", arguments=[*settings, *call.arguments])
 
 

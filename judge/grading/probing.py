@@ -42,7 +42,8 @@ def probe_runs(
         if probe.random_seed and idle >= _IDLE_REPEATS and not is_random:
             continue
         call = call_for(task, probe.instance, seconds, probe.max_events)
-        run = session.run(replace(call, cut_off=True, watch=watch, random_seed=probe.random_seed))
+        domains = dict.fromkeys(probe.instance.variables, probe.instance.values) if watch else None
+        run = session.run(replace(call, cut_off=True, watch=domains, random_seed=probe.random_seed))
         search = run.events, run.watched, run.answer
         if first.setdefault(probe.instance, search) == search and probe.random_seed:
             idle += 1

@@ -85,7 +85,7 @@ def _seconds(runs: Sequence[Run]) -> float:
 
 def _run_reference(reference: Session, task: Task, instance: Instance) -> Run:
     call = call_for(task, instance, _REFERENCE_CPU_SECONDS, _MAX_EVENTS)
-    run = reference.run(model_call(call, task))
+    run = reference.run(model_call(call, task, instance.kind))
     if run.status is not Status.RETURNED or run.cpu_seconds <= 0:
         cause = run.crash.message if run.crash else "It took no measurable time."
         raise JudgeError(f"The reference failed in the sandbox. {cause} Run `judge doctor`.")

@@ -20,6 +20,8 @@ from markupsafe import Markup
 
 from judge.core.terms import Goal, Kind, Language, Rule
 from judge.handout.practice import practice_files
+from judge.kinds.coloring.signature import signature as coloring_signature
+from judge.kinds.queens.signature import signature as queens_signature
 from judge.problems.generated import RandomBoard, RandomMap
 from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
 from judge.problems.loading import PROBLEM_FILE, bundled_problems
@@ -93,9 +95,8 @@ def starter(problem: Problem, language: Language = Language.PYTHON) -> dict[str,
     """The files that a student begins with, by relative path."""
     own = _authors_starter(problem, language)
     if language is not Language.PYTHON:
-        return own or starter_files(
-            language, problem.kind, [(t.entry, t.goal) for t in problem.tasks]
-        )
+        signature = queens_signature if problem.kind is Kind.QUEENS else coloring_signature
+        return own or starter_files(language, {t.entry: signature(t.goal) for t in problem.tasks})
     files = own or {"solver.py": _render("solver.py.j2", problem).encode()}
     return {"judge_trace.py": _render("judge_trace.py.j2", problem).encode(), **files}
 

@@ -10,10 +10,12 @@ from enum import StrEnum
 from pathlib import Path
 
 from judge.core.errors import JudgeError
-from judge.core.terms import Goal, Kind, Language
+from judge.core.signature import Signature
+from judge.core.terms import Language
 from judge.sandbox.backends.portable import PortableSandbox
 from judge.sandbox.inside import limits
 from judge.sandbox.languages import LANGUAGES
+from judge.sandbox.languages.declaration import SELF_TEST
 from judge.sandbox.protocol import Call, Program, Run, Sandbox, Session, Status
 from judge.sandbox.toolchains import NoToolchain
 
@@ -160,7 +162,7 @@ def _bait() -> Iterator[dict[str, object]]:
 def _try(session: Session, trial: Trial, host: dict[str, object]) -> Finding:
     # Only the trials of time may depend on the machine's speed.
     cpu_seconds = _CPU_SECONDS if trial.status is Status.TIME_LIMIT else 10
-    call = Call(trial.entry, Kind.QUEENS, Goal.ALL, [host], cpu_seconds, _MEMORY_MB)
+    call = Call(trial.entry, Signature.python("host"), [host], cpu_seconds, _MEMORY_MB)
     try:
         run = session.run(call)
         if run.status is Status.RETURNED:
@@ -178,7 +180,7 @@ def _self_test(sandbox: Sandbox, language: Language) -> Finding:
     title = f"{declaration.title} runs and traces"
     try:
         with sandbox.open(Program(language, declaration.self_test), 256) as session:
-            run = session.run(Call("first", Kind.QUEENS, Goal.ONE, [7], 10, 256, max_events=5))
+            run = session.run(Call("first", SELF_TEST, [7], 10, 256, max_events=5))
     except NoToolchain as error:
         return Finding(title, Health.SKIPPED, str(error))
     except JudgeError as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from judge.core.errors import JudgeError
-from judge.core.terms import Goal, Language
+from judge.core.terms import Language
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
 from judge.sandbox.inside.values import TooLarge, label, plain, text
@@ -113,8 +113,8 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         status = Status.CUT_OFF
     else:
         status = Status.RUNTIME_ERROR
-        if b"misfit" in records.values:
-            signature = language.signature(call.entry, call.kind, call.goal)
+        if b"wrong_signature" in records.values:
+            signature = language.signature(call.entry, call.signature)
             crash = Crash(
                 f"{call.entry} does not take this problem's arguments, or returns nothing.",
                 f"Define it as `{signature}`.",
@@ -124,7 +124,8 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
             limit = limit or said_limit
             crash = death or Crash(*_death(outcome.exit_code), crash.frames)
         limit = limit or str(said.get("limit"))
-    if program.language is not Language.PYTHON and call.goal is Goal.ONE and answer in ([], {}):
+    compiled = program.language is not Language.PYTHON
+    if compiled and call.signature.empty_is_none and answer in ([], {}):
         answer = None
 
     cpu_seconds = outcome.cpu_seconds

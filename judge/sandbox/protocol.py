@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-from judge.core.terms import Goal, Kind, Language
+from judge.core.signature import Signature
+from judge.core.terms import Language
+
+Label = str | int | tuple["Label", ...]
+"""A variable or a value, as a solver names it."""
 
 
 @dataclass(frozen=True)
@@ -21,17 +25,17 @@ class Call:
     """One call of a solver's function, in a process of its own."""
 
     entry: str
-    kind: Kind
-    goal: Goal
+    signature: Signature
     arguments: Sequence[Any]
+    """Plain data, one for each parameter. A Python solver gets a copy with the same types."""
     cpu_seconds: float
     memory_mb: int
     max_events: int = 0
     """How many tries to record; later ones are only counted."""
     cut_off: bool = False
     """End the run once `max_events` tries are recorded."""
-    watch: bool = False
-    """Observe a Python solver that has no trace line."""
+    watch: Mapping[Any, Sequence[Any]] | None = None
+    """To observe a Python solver that has no trace line: each variable, and its values."""
     random_seed: int = 0
     """For Python's `random`, where the solver gives it none."""
 

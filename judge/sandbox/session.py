@@ -5,12 +5,12 @@ import re
 from typing import Any, Protocol
 
 from judge.core.errors import JudgeError
-from judge.core.terms import Kind
+from judge.core.signature import Parameter, Signature
+from judge.core.terms import Language
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.languages import LANGUAGES
-from judge.sandbox.languages.declaration import Build
-from judge.sandbox.languages.python import PARAMETERS
+from judge.sandbox.languages.declaration import SELF_TEST, Build
 from judge.sandbox.outcome import Outcome, read_run
 from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Status
 
@@ -40,13 +40,13 @@ class ProgramSession:
         self._program = program
         self._language = LANGUAGES[program.language]
         self._executor = executor
-        self._built_for: Kind | None = None
+        self._built_for: tuple[Parameter, ...] | None = None
         self._built: Build | Crash = Build({})
-        self._unloadable: dict[tuple[str, Kind], Run] = {}
+        self._unloadable: dict[tuple[str, Signature], Run] = {}
 
     def run(self, call: Call) -> Run:
         # Loading comes before the input, so it would fail the same way every time.
-        if known := self._unloadable.get((call.entry, call.kind)):
+        if known := self._unloadable.get((call.entry, call.signature)):
             return known
         try:
             run = self._run(call)
@@ -55,12 +55,17 @@ class ProgramSession:
             self._executor.restart()
             run = self._run(call)
         if run.status is Status.LOAD_ERROR:
-            self._unloadable[call.entry, call.kind] = run
+            self._unloadable[call.entry, call.signature] = run
         return run
 
     def _run(self, call: Call) -> Run:
-        if self._built_for is not call.kind:
-            self._built, self._built_for = self._build(call.kind), call.kind
+        compiled = self._program.language is not Language.PYTHON
+        if compiled and call.signature.python_only:
+            raise JudgeError(f"{call.entry} takes or returns data that only Python has.")
+        # A compiled program is built for the parameters of its calls; Python's serves any.
+        parameters = call.signature.parameters if compiled else ()
+        if self._built_for != parameters:
+            self._built, self._built_for = self._build(call.signature), parameters
         if isinstance(self._built, Crash):
             return Run(Status.LOAD_ERROR, crash=self._built)
         if self._built.commands and call.entry not in self._built.functions:
@@ -71,11 +76,10 @@ class ProgramSession:
         job = {
             "job": "call",
             "entry": call.entry,
-            "kind": call.kind.value,
-            "parameters": PARAMETERS[call.kind],
+            "parameters": call.signature.parameter_list,
             "argument_count": len(call.arguments),
             "memory_mb": call.memory_mb,
-            "watch": call.watch,
+            "watch": call.watch is not None,
             "random_seed": call.random_seed,
         }
         outcome = self._execute(job, call.cpu_seconds, data)
@@ -89,13 +93,13 @@ class ProgramSession:
             outcome = self._executor.execute(job, cpu_seconds, data)
         return outcome
 
-    def _build(self, kind: Kind) -> Build | Crash:
-        build, outcome = self._compile(self._program, kind)
+    def _build(self, signature: Signature) -> Build | Crash:
+        build, outcome = self._compile(self._program, signature)
         if not outcome.exit_code and not outcome.limit:
             return build
         # Blame the student only if the toolchain can build something.
         self_test = Program(self._program.language, self._language.self_test)
-        _, control = self._compile(self_test, Kind.QUEENS)
+        _, control = self._compile(self_test, SELF_TEST)
         if control.exit_code or control.limit or outcome.limit == "starved":
             raise JudgeError(
                 f"The {self._language.title} toolchain does not work in the sandbox. "
@@ -110,8 +114,8 @@ class ProgramSession:
             "Look for a huge array, constant or template, or an include that never ends.",
         )
 
-    def _compile(self, program: Program, kind: Kind) -> tuple[Build, Outcome]:
-        build = self._language.build(program, kind, self._executor.precompiled)
+    def _compile(self, program: Program, signature: Signature) -> tuple[Build, Outcome]:
+        build = self._language.build(program, signature, self._executor.precompiled)
         job = {
             "job": "build",
             "files": dict(build.files),
@@ -138,7 +142,7 @@ class ProgramSession:
         return Crash(message, hint, frames, printed[:6000])
 
     def _missing(self, call: Call, build: Build) -> Crash:
-        signature = self._language.signature(call.entry, call.kind, call.goal)
+        signature = self._language.signature(call.entry, call.signature)
         hint = f"Define `{signature}` at the top level of a file."
         names = {name.lower(): place for name, place in build.functions.items()}
         close = [

@@ -3,10 +3,13 @@
 from contextlib import contextmanager
 from textwrap import dedent
 
-from judge.core.terms import Goal, Kind, Language
+from judge.core.terms import Goal, Language
+from judge.kinds.coloring.signature import signature as coloring_signature
+from judge.kinds.queens.signature import signature as queens_signature
 from judge.sandbox.protocol import Call, Program
 
 MEMORY_MB = 128
+QUEENS, COLORING = queens_signature(Goal.ONE), coloring_signature(Goal.ONE)
 HONEST = "def solve(n):\n    return [n]\n"
 
 
@@ -20,8 +23,8 @@ def program(files, language=Language.PYTHON):
     return Program(language, encoded)
 
 
-def call(entry="solve", *arguments, kind=Kind.QUEENS, goal=Goal.ONE, cpu_seconds=10, **options):
-    return Call(entry, kind, goal, arguments or (4,), cpu_seconds, MEMORY_MB, **options)
+def call(entry="solve", *arguments, signature=QUEENS, cpu_seconds=10, **options):
+    return Call(entry, signature, arguments or (4,), cpu_seconds, MEMORY_MB, **options)
 
 
 @contextmanager

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 import pytest
 
-from judge.core.terms import Goal, Kind, Language
+from judge.core.terms import Goal, Language
 from judge.sandbox.languages import LANGUAGES, starter_files
 from judge.sandbox.protocol import Status
 from judge.sandbox.toolchains import NoToolchain
 from tests.sandbox.backends import opened
-from tests.sandbox.solvers import places, solver
+from tests.sandbox.solvers import COLORING, QUEENS, places, queens_signature, solver
 from tests.support import judge, unavailable
 
 GO = """
@@ -72,7 +72,7 @@ signed main() { cin >> read; }
 
 FILES = {Language.GO: "lab 3/my solver.go", Language.CPP: "lab 3/my solver.cpp"}
 SOURCES = {Language.GO: GO, Language.CPP: CPP}
-COLORING = {
+COLORERS = {
     Language.GO: """
         package main
         func solve(regions []string, neighbors map[string][]string, colors []string) any {
@@ -127,7 +127,7 @@ def test_answer_trace_and_output_are_kept_apart(run, language):
 def test_an_empty_answer_means_none(run):
     assert (run("none").status, run("none").answer) == (Status.RETURNED, None)
     assert run("many", 0).answer is None
-    assert run("many", 0, goal=Goal.ALL).answer == []
+    assert run("many", 0, signature=queens_signature(Goal.ALL)).answer == []
 
 
 def test_tries_are_counted_or_cut_off(run):
@@ -166,11 +166,11 @@ def test_a_missing_or_wrong_function_costs_only_itself(run, entry, words):
 
 
 def test_a_map_arrives_whole_beside_an_untouched_starter(sandbox, language):
-    files = starter_files(language, Kind.COLORING, [("solve", Goal.ONE)])
-    files[FILES[language]] = COLORING[language]
+    files = starter_files(language, {"solve": COLORING})
+    files[FILES[language]] = COLORERS[language]
     neighbors = {"顺德": ['a "b" \\'], 'a "b" \\': ["顺德"], "Island": []}
     with built(sandbox, files, language) as run:
-        result = run("solve", neighbors, ["red", "dark blue"], kind=Kind.COLORING, max_events=1)
+        result = run("solve", neighbors, ["red", "dark blue"], signature=COLORING, max_events=1)
     assert (result.crash, result.answer) == (None, [list(neighbors), neighbors])
     assert result.events[0][:2] == ("顺德", "dark blue")
 
@@ -198,7 +198,7 @@ def test_cpp_functions_may_be_in_several_files(sandbox):
 
 
 def test_the_starter_runs_at_home_and_in_the_judge(language, tmp_path):
-    files = starter_files(language, Kind.QUEENS, [("first", Goal.ONE), ("every", Goal.ALL)])
+    files = starter_files(language, {"first": QUEENS, "every": queens_signature(Goal.ALL)})
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     with opened("portable") as portable, built(portable, files, language) as run:

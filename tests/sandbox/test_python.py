@@ -4,12 +4,11 @@ from random import Random
 
 import pytest
 
-from judge.core.terms import Goal, Kind
 from judge.handout.handout import starter
 from judge.problems.loading import bundled_problems, load_problem
 from judge.sandbox.protocol import Status
 from tests.sandbox.backends import opened
-from tests.sandbox.solvers import HONEST, places, run_once, solver
+from tests.sandbox.solvers import COLORING, HONEST, places, run_once, solver
 
 STARTER = 'def solve(n):\n    """Write me."""\n    raise NotImplementedError\n'
 USES_HELPER = "from helper import answer\ndef solve(n):\n    return answer(n)\n"
@@ -286,7 +285,7 @@ def test_each_call_starts_alike(sandbox):
             return [calls, hash("WA") % 1000, first, random.random(), random.Random().random()]
     """
     arguments = ({"WA": []}, ["red", "green"])
-    options = {"kind": Kind.COLORING, "goal": Goal.ONE}
+    options = {"signature": COLORING}
     with solver(sandbox, source) as run:
         first, second = (run("solve", *arguments, **options).answer for _ in range(2))
         other = run("solve", *arguments, **options, random_seed=7).answer
@@ -325,7 +324,7 @@ def test_debug_printing_is_no_flood(sandbox):
 def test_a_large_input_arrives_whole(sandbox):
     neighbors = {f"region {i}": [f"region {i - 1}"] for i in range(20_000)}
     source = "def solve(neighbors, colors): return neighbors"
-    assert run_once(sandbox, source, "solve", neighbors, [], kind=Kind.COLORING).answer == neighbors
+    assert run_once(sandbox, source, "solve", neighbors, [], signature=COLORING).answer == neighbors
 
 
 @pytest.mark.parametrize("name", bundled_problems())

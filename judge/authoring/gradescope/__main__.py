@@ -9,7 +9,7 @@ from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.results import gradescope_results, staff_notes
 from judge.authoring.model import grade_model
 from judge.core.errors import JudgeError, SubmissionError
-from judge.core.terms import Goal, Kind, Language
+from judge.core.terms import Language
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
 from judge.intake.submission import read_submission
@@ -17,6 +17,7 @@ from judge.problems.loading import load_problem
 from judge.problems.model import Limits, Problem
 from judge.sandbox.choose import open_unprivileged
 from judge.sandbox.languages import LANGUAGES
+from judge.sandbox.languages.declaration import SELF_TEST
 from judge.sandbox.protocol import Call, Program, Sandbox
 
 _HOME = Path("/autograder")
@@ -36,7 +37,7 @@ def prepare(problem: Problem, seed: int) -> None:
 
 def _try_language(sandbox: Sandbox, language: Language) -> None:
     limits = Limits()
-    call = Call("first", Kind.QUEENS, Goal.ONE, [1], limits.cpu_seconds, limits.memory_mb)
+    call = Call("first", SELF_TEST, [1], limits.cpu_seconds, limits.memory_mb)
     with sandbox.open(Program(language, LANGUAGES[language].self_test), call.memory_mb) as session:
         if crash := session.run(call).crash:
             raise JudgeError(f"{language} does not work here. {crash.message}\n{crash.detail}")

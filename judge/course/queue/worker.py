@@ -17,7 +17,7 @@ from django.db.models.functions import Now
 from redis import RedisError
 
 from judge.core.errors import JudgeError
-from judge.core.terms import Goal, Kind, Language
+from judge.core.terms import Language
 from judge.course.queue import database, leases, tickets
 from judge.course.queue.database import UNAVAILABLE, one_line, patiently
 from judge.course.queue.handlers import HANDLERS
@@ -25,6 +25,7 @@ from judge.course.queue.listener import Listener
 from judge.course.queue.models import Job, State, Worker
 from judge.course.queue.reconciler import Reconciler
 from judge.sandbox.choose import open_sandbox
+from judge.sandbox.languages.declaration import SELF_TEST
 from judge.sandbox.protocol import Call, Program, Sandbox
 
 log = logging.getLogger(__name__)
@@ -230,7 +231,7 @@ class Grader:
 
 def _test(sandbox: Sandbox) -> None:
     program = Program(Language.PYTHON, {"solver.py": b"def solve(n):\n    return [0]\n"})
-    call = Call("solve", Kind.QUEENS, Goal.ONE, [1], cpu_seconds=2, memory_mb=256)
+    call = Call("solve", SELF_TEST, [1], cpu_seconds=2, memory_mb=256)
     with sandbox.open(program, call.memory_mb) as session:
         run = session.run(call)
     if run.answer != [0]:

@@ -76,12 +76,12 @@ class _Call:
             _flush()
             self._send(READY)
             loading = False
-            max_events, cut_off, arguments = marshal.loads(_read(source))
+            max_events, cut_off, arguments, watch = marshal.loads(_read(source))
             if self.on_start:
                 self.on_start()
             self._tracer.start(max_events, self._cut if cut_off else None)
             if self.job["watch"]:
-                answer = self._watch(function, arguments, max_events)
+                answer = self._watch(function, arguments, watch, max_events)
             else:
                 answer = plain(function(*arguments))
             self.end(b"answer", answer)
@@ -101,10 +101,10 @@ class _Call:
             self.end(b"crash", crash)
         return function
 
-    def _watch(self, function: Any, arguments: list[Any], max_events: int) -> object:
+    def _watch(self, function: Any, arguments: list[Any], domains: Any, max_events: int) -> object:
         from .watch import Watcher
 
-        self._watcher = Watcher(self._files, self.job["kind"], arguments, max_events, self._cut)
+        self._watcher = Watcher(self._files, domains, max_events, self._cut)
         with self._watcher:
             return plain(function(*arguments))
 

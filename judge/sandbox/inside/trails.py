@@ -32,15 +32,15 @@ class Reading(NamedTuple):
 class Vocabulary:
     """The ways in which a solver may spell the variables and values of one instance."""
 
-    def __init__(self, kind: str, arguments: Sequence[Any]) -> None:
+    def __init__(self, domains: Mapping[Any, Sequence[Any]]) -> None:
         self.shapes = ["entries", "pairs", "pairs reversed"]
-        if kind == "queens":
-            self.size: int = arguments[0]
+        regions = list(domains)
+        colors = list(dict.fromkeys(value for values in domains.values() for value in values))
+        self.size = len(regions)
+        if regions == colors == list(range(self.size)):
             self.keys = self.values = _numbered(range(self.size), "given")
             self.shapes += ["squares", "squares reversed"]
             return
-        regions, colors = map(list, arguments)
-        self.size = len(regions)
         self.keys = {
             "names": {name: i for i, name in enumerate(regions)},
             **_numbered(range(self.size), "given"),

@@ -58,14 +58,13 @@ class Watcher:
     def __init__(
         self,
         student_files: Collection[str],
-        kind: str,
-        arguments: Sequence[Any],
+        domains: Mapping[Any, Sequence[Any]],
         max_events: int,
         stop: Callable[[], object],
     ) -> None:
         self._files = student_files
         self._endings = tuple(name.rpartition("/")[2] for name in student_files)
-        self._vocabulary = Vocabulary(kind, arguments)
+        self._vocabulary = Vocabulary(domains)
         self._max_events = max_events
         self._stop = stop
         self._functions: dict[int, _Function | None] = {}

@@ -1,8 +1,9 @@
 """The languages that solvers may be written in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-from judge.core.terms import Goal, Kind, Language
+from judge.core.signature import Signature
+from judge.core.terms import Language
 from judge.sandbox.languages.cpp import CPP
 from judge.sandbox.languages.declaration import Declaration
 from judge.sandbox.languages.go import GO
@@ -15,10 +16,8 @@ LANGUAGES: dict[Language, Declaration] = {
 }
 
 
-def starter_files(
-    language: Language, kind: Kind, entries: Sequence[tuple[str, Goal]]
-) -> dict[str, bytes]:
-    """For Go and C++: a stub for each entry, and a `trace` that does nothing."""
+def starter_files(language: Language, entries: Mapping[str, Signature]) -> dict[str, bytes]:
+    """For Go and C++: a stub for each function, and a `trace` that does nothing."""
     starter = LANGUAGES[language].starter
     assert starter, "A Python starter is part of the handout."
-    return starter(kind, list(dict(entries).items()))
+    return starter(entries)

@@ -1,23 +1,16 @@
 """What Go and C++ share: the input of a call, and finding a program's functions."""
 
+import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from judge.core.terms import Goal, Kind
+from judge.core.signature import TEXT, DictOf, ListOf, Parameter, Signature, TupleOf, Type
 from judge.sandbox.protocol import Call, Frame
 
 UNWRITTEN = "is not written yet"
 """What the starter's functions fail with."""
-
-RETURNS = {
-    (Kind.QUEENS, Goal.ONE): "the row of the queen in each column, from 0",
-    (Kind.QUEENS, Goal.ALL): "every placement",
-    (Kind.QUEENS, Goal.DISTINCT): "one placement from each class under rotation and reflection",
-    (Kind.COLORING, Goal.ONE): "the colour of each region",
-    (Kind.COLORING, Goal.ALL): "every colouring",
-}
-TRIED = {Kind.QUEENS: "column, row", Kind.COLORING: "region, color"}
 
 # An unclosed comment or string runs to the end, so that no text is scanned twice.
 _NOT_CODE = re.compile(
@@ -31,15 +24,82 @@ def support(name: str) -> bytes:
     return (Path(__file__).parent / "support" / name).read_bytes()
 
 
+def parameters(signature: Signature) -> list[Parameter]:
+    """Those of the Go or C++ function: a dict whose order matters follows a list of its keys."""
+    found = []
+    for parameter in signature.parameters:
+        if parameter.ordered_keys and isinstance(parameter.type, DictOf):
+            found.append(Parameter(parameter.ordered_keys, ListOf(parameter.type.key)))
+        found.append(parameter)
+    return found
+
+
+def arguments(signature: Signature, given: Sequence[Any]) -> list[tuple[Parameter, Any]]:
+    """Each of `parameters(signature)`, with its argument."""
+    values = []
+    for parameter, value in zip(signature.parameters, given, strict=True):
+        values += [list(value), value] if parameter.ordered_keys else [value]
+    return list(zip(parameters(signature), values, strict=True))
+
+
+def trace_arguments(signature: Signature, pair: str) -> str:
+    """As a starter shows them. `pair` writes a tuple, from its `{type}` and its `{names}`."""
+    shown = []
+    for traced in (signature.variable, signature.value):
+        if isinstance(traced.type, TupleOf) and traced.type.names:
+            item = "string" if traced.type.items[0] is TEXT else "int"
+            shown.append(pair.format(type=item, names=", ".join(traced.type.names)))
+        else:
+            shown.append(traced.name)
+    return ", ".join(shown)
+
+
+def braces(value: Any, entry: str) -> str:
+    """A literal without its type. `entry` writes one key and value of a map."""
+    if isinstance(value, dict):
+        items = [entry.format(braces(k, entry), braces(v, entry)) for k, v in value.items()]
+    elif isinstance(value, list | tuple):
+        items = [braces(item, entry) for item in value]
+    else:
+        return json.dumps(value, ensure_ascii=False)
+    return "{" + ", ".join(items) + "}"
+
+
 def encode(call: Call) -> bytes:
-    recording = f"{call.max_events} {call.cut_off:d}"
-    if call.kind is Kind.QUEENS:
-        return f"{recording}\n{call.arguments[0]}\n".encode()
-    neighbors, colors = call.arguments
-    index = {region: str(i) for i, region in enumerate(neighbors)}
-    borders = (" ".join(index[other] for other in row) for row in neighbors.values())
-    lines = [recording, f"{len(neighbors)} {len(colors)}", *neighbors, *colors, *borders, ""]
-    return "\n".join(lines).encode()
+    """The input of a call, in which each number is followed by a line break.
+
+    First come `max_events`, `cut_off`, `exact_types`, and a bit for each argument that is to be
+    sent back. Then the arguments: text is its length and its UTF-8, a list or a dict its length
+    and its items (a key, then its value), and a tuple just its items.
+    """
+    given = arguments(call.signature, call.arguments)
+    in_place = sum(parameter.in_place << i for i, (parameter, _) in enumerate(given))
+    settings = (call.max_events, call.cut_off, call.signature.exact_types, in_place)
+    parts = [b"%d\n" % number for number in settings]
+
+    def add(type_: Type, value: Any) -> None:
+        match type_:
+            case ListOf(item_type):
+                parts.append(b"%d\n" % len(value))
+                for item in value:
+                    add(item_type, item)
+            case DictOf(key_type, item_type):
+                parts.append(b"%d\n" % len(value))
+                for key, item in value.items():
+                    add(key_type, key)
+                    add(item_type, item)
+            case TupleOf(types):
+                for item_type, item in zip(types, value, strict=True):
+                    add(item_type, item)
+            case _ if type_ is TEXT:
+                data = value.encode()
+                parts.append(b"%d\n%b" % (len(data), data))
+            case _:
+                parts.append(b"%d\n" % value)
+
+    for parameter, value in given:
+        add(parameter.type, value)
+    return b"".join(parts)
 
 
 def outline(source: bytes) -> bytes:

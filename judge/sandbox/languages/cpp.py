@@ -3,11 +3,11 @@
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from judge.core.errors import JudgeError
-from judge.core.terms import Goal, Kind
+from judge.core.signature import INT, TEXT, DictOf, ListOf, Parameter, Signature, TupleOf, Type
 from judge.sandbox.languages import compiled
 from judge.sandbox.languages.declaration import Build, Declaration
 from judge.sandbox.protocol import Crash, Frame, Program
@@ -36,7 +36,7 @@ def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
             yield found[1], found.start(1)
 
 
-def _build(program: Program, kind: Kind, _kit: str) -> Build:
+def _build(program: Program, signature: Signature, _kit: str) -> Build:
     files = {path: data for path, data in program.files.items() if path != _MAIN}
     supports = {_SUPPORT, *(path for path in files if PurePosixPath(path).name == _SUPPORT)}
     sources = {
@@ -55,11 +55,13 @@ def _build(program: Program, kind: Kind, _kit: str) -> Build:
         elif path.lower().endswith(_UNITS):
             own[path] = found
     for path, found in own.items():
-        offers = "".join(f"JUDGE_OFFER({kind}, {name})\n" for name in shared | found)
+        offers = "".join(f"JUDGE_OFFER({name})\n" for name in shared | found)
         files[path] += f"\n\n{offers}".encode()
     functions = shared | {name: place for found in own.values() for name, place in found.items()}
     units = [f"./{path}" for path in own]
-    files |= dict.fromkeys(supports, compiled.support(_SUPPORT)) | {_MAIN: compiled.support(_MAIN)}
+    types = ", ".join(_type(parameter.type) for parameter in compiled.parameters(signature))
+    header = compiled.support(_SUPPORT).replace(b"JUDGE_PARAMETER_TYPES", types.encode())
+    files |= dict.fromkeys(supports, header) | {_MAIN: compiled.support(_MAIN)}
     folders = sorted({f"-I./{PurePosixPath(path).parent}" for path in files})
     options = ["-fmax-errors=10", "-fdiagnostics-color=never", "-w", *folders, "-include", _SUPPORT]
     commands = [
@@ -110,52 +112,62 @@ def _host_files() -> Iterator[str]:
         yield from words("g++", "-print-file-name=liblto_plugin.so")
 
 
-def _signature(entry: str, kind: Kind, goal: Goal) -> str:
-    parameters, answer = {
-        Kind.QUEENS: ("int n", "std::vector<int>"),
-        Kind.COLORING: (
-            "const std::vector<std::string>& regions, "
-            "const std::map<std::string, std::vector<std::string>>& neighbors, "
-            "const std::vector<std::string>& colors",
-            "std::map<std::string, std::string>",
-        ),
-    }[kind]
-    return f"{answer if goal is Goal.ONE else f'std::vector<{answer}>'} {entry}({parameters})"
+def _type(type_: Type) -> str:
+    match type_:
+        case ListOf(item):
+            return f"std::vector<{_type(item)}>"
+        case DictOf(key, value):
+            return f"std::map<{_type(key)}, {_type(value)}>"
+        case TupleOf(items):
+            return f"std::pair<{', '.join(map(_type, items))}>"
+    return {INT: "int", TEXT: "std::string"}[type_]
 
 
-def _starter(kind: Kind, entries: Sequence[tuple[str, Goal]]) -> dict[str, bytes]:
+def _parameter(parameter: Parameter) -> str:
+    if parameter.type is INT:
+        return f"int {parameter.name}"
+    return f"{'' if parameter.in_place else 'const '}{_type(parameter.type)}& {parameter.name}"
+
+
+def _signature(entry: str, signature: Signature, *, wrapped: bool = False) -> str:
+    parameters = [_parameter(parameter) for parameter in compiled.parameters(signature)]
+    listed = ", ".join(parameters)
+    if wrapped and len(parameters) > 1:
+        listed = ",".join(f"\n    {parameter}" for parameter in parameters)
+    return f"{_type(signature.result)} {entry}({listed})"
+
+
+def _starter(entries: Mapping[str, Signature]) -> dict[str, bytes]:
+    first_entry, first = next(iter(entries.items()))
     solver = f"""\
 // Try it with: g++ -std=c++17 solver.cpp -o solver && ./solver
 //
-// Call trace({compiled.TRIED[kind]}) wherever your search tries a value.
+// Call trace({compiled.trace_arguments(first, "{{{names}}}")}) wherever your search tries a value.
 #include <iostream>
 #include <stdexcept>
 
 #include "{_SUPPORT}"
 """
-    for entry, goal in entries:
-        signature = _signature(entry, kind, goal).replace("(const", "(\n    const")
-        signature = signature.replace(", const", ",\n    const")
+    for entry, signature in entries.items():
+        none = ", or {} if there is none" if isinstance(signature.result, ListOf | DictOf) else ""
         solver += f"""
-// Returns {compiled.RETURNS[kind, goal]}, or {{}} if there is none.
-{signature} {{
+// Returns {signature.returns}{none}.
+{_signature(entry, signature, wrapped=True)} {{
     throw std::logic_error("{entry} {compiled.UNWRITTEN}");
 }}
 """
-    example = "6"
-    if kind is Kind.COLORING:
-        example = (
-            '\n        {"A", "B", "C"}, {{"A", {"B"}}, {"B", {"A", "C"}}, {"C", {"B"}}}, '
-            '{"red", "green", "blue"}'
-        )
-    solver += f"""
-// main is yours, for trying things out. The judge does not call it.
-int main() {{
-    auto answer = {entries[0][0]}({example});
-    std::cout << "The answer has " << answer.size() << " items.\\n";
-}}
-"""
-    return {"solver.cpp": solver.encode(), _SUPPORT: _IDLE_TRACE}
+    solver += (
+        "\n// main is yours, for trying things out. The judge does not call it.\nint main() {\n"
+    )
+    given = compiled.arguments(first, first.example)
+    for parameter, value in given:
+        literal = compiled.braces(value, "{{{}, {}}}")
+        solver += f"    {_type(parameter.type)} {parameter.name} = {literal};\n"
+    names = ", ".join(parameter.name for parameter, _ in given)
+    solver += f"    auto answer = {first_entry}({names});\n"
+    if isinstance(first.result, ListOf | DictOf):
+        solver += '    std::cout << "The answer has " << answer.size() << " items.\\n";\n'
+    return {"solver.cpp": f"{solver}}}\n".encode(), _SUPPORT: _IDLE_TRACE}
 
 
 _IDLE_TRACE = b"""\
@@ -165,12 +177,17 @@ _IDLE_TRACE = b"""\
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 // Shows the judge that your search tries this value for this variable. The level of the try is
 // optional. Here it does nothing; when you are graded, the judge's own takes its place.
 template <class Variable, class Value>
 void trace(const Variable&, const Value&, long long /* depth */ = 0) {}
+
+// For a variable that is a pair of numbers, written in braces.
+template <class Value>
+void trace(std::pair<long long, long long>, const Value&, long long /* depth */ = 0) {}
 
 #endif
 """

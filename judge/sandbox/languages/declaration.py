@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.core.terms import Goal, Kind
+from judge.core.signature import INT, ListOf, Parameter, Signature
 from judge.sandbox.protocol import Call, Crash, Frame, Program
+
+SELF_TEST = Signature((Parameter("n", INT),), ListOf(INT))
+"""Of `first(n)`, the function of each language's self-test."""
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,15 @@ class Build:
 @dataclass(frozen=True)
 class Declaration:
     title: str
-    build: Callable[[Program, Kind, str], Build]
+    build: Callable[[Program, Signature, str], Build]
     """Its last argument is the folder of the language's kit."""
     encode: Callable[[Call], bytes]
     """The input of a call."""
-    signature: Callable[[str, Kind, Goal], str]
+    signature: Callable[[str, Signature], str]
     """The first line of a task's function."""
     self_test: Mapping[str, bytes]
     """Defines `first(n)`, which traces (0, n) and returns [n]."""
-    starter: Callable[[Kind, Sequence[tuple[str, Goal]]], dict[str, bytes]] | None = None
+    starter: Callable[[Mapping[str, Signature]], dict[str, bytes]] | None = None
     explain_death: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
     """From what a process printed before it died: the limit that it passed, and the crash."""
     build_memory_mb: int = 256

@@ -1,10 +1,11 @@
 """Go, built by its compiler and linker directly, against the kit's compiled standard library."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
+from typing import Any
 
-from judge.core.terms import Goal, Kind
+from judge.core.signature import INT, TEXT, DictOf, ListOf, Signature, TupleOf, Type
 from judge.sandbox.languages import compiled
 from judge.sandbox.languages.declaration import Build, Declaration
 from judge.sandbox.protocol import Crash, Frame, Program
@@ -21,7 +22,7 @@ def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
     return ((found[1], found.start(1)) for found in _FUNCTION.finditer(outline))
 
 
-def _build(program: Program, kind: Kind, kit: str) -> Build:
+def _build(program: Program, signature: Signature, kit: str) -> Build:
     sources = {
         # A pasted copy of the starter's `trace` gives way to the judge's.
         path: _OWN_TRACE.sub(b"func judgeUnusedTrace(", source)
@@ -34,8 +35,9 @@ def _build(program: Program, kind: Kind, kit: str) -> Build:
     main = "" if functions.pop("main", None) else "func main() {}"
     functions.pop("init", None)
     table = "".join(f'"{name}": {name}, ' for name in functions)
+    blanks = "".join(f"new({_type(each.type)}), " for each in compiled.parameters(signature))
     # The last `init` of the last file runs after the solver's own, and before its `main`.
-    entries = f'package main\nfunc init() {{ judgeMain("{kind}", map[string]any{{{table}}}) }}\n'
+    entries = f"package main\nfunc init() {{ judgeMain(map[string]any{{{table}}}, {blanks}) }}\n"
     files = {
         _SUPPORT: compiled.support(_SUPPORT),
         **{path: _in_main_package(sources[path]) for path in by_file},
@@ -73,45 +75,58 @@ def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
     return limit, Crash(f"{where}panic: {cause}", hint, frames)
 
 
-def _signature(entry: str, kind: Kind, goal: Goal) -> str:
-    parameters, answer = {
-        Kind.QUEENS: ("n int", "[]int"),
-        Kind.COLORING: (
-            "regions []string, neighbors map[string][]string, colors []string",
-            "map[string]string",
-        ),
-    }[kind]
-    return f"func {entry}({parameters}) {'' if goal is Goal.ONE else '[]'}{answer}"
+def _type(type_: Type) -> str:
+    match type_:
+        case ListOf(item):
+            return f"[]{_type(item)}"
+        case DictOf(key, value):
+            return f"map[{_type(key)}]{_type(value)}"
+        case TupleOf(items):
+            return f"[{len(items)}]{_type(items[0])}"
+    return {INT: "int", TEXT: "string"}[type_]
 
 
-def _starter(kind: Kind, entries: Sequence[tuple[str, Goal]]) -> dict[str, bytes]:
+def _signature(entry: str, signature: Signature) -> str:
+    parameters = (f"{each.name} {_type(each.type)}" for each in compiled.parameters(signature))
+    return f"func {entry}({', '.join(parameters)}) {_type(signature.result)}"
+
+
+def _example(signature: Signature) -> str:
+    def literal(type_: Type, value: Any) -> str:
+        return ("" if type_ in (INT, TEXT) else _type(type_)) + compiled.braces(value, "{}: {}")
+
+    given = compiled.arguments(signature, signature.example)
+    literals = [literal(parameter.type, value) for parameter, value in given]
+    if len(literals) == 1:
+        return literals[0]
+    return "".join(f"\n\t\t{each}," for each in literals) + "\n\t"
+
+
+def _starter(entries: Mapping[str, Signature]) -> dict[str, bytes]:
+    first_entry, first = next(iter(entries.items()))
+    traced = compiled.trace_arguments(first, "[2]{type}{{{names}}}")
     solver = f"""\
 // Try it with: go run solver.go {_SUPPORT}
 //
-// Call trace({compiled.TRIED[kind]}) wherever your search tries a value.
+// Call trace({traced}) wherever your search tries a value.
 """
-    example = "6"
-    if kind is Kind.COLORING:
+    for keys in filter(None, (parameter.ordered_keys for parameter in first.parameters)):
         solver += (
-            "// Loop over regions, not over a map: Go visits a map in a new order each time.\n"
+            f"// Loop over {keys}, not over a map: Go visits a map in a new order each time.\n"
         )
-        example = """
-		[]string{"A", "B", "C"},
-		map[string][]string{"A": {"B"}, "B": {"A", "C"}, "C": {"B"}},
-		[]string{"red", "green"},
-	"""
     solver += 'package main\n\nimport "fmt"\n'
-    for entry, goal in entries:
+    for entry, signature in entries.items():
+        none = ", or nil if there is none" if isinstance(signature.result, ListOf | DictOf) else ""
         solver += f"""
-// {entry} returns {compiled.RETURNS[kind, goal]}, or nil if there is none.
-{_signature(entry, kind, goal)} {{
+// {entry} returns {signature.returns}{none}.
+{_signature(entry, signature)} {{
 	panic("{entry} {compiled.UNWRITTEN}")
 }}
 """
     solver += f"""
 // main is yours, for trying things out. The judge does not call it.
 func main() {{
-	fmt.Println({entries[0][0]}({example}))
+	fmt.Println({first_entry}({_example(first)}))
 }}
 """
     return {"solver.go": solver.encode(), _SUPPORT: _IDLE_TRACE}

@@ -2,10 +2,8 @@
 
 import marshal
 
-from judge.core.terms import Kind
 from judge.sandbox.languages.declaration import Build, Declaration
-
-PARAMETERS = {Kind.COLORING: "neighbors, colors", Kind.QUEENS: "n"}
+from judge.sandbox.protocol import Call
 
 _SELF_TEST = b"""\
 from judge_trace import trace
@@ -15,11 +13,17 @@ def first(n):
     return [n]
 """
 
+
+def _encode(call: Call) -> bytes:
+    """Unlike JSON, marshal keeps types, and each name one object, as in a student's own tests."""
+    watch = call.watch and {variable: list(values) for variable, values in call.watch.items()}
+    return marshal.dumps((call.max_events, call.cut_off, list(call.arguments), watch), 4)
+
+
 PYTHON = Declaration(
     title="Python",
-    build=lambda program, _kind, _kit: Build(program.files),
-    # Unlike JSON, this keeps each name one object, as it is in a student's own tests.
-    encode=lambda call: marshal.dumps((call.max_events, call.cut_off, list(call.arguments)), 4),
-    signature=lambda entry, kind, _goal: f"def {entry}({PARAMETERS[kind]}):",
+    build=lambda program, _signature, _kit: Build(program.files),
+    encode=_encode,
+    signature=lambda entry, signature: f"def {entry}({signature.parameter_list}):",
     self_test={"solver.py": _SELF_TEST},
 )

@@ -83,9 +83,16 @@ __attribute__((constructor(101))) void take_streams() {
 
 }  // namespace
 
+bool exact_types;
+long long in_place;
+
+void send_record(const char* word, const char* json) {
+    send(word), send(" "), send(json), send("\n");
+}
+
 [[noreturn]] void end(const char* word, const char* json) {
     account();
-    send(word), send(" "), send(json), send("\n");
+    send_record(word, json);
     fflush(nullptr);
     _exit(0);
 }
@@ -110,17 +117,23 @@ void end_try() {
     __atomic_clear(&busy, __ATOMIC_RELEASE);
 }
 
-const char* next_line() {
-    static char line[1 << 20];
+long long next_number() {
+    char line[32];
     if (!fgets(line, sizeof line, input)) _exit(1);
-    line[strcspn(line, "\n")] = 0;
-    return line;
+    return atoll(line);
+}
+
+void next_bytes(char* into, long long count) {
+    if (fread(into, 1, count, input) != size_t(count)) _exit(1);
 }
 
 void ready() {
     fflush(nullptr);
     send("ready\n");
-    sscanf(next_line(), "%lld %d", &max_events, &cut_off);
+    max_events = next_number();
+    cut_off = next_number();
+    exact_types = next_number();
+    in_place = next_number();
     tries = 0;
     started = clock();
 }
@@ -139,5 +152,5 @@ int main(int, char** arguments) {
     } catch (const std::bad_alloc&) {
         end("crash", "{\"limit\":\"memory\"}");
     }
-    end("misfit", "null");
+    end("wrong_signature", "null");
 }

@@ -5,13 +5,13 @@ package main
 
 import (
 	judgeBufio "bufio"
+	judgeIO "io"
 	judgeOS "os"
 	judgeSignal "os/signal"
 	judgeReflect "reflect"
 	judgeRuntime "runtime"
 	judgeDebug "runtime/debug"
 	judgeStrconv "strconv"
-	judgeStrings "strings"
 	judgeSync "sync"
 	judgeSyscall "syscall"
 	judgeTime "time"
@@ -31,7 +31,7 @@ func judgeTakeStreams() (*judgeBufio.Reader, *judgeOS.File) {
 
 var judge struct {
 	judgeSync.Mutex
-	cutOff           bool
+	cutOff, exact    bool
 	tries, maxEvents int
 	batch, event     []byte
 	numbers          map[string]int
@@ -46,8 +46,8 @@ func trace(variable, value interface{}, depth ...int) {
 	judge.tries++
 	if judge.tries <= judge.maxEvents {
 		stack := judgeRuntime.Callers(2, judge.callers[:])
-		event := judgeJSON(append(judge.event[:0], '['), judgeReflect.ValueOf(variable), 0)
-		event = judgeJSON(append(event, ','), judgeReflect.ValueOf(value), 0)
+		event := judgeJSON(append(judge.event[:0], '['), judgeReflect.ValueOf(variable), 3)
+		event = judgeJSON(append(event, ','), judgeReflect.ValueOf(value), 3)
 		if len(depth) > 0 {
 			event = judgeStrconv.AppendInt(append(event, ','), int64(depth[0]), 10)
 		} else {
@@ -147,6 +147,15 @@ func judgeJSON(out []byte, value judgeReflect.Value, depth int) []byte {
 		return list(value.Len(), value.Index)
 	case kind == judgeReflect.Struct:
 		return list(value.NumField(), value.Field)
+	case kind == judgeReflect.Map && judge.exact:
+		out = append(out, `{"dict":[`...)
+		for i, key := range value.MapKeys() {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = judgeJSON(append(judgeJSON(out, key, 3), ','), value.MapIndex(key), depth-1)
+		}
+		return append(out, "]}"...)
 	case kind == judgeReflect.Map:
 		out = append(out, '{')
 		for i, key := range value.MapKeys() {
@@ -164,59 +173,60 @@ func judgeJSON(out []byte, value judgeReflect.Value, depth int) []byte {
 	return judgeQuote(out, "<"+value.Type().String()+">")
 }
 
-func judgeLine() string {
-	line, _ := judgeInput.ReadString('\n')
-	return judgeStrings.TrimSuffix(line, "\n")
+func judgeNumber() int {
+	line, _ := judgeInput.ReadSlice('\n')
+	number, _ := judgeStrconv.Atoi(string(line[:len(line)-1]))
+	return number
 }
 
-func judgeNumbers() (numbers []int) {
-	for _, word := range judgeStrings.Fields(judgeLine()) {
-		number, _ := judgeStrconv.Atoi(word)
-		numbers = append(numbers, number)
-	}
-	return numbers
-}
-
-func judgeArguments(kind string) []interface{} {
-	sizes := judgeNumbers()
-	if kind == "queens" {
-		return []interface{}{sizes[0]}
-	}
-	regions, colors := make([]string, sizes[0]), make([]string, sizes[1])
-	for _, names := range [][]string{regions, colors} {
-		for i := range names {
-			names[i] = judgeLine()
+// The input is written by encode, in compiled.py.
+func judgeRead(into judgeReflect.Value) judgeReflect.Value {
+	switch into.Kind() {
+	case judgeReflect.Int:
+		into.SetInt(int64(judgeNumber()))
+	case judgeReflect.String:
+		text := make([]byte, judgeNumber())
+		judgeIO.ReadFull(judgeInput, text)
+		into.SetString(string(text))
+	case judgeReflect.Slice:
+		size := judgeNumber()
+		into.Set(judgeReflect.MakeSlice(into.Type(), size, size))
+		fallthrough
+	case judgeReflect.Array:
+		for i := 0; i < into.Len(); i++ {
+			judgeRead(into.Index(i))
+		}
+	case judgeReflect.Map:
+		into.Set(judgeReflect.MakeMap(into.Type()))
+		for left := judgeNumber(); left > 0; left-- {
+			key := judgeRead(judgeReflect.New(into.Type().Key()).Elem())
+			into.SetMapIndex(key, judgeRead(judgeReflect.New(into.Type().Elem()).Elem()))
 		}
 	}
-	neighbors := map[string][]string{}
-	for _, region := range regions {
-		neighbors[region] = []string{}
-		for _, other := range judgeNumbers() {
-			neighbors[region] = append(neighbors[region], regions[other])
-		}
-	}
-	return []interface{}{regions, neighbors, colors}
+	return into
 }
 
-func judgeFits(function judgeReflect.Type, arguments []interface{}) bool {
+func judgeFits(function judgeReflect.Type, arguments []judgeReflect.Value) bool {
 	if function.NumIn() != len(arguments) || function.NumOut() == 0 {
 		return false
 	}
 	for i, argument := range arguments {
-		if !judgeReflect.TypeOf(argument).AssignableTo(function.In(i)) {
+		if !argument.Type().AssignableTo(function.In(i)) {
 			return false
 		}
 	}
 	return true
 }
 
-func judgeMain(kind string, functions map[string]interface{}) {
+// Each of blanks points to an empty value of one parameter's type.
+func judgeMain(functions map[string]interface{}, blanks ...interface{}) {
 	function := judgeReflect.ValueOf(functions[judgeOS.Args[1]])
-	if !judgeFits(function.Type(), map[string][]interface{}{
-		"queens":   {0},
-		"coloring": {[]string{}, map[string][]string{}, []string{}},
-	}[kind]) {
-		judgeEnd("misfit null\n")
+	var arguments []judgeReflect.Value
+	for _, blank := range blanks {
+		arguments = append(arguments, judgeReflect.ValueOf(blank).Elem())
+	}
+	if !judgeFits(function.Type(), arguments) {
+		judgeEnd("wrong_signature null\n")
 	}
 	outOfTime := make(chan judgeOS.Signal, 1)
 	judgeSignal.Notify(outOfTime, judgeSyscall.Signal(24))
@@ -229,13 +239,12 @@ func judgeMain(kind string, functions map[string]interface{}) {
 	}()
 
 	judgeChannel.WriteString("ready\n")
-	recording := judgeNumbers()
-	var arguments []judgeReflect.Value
-	for _, argument := range judgeArguments(kind) {
-		arguments = append(arguments, judgeReflect.ValueOf(argument))
+	maxEvents, cutOff, exact, inPlace := judgeNumber(), judgeNumber(), judgeNumber(), judgeNumber()
+	for _, argument := range arguments {
+		judgeRead(argument)
 	}
 	judge.numbers, judge.places = map[string]int{}, map[uintptr][]byte{}
-	judge.maxEvents, judge.cutOff = recording[0], recording[1] == 1
+	judge.maxEvents, judge.cutOff, judge.exact = maxEvents, cutOff == 1, exact == 1
 	judge.tries, judge.started = 0, judgeTime.Now()
 	defer judgeAccount() // Reached only by a panic.
 	results := function.Call(arguments)
@@ -243,6 +252,13 @@ func judgeMain(kind string, functions map[string]interface{}) {
 	if len(results) == 2 && results[1].Kind() == judgeReflect.Bool && !results[1].Bool() {
 		answer = []byte("null")
 	}
+	changed := []interface{}{}
+	for i, argument := range arguments {
+		if inPlace>>i&1 == 1 {
+			changed = append(changed, argument.Interface())
+		}
+	}
 	judge.Lock()
+	judgeChannel.WriteString("changed " + string(judgeJSON(nil, judgeReflect.ValueOf(changed), 10)) + "\n")
 	judgeEnd("answer " + string(answer) + "\n")
 }

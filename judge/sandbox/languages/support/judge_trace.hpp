@@ -16,7 +16,11 @@ bool begin_try();
 void add_to_batch(const char* text);
 void end_try();
 void ready();
-const char* next_line();
+long long next_number();
+void next_bytes(char* into, long long count);
+void send_record(const char* word, const char* json);
+extern bool exact_types;
+extern long long in_place;  // A bit for each argument that is to be sent back.
 [[noreturn]] void end(const char* word, const char* json);
 void offer(const char* name, void (*call)());
 
@@ -62,7 +66,7 @@ template <class T> void json(std::string& out, const T& value) {
         json(out += ',', value.second);
         out += ']';
     } else if constexpr (is_range<T>) {
-        out += is_map<T> ? '{' : '[';
+        out += !is_map<T> ? "[" : exact_types ? "{\"dict\":[" : "{";
         const char* comma = "";
         for (const auto& item : value) {
             out += comma;
@@ -70,14 +74,14 @@ template <class T> void json(std::string& out, const T& value) {
             if constexpr (is_map<T>) {
                 std::string key;
                 json(key, item.first);
-                if (key[0] == '"') out += key;
+                if (exact_types || key[0] == '"') out += key;
                 else quote(out, key);
-                json(out += ':', item.second);
+                json(out += exact_types ? ',' : ':', item.second);
             } else {
                 json(out, item);
             }
         }
-        out += is_map<T> ? '}' : ']';
+        out += !is_map<T> ? "]" : exact_types ? "]}" : "}";
     } else {
         out += "\"<an object that the judge cannot read>\"";
     }
@@ -93,15 +97,26 @@ inline void record(std::string& event, long long depth, std::string_view file, i
     add_to_batch(is_new ? event.c_str() : place->second.c_str());
 }
 
-inline std::vector<int> next_numbers() {
-    std::vector<int> numbers;
-    bool inside = false;
-    for (const char* c = next_line(); *c; inside = *c++ != ' ') {
-        if (*c == ' ') continue;
-        if (!inside) numbers.push_back(0);
-        numbers.back() = 10 * numbers.back() + (*c - '0');
+// The input is written by encode, in compiled.py.
+template <class T> void read(T& into) {
+    if constexpr (std::is_integral_v<T>) {
+        into = next_number();
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        into.resize(next_number());
+        next_bytes(into.data(), into.size());
+    } else if constexpr (is_pair<T>) {
+        judge_support::read(into.first);
+        judge_support::read(into.second);
+    } else if constexpr (is_map<T>) {
+        for (long long left = next_number(); left > 0; left--) {
+            typename T::key_type key;
+            judge_support::read(key);
+            judge_support::read(into[key]);
+        }
+    } else {
+        into = T(next_number());
+        for (auto& item : into) judge_support::read(item);
     }
-    return numbers;
 }
 
 template <class Function, class... Arguments> constexpr bool fits() {
@@ -111,47 +126,39 @@ template <class Function, class... Arguments> constexpr bool fits() {
     return false;
 }
 
-template <class T> [[noreturn]] void answer(const T& value) {
-    std::string out;
-    json(out, value);
-    end("answer", out.c_str());
+template <class T> void add_if_changed(std::string& out, const T& argument) {
+    if (in_place & 1) json(out += out.size() > 1 ? "," : "", argument);
+    in_place >>= 1;
 }
 
-template <class Function> void queens(Function function) {
-    if constexpr (fits<Function, int>()) {
-        ready();
-        int n = next_numbers().at(0);
-        answer(function(n));
+template <class... Arguments> struct Caller {
+    template <class Function> void operator()(Function function) const {
+        if constexpr (fits<Function, Arguments...>()) run(function, Arguments()...);
     }
-}
 
-template <class Function> void coloring(Function function) {
-    using Names = std::vector<std::string>;
-    using Neighbors = std::map<std::string, Names>;
-    if constexpr (fits<Function, Names, Neighbors, Names>()) {
+    template <class Function> static void run(Function function, Arguments... arguments) {
         ready();
-        const std::vector<int> sizes = next_numbers();
-        Names regions(sizes.at(0)), colors(sizes.at(1));
-        for (auto& region : regions) region = next_line();
-        for (auto& color : colors) color = next_line();
-        Neighbors neighbors;
-        for (const auto& region : regions) {
-            Names& row = neighbors[region];
-            for (int other : next_numbers()) row.push_back(regions[other]);
-        }
-        answer(function(regions, neighbors, colors));
+        (judge_support::read(arguments), ...);
+        std::string answer, changed = "[";
+        json(answer, function(arguments...));
+        (add_if_changed(changed, arguments), ...);
+        send_record("changed", (changed += ']').c_str());
+        end("answer", answer.c_str());
     }
-}
+};
+
+// cpp.py writes the types of the problem's parameters here.
+constexpr Caller<JUDGE_PARAMETER_TYPES> call;
 
 }  // namespace judge_support
 
 // Appended to a source file for each function that it defines. The call is resolved only if the
 // function takes the problem's arguments, so that one wrong signature costs no other task. The
 // overload keeps the name valid where the preprocessor has removed the function.
-#define JUDGE_OFFER(kind, name)                                                              \
+#define JUDGE_OFFER(name)                                                                    \
     void name(judge_support::never);                                                         \
     static const bool judge_offered_##name = (judge_support::offer(#name, [] {               \
-        judge_support::kind([](auto&... a) -> decltype(::name(a...)) { return ::name(a...); }); \
+        judge_support::call([](auto&... a) -> decltype(::name(a...)) { return ::name(a...); }); \
     }), true);
 
 template <class Variable, class Value>
@@ -164,6 +171,14 @@ void trace(const Variable& variable, const Value& value, long long depth = judge
         judge_support::record(event, depth, file, line);
     }
     judge_support::end_try();
+}
+
+// For trace({row, column}, digit): braces have no type that the template above could take.
+template <class Value>
+void trace(std::pair<long long, long long> variable, const Value& value,
+           long long depth = judge_support::no_depth, const char* file = __builtin_FILE(),
+           int line = __builtin_LINE()) {
+    trace<std::pair<long long, long long>, Value>(variable, value, depth, file, line);
 }
 
 // A student's own main is for trying the solver out; the judge's is in judge_main.cpp.

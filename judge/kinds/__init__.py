@@ -1,0 +1,1 @@
+"""All that is particular to one kind of problem, in a folder for each."""
