@@ -6,18 +6,16 @@ import click
 
 from judge.cli import JUDGE_FAULT
 from judge.cli.options import problem_argument, sandbox_option
-from judge.core.messages import Message
+from judge.files.text import EncodingError, codec_name
 
 
 def _known_encoding(
     _context: click.Context, _option: click.Parameter, name: str | None
 ) -> str | None:
     try:
-        if name is not None:
-            "a".encode(name)
-    except (LookupError, ValueError):
-        raise click.BadParameter(Message("classroom.unknown_encoding", name=name or "")) from None
-    return name
+        return name and codec_name(name)
+    except EncodingError as error:
+        raise click.BadParameter(error.message) from None
 
 
 @click.command("grade")

@@ -1,6 +1,7 @@
 """The one place where bytes that people saved become text."""
 
 import codecs
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from judge.core.messages import Message
@@ -60,18 +61,25 @@ class Decoded:
         return ENCODINGS.get(self.codec, self.codec)
 
 
-def decode(data: bytes, encoding: str | None = None, *, errors: str = "strict") -> Decoded:
+def decode(
+    data: bytes,
+    encoding: str | None = None,
+    *,
+    errors: str = "strict",
+    among: Collection[str] = ENCODINGS,
+) -> Decoded:
     """Read `data` by its byte order mark, or as UTF-8, or else in `encoding` or a detected one.
 
     `encoding` never overrules UTF-8, so one option can serve a run that reads files of both kinds.
     With `errors="replace"` any bytes give text, which suits what is only shown.
+    The detector chooses `among` these encodings.
     """
     named = codec_name(encoding) if encoding else None
     bom = next((mark for mark in _BOMS if data.startswith(mark)), b"")
     body = data[len(bom) :]
     codec = _BOMS.get(bom) or ("utf-8" if _is_utf8(data) else named)
     guessed = codec is None
-    codec = codec or _detect(data)
+    codec = codec or _detect(data, among)
     if codec is None:
         if errors == "strict":
             raise EncodingError(Message("text.not_text"))
@@ -107,8 +115,8 @@ def _is_utf8(data: bytes) -> bool:
     return data.count(0) * 4 <= len(data)
 
 
-def _detect(data: bytes) -> str | None:
+def _detect(data: bytes, among: Collection[str]) -> str | None:
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=among)["encoding"]
     return found and codec_name(found)
