@@ -3,6 +3,7 @@
 Results are stored as JSON and must open in later releases, so a new field needs a default.
 """
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,6 +12,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from judge.audit.findings import Advice, Replay, RuleFinding
+from judge.core.message_json import add_codes, with_codes
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule
 from judge.problems.instances import Assignment, Instance
@@ -22,8 +24,8 @@ class CaseResult:
     name: str
     verdict: CaseVerdict
     cpu_seconds: float = 0.0
-    message: str = ""
-    hint: str = ""
+    message: Message = NO_MESSAGE
+    hint: Message = NO_MESSAGE
     hidden: bool = False
     instance: Instance | None = None
     shown: Assignment | None = None
@@ -53,7 +55,7 @@ class Speed:
     """The solver was stopped for being too slow, so its time is a lower bound."""
     nodes: int | None = None
     reference_nodes: int | None = None
-    doubt: str = ""
+    doubt: Message = NO_MESSAGE
     """Why this time earns nothing, whatever the ratio."""
     failed: bool = False
     """A timed run crashed or answered wrongly, which no override of a rule can mend."""
@@ -69,7 +71,7 @@ class Part:
     """`answers`, a rule, or `speed`."""
     score: float
     max_score: float
-    reason: str
+    reason: Message
 
 
 @dataclass(frozen=True)
@@ -122,11 +124,15 @@ class Result:
         return replace(self, tasks=tasks, seed=self.seed if keep_seed else None)
 
     def to_json(self) -> str:
-        return _adapter().dump_json(self, ensure_ascii=True).decode()
+        data = _adapter().dump_python(self, mode="json")
+        add_codes(self, data)
+        return json.dumps(data, separators=(",", ":"))
 
     @staticmethod
     def from_json(text: str | bytes) -> "Result":
-        return _adapter().validate_json(text)
+        """Text that was stored without a code, as by 0.1.0, comes back as a verbatim message."""
+        result: Result = with_codes(_adapter().validate_json(text), json.loads(text))
+        return result
 
 
 def _withheld(case: CaseResult) -> CaseResult:

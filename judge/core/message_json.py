@@ -1,0 +1,96 @@
+"""Keeps the codes of messages when a tree of dataclasses goes through JSON.
+
+A message is stored as its English text, which is all that other programs need. The object that
+holds it gets one more key, with the code and the values of each of its messages:
+
+    {"message": "2 of 8 cases right",
+     "codes": {"message": {"code": "scoring.cases_right", "values": {"right": 2, "count": 8}}}}
+
+A list of messages has a list there. A value that is itself a message also keeps its `text`, so
+nothing is worded again on reading, and a code that a later release has dropped does no harm.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import is_dataclass, replace
+from typing import Any
+
+from judge.core.messages import NO_MESSAGE, Message, Value
+
+_KEY = "codes"
+
+
+def add_codes(tree: object, data: Any) -> Any:
+    """Adds the codes in `tree` to `data`, which is the same tree as JSON data.
+
+    Returns those that have no object of their own, for the enclosing object to hold.
+    """
+    if isinstance(tree, Message):
+        return None if tree.code == NO_MESSAGE.code else _code_and_values(tree)
+    if isinstance(tree, tuple | list) and isinstance(data, list):
+        items = [add_codes(*pair) for pair in zip(tree, data, strict=True)]
+        return items if any(items) else None
+    if not isinstance(data, dict):
+        return None
+    members = _members(tree)
+    codes = {
+        str(name): found
+        for name, member in members.items()
+        if (found := add_codes(member, data.get(name)))
+    }
+    if codes and is_dataclass(tree):
+        data[_KEY] = codes
+        return None
+    return codes or None
+
+
+def with_codes(tree: Any, data: Any, codes: Any = None) -> Any:
+    """`tree`, which was read from `data`, with each message's code and values back in it."""
+    if isinstance(tree, str):
+        return _message(str(tree), codes) if codes else tree
+    if type(tree) in (tuple, list) and isinstance(data, list):
+        if not codes and not (data and isinstance(data[0], dict | list)):
+            return tree
+        items = list(map(with_codes, tree, data, codes or [None] * len(data)))
+        same = all(new is old for new, old in zip(items, tree, strict=True))
+        return tree if same else type(tree)(items)
+    if not isinstance(data, dict):
+        return tree
+    codes = (data.get(_KEY) if is_dataclass(tree) else codes) or {}
+    changed = {
+        name: new
+        for name, member in _members(tree).items()
+        if (new := with_codes(member, data.get(name), codes.get(name))) is not member
+    }
+    if not changed:
+        return tree
+    return {**tree, **changed} if isinstance(tree, Mapping) else replace(tree, **changed)
+
+
+def _members(tree: object) -> Mapping[Any, Any]:
+    if isinstance(tree, Mapping):
+        return tree
+    return {name: getattr(tree, name) for name in getattr(tree, "__dataclass_fields__", ())}
+
+
+def _code_and_values(message: Message) -> dict[str, Any]:
+    values = {name: _stored(value) for name, value in message.values.items()}
+    return {"code": message.code, "values": values}
+
+
+def _stored(value: Value) -> Any:
+    if isinstance(value, Message):
+        return {"text": str(value), **_code_and_values(value)}
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return [_stored(item) for item in value]
+    return value
+
+
+def _message(text: str, stored: Mapping[str, Any]) -> Message:
+    values = {name: _restored(value) for name, value in stored["values"].items()}
+    return Message.restore(text, stored["code"], values)
+
+
+def _restored(stored: Any) -> Any:
+    if isinstance(stored, dict):
+        return _message(stored["text"], stored)
+    return [_restored(item) for item in stored] if isinstance(stored, list) else stored
