@@ -1,6 +1,5 @@
 """Reads what came out of a solver's process. Nothing in it is trusted."""
 
-import json
 import signal
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,13 +8,13 @@ from judge.core.errors import JudgeError
 from judge.core.terms import Language
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
-from judge.sandbox.inside.values import TooLarge, label, plain, text
+from judge.sandbox.inside.values import TooLarge, plain, text, untagged
 from judge.sandbox.languages.declaration import Declaration
-from judge.sandbox.protocol import Call, Crash, Event, Frame, Program, Run, Status
+from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Status
+from judge.sandbox.records import Records, count
 
 _OUTPUT_SHOWN = 4000
 _WATCHED_DEPTH = 16
-_LARGEST = 2**31
 
 
 @dataclass(frozen=True)
@@ -37,69 +36,19 @@ class Outcome:
         return self.printed.decode(errors="replace").replace("\0", "\ufffd").replace("\r\n", "\n")
 
 
-class _Records:
-    """The lines of the protocol, up to the one that ends the call."""
-
-    def __init__(self, data: bytes, max_events: int) -> None:
-        self.events: list[Event] = []
-        self.values: dict[bytes, Any] = {}
-        self.garbled = False
-        self._distinct: list[Event] = []
-        # An honest runner sends its events in batches, so the number of lines is bounded too.
-        for line in data.split(b"\n", 1000 + max_events)[:-1]:
-            word, _, body = line.partition(b" ")
-            if word in (b"", b"ready"):
-                continue
-            try:
-                if word == b"trace":
-                    room = max_events - len(self.events)
-                    self._add(_parse(body)[:room] if room else [])
-                else:
-                    self.values[word] = _parse(body)
-            except (ValueError, TypeError, LookupError, RecursionError):
-                self.garbled = True
-            if word in (b"answer", b"cut", b"crash"):
-                break
-
-    def _add(self, items: list[Any]) -> None:
-        distinct, append = self._distinct, self.events.append
-        for item in items:
-            if type(item) is int:
-                append(distinct[item])
-                continue
-            variable, value, depth, stack, file, line = item
-            if type(depth) is not int or not -_LARGEST < depth < _LARGEST:
-                depth = None
-            event = Event(
-                label(variable), label(value), depth, _count(stack), text(file), _count(line)
-            )
-            distinct.append(event)
-            append(event)
-
-
-def _parse(body: bytes) -> Any:
-    # Each item costs the host some 60 bytes, however few it took to send.
-    if body.count(b",") + body.count(b"[") > 2 * limits.ANSWER_ITEMS:
-        raise TooLarge
-    return json.loads(body.decode(errors="replace"))
-
-
-def _count(value: object, largest: int = _LARGEST) -> int:
-    return value if type(value) is int and 0 <= value < largest else 0
-
-
 def read_run(outcome: Outcome, call: Call, program: Program, language: Declaration) -> Run:
     if outcome.limit == "starved":
         raise JudgeError("This machine is too busy to run a solver. Try again with fewer jobs.")
     loaded = outcome.records.startswith(READY)
-    limit, answer, watched = outcome.limit, None, None
+    limit, answer, watched, changed = outcome.limit, None, None, {}
     try:
-        records = _Records(outcome.records, call.max_events)
-        answer = plain(records.values.get(b"answer"), limits.ANSWER_DEPTH + 1)
+        records = Records(outcome.records, call.max_events)
+        answer = _data(records.values.get(b"answer"), call)
+        changed = _changed(records.values.get(b"changed"), call)
         watched = plain(records.values.get(b"watched"), _WATCHED_DEPTH) if call.watch else None
     except TooLarge:
-        records, limit = _Records(b"", 0), limit or "records"
-    tries = max(len(records.events), _count(records.values.get(b"tries"), 2**53))
+        records, limit = Records(b"", 0), limit or "records"
+    tries = max(len(records.events), count(records.values.get(b"tries"), 2**53))
 
     said = records.values.get(b"crash")
     said = said if isinstance(said, dict) else {}
@@ -159,7 +108,22 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         output=printed[:_OUTPUT_SHOWN],
         crash=crash if status.failed else None,
         watched=watched,
+        changed=changed if status is Status.RETURNED else {},
+        domain_changes=records.domain_changes if call.domains else {},
     )
+
+
+def _data(sent: object, call: Call) -> Any:
+    if call.signature.exact_types:
+        return untagged(plain(sent, 2 * limits.ANSWER_DEPTH + 4))  # A tag is one more level.
+    return plain(sent, limits.ANSWER_DEPTH + 1)
+
+
+def _changed(sent: object, call: Call) -> dict[str, Any]:
+    names = [parameter.name for parameter in call.signature.parameters if parameter.in_place]
+    if not isinstance(sent, list):
+        return {}
+    return {name: _data(value, call) for name, value in zip(names, sent, strict=False)}
 
 
 def _crash(said: dict[str, Any], program: Program) -> Crash:
@@ -169,7 +133,7 @@ def _crash(said: dict[str, Any], program: Program) -> Crash:
     frames = []
     for frame in said["frames"][-20:] if isinstance(said.get("frames"), list) else ():
         match frame:
-            case [str(file), int(line), str(function)] if file in program.files and _count(line):
+            case [str(file), int(line), str(function)] if file in program.files and count(line):
                 frames.append(Frame(file, line, text(function, 100)))
     return Crash(words("message"), words("hint"), tuple(frames), words("detail"))
 

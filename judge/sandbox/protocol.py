@@ -1,6 +1,6 @@
 """What the grader asks of a sandbox, and what it gets back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -34,6 +34,8 @@ class Call:
     """How many tries to record; later ones are only counted."""
     cut_off: bool = False
     """End the run once `max_events` tries are recorded."""
+    domains: bool = False
+    """Record what a Python solver passes to `trace` as `domains=`. Too slow for a timed run."""
     watch: Mapping[Any, Sequence[Any]] | None = None
     """To observe a Python solver that has no trace line: each variable, and its values."""
     random_seed: int = 0
@@ -41,10 +43,10 @@ class Call:
 
 
 class Event(NamedTuple):
-    """One call of `trace`. What is not a string or an integer arrives as its short repr."""
+    """One call of `trace`. A list arrives as a tuple, and what is no `Label` as its short repr."""
 
-    variable: str | int
-    value: str | int
+    variable: Label
+    value: Label
     depth: int | None
     stack: int
     """The depth of the call stack; 0 in a language that cannot tell."""
@@ -93,7 +95,8 @@ class Run:
     """The returned value as bounded JSON.
 
     Tuples, sets and generators arrive as lists, keys as strings, and any other object as
-    `{"$repr": text}`.
+    `{"$repr": text}`. If the signature has `exact_types`, tuples stay tuples and each key is a
+    `Label`. A pair or a struct from Go or C++ is a tuple as a key, and elsewhere a list.
     """
     events: Sequence[Event] = ()
     tries: int = 0
@@ -107,6 +110,27 @@ class Run:
     """Present unless the status is RETURNED or CUT_OFF."""
     watched: Any = None
     """What the watcher saw, as JSON."""
+    changed: Mapping[str, Any] = field(default_factory=dict)
+    """Each `in_place` argument as the function left it, by name, in the same form as `answer`."""
+    domain_changes: Mapping[int, Mapping[Label, frozenset[Label] | None]] = field(
+        default_factory=dict
+    )
+    """By the index of each event that has `domains=`: the domains that differ from those shown
+    before, with None for a variable that is no longer shown. A long trace has only its start."""
+
+    def domains(self) -> Iterator[Mapping[Label, frozenset[Label]] | None]:
+        """For each event, the values left for each variable, if the solver showed them there.
+
+        The variables of a list are its indexes, and those of a grid (row, column).
+        """
+        shown: dict[Label, frozenset[Label]] = {}
+        for index in range(len(self.events)):
+            if (changes := self.domain_changes.get(index)) is None:
+                yield None
+            else:
+                merged = {**shown, **changes}
+                shown = {name: left for name, left in merged.items() if left is not None}
+                yield shown
 
 
 class Session(Protocol):

@@ -79,6 +79,9 @@ class ProgramSession:
             "parameters": call.signature.parameter_list,
             "argument_count": len(call.arguments),
             "memory_mb": call.memory_mb,
+            "in_place": [i for i, each in enumerate(call.signature.parameters) if each.in_place],
+            "exact_types": call.signature.exact_types,
+            "domains": call.domains,
             "watch": call.watch is not None,
             "random_seed": call.random_seed,
         }

@@ -1,11 +1,14 @@
 """Go and C++. A build is slow, so one program serves many tests."""
 
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
 
 import pytest
 
+from judge.core.errors import JudgeError
+from judge.core.signature import GRID, INT, DictOf, ListOf, Parameter, Signature, TupleOf
 from judge.core.terms import Goal, Language
 from judge.sandbox.languages import LANGUAGES, starter_files
 from judge.sandbox.protocol import Status
@@ -165,6 +168,11 @@ def test_a_missing_or_wrong_function_costs_only_itself(run, entry, words):
     assert words in result.crash.message + result.crash.hint
 
 
+def test_data_that_only_python_has_is_the_judges_fault(run):
+    with pytest.raises(JudgeError, match="only Python"):
+        run("pairs", signature=Signature.python("n"))
+
+
 def test_a_map_arrives_whole_beside_an_untouched_starter(sandbox, language):
     files = starter_files(language, {"solve": COLORING})
     files[FILES[language]] = COLORERS[language]
@@ -173,6 +181,56 @@ def test_a_map_arrives_whole_beside_an_untouched_starter(sandbox, language):
         result = run("solve", neighbors, ["red", "dark blue"], signature=COLORING, max_events=1)
     assert (result.crash, result.answer) == (None, [list(neighbors), neighbors])
     assert result.events[0][:2] == ("顺德", "dark blue")
+
+
+CELL = TupleOf((INT, INT), names=("row", "column"))
+PUZZLE = Signature(
+    (Parameter("marks", DictOf(CELL, ListOf(INT))), Parameter("grid", GRID, in_place=True)),
+    GRID,
+    exact_types=True,
+    variable=Parameter("cell", CELL),
+    value=Parameter("digit", INT),
+    example=({(0, 1): [2]}, [[1, 0], [0]]),
+)
+FILLERS = {
+    Language.GO: """
+        package main
+        type Grid [][]int
+        func echo(marks map[[2]int][]int, grid Grid) any { return []any{marks, grid} }
+        func fill(marks map[[2]int][]int, grid [][]int) bool {
+            row, column := 0, 1
+            trace([2]int{row, column}, 2)
+            grid[row][column] = marks[[2]int{row, column}][0]
+            return true
+        }
+        func quiet(marks map[[2]int][]int, grid [][]int) { fill(marks, grid) }
+    """,
+    Language.CPP: """
+        using Grid = std::vector<std::vector<int>>;
+        using Marks = std::map<std::pair<int, int>, std::vector<int>>;
+        auto echo(const Marks& marks, Grid grid) { return std::make_pair(marks, grid); }
+        bool fill(Marks marks, Grid& grid) {
+            size_t row = 0, column = 1;
+            trace({row, column}, 2);
+            grid[row][column] = marks[{row, column}][0];
+            return true;
+        }
+        void quiet(Marks marks, Grid& grid) { fill(marks, grid); }
+    """,
+}
+
+
+def test_grids_and_cells_go_in_and_out(sandbox, language):
+    arguments = {(0, 1): [2, -3], (4, 4): []}, [[1, 0], []]
+    with built(sandbox, {FILES[language]: FILLERS[language]}, language) as run:
+        echo, fill, quiet = (
+            run(entry, *arguments, signature=PUZZLE, max_events=1)
+            for entry in ("echo", "fill", "quiet")
+        )
+    assert (echo.crash, echo.answer) == (None, list(arguments))
+    assert (fill.answer, fill.changed) == (True, {"grid": [[1, 2], []]})
+    assert (quiet.status, quiet.answer, quiet.changed) == (Status.RETURNED, None, fill.changed)
+    assert fill.events[0][:2] == ((0, 1), 2)
 
 
 def test_a_compiler_error_is_shown_by_line(sandbox, language):
@@ -199,13 +257,26 @@ def test_cpp_functions_may_be_in_several_files(sandbox):
 
 def test_the_starter_runs_at_home_and_in_the_judge(language, tmp_path):
     files = starter_files(language, {"first": QUEENS, "every": queens_signature(Goal.ALL)})
-    for name, content in files.items():
-        (tmp_path / name).write_bytes(content)
     with opened("portable") as portable, built(portable, files, language) as run:
         assert "every is not written yet" in run("every").crash.message
+    assert "first is not written yet" in at_home(files, tmp_path)
+
+
+def test_the_trace_call_that_a_starter_shows_for_a_cell_compiles(language, tmp_path):
+    files = starter_files(language, {"solve": PUZZLE})
+    name, source = next(iter(files.items()))
+    shown = re.search(rb"Call (trace\(.*\)) wherever", source)[1]
+    used = re.sub(rb"row|column|digit", b"1", shown)
+    files[name] = re.sub(rb"panic|throw", used + rb"; \g<0>", source)
+    assert "solve is not written yet" in at_home(files, tmp_path)
+
+
+def at_home(files, folder):
+    """What the command in the starter's first line prints as errors."""
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
     command = next(iter(files.values())).decode().splitlines()[0].partition("with: ")[2]
-    at_home = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
-    assert "first is not written yet" in at_home.stderr
+    return subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True).stderr
 
 
 def test_a_missing_toolchain_is_the_judges_fault(language, tmp_path, monkeypatch):

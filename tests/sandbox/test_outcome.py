@@ -6,6 +6,7 @@ from dataclasses import asdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.core.signature import Parameter, Signature
 from judge.core.terms import Language
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome, read_run
@@ -20,10 +21,14 @@ ATOMS = st.one_of(
     st.floats(),
     st.sampled_from(["solver.py", "\ud800", "\0", "cpu", "memory", "starved"]),
 )
-KEYS = st.sampled_from(["message", "hint", "frames", "detail", "limit", "$repr", "\ud800"])
+KEYS = st.sampled_from(
+    ["message", "hint", "frames", "detail", "limit", "$repr", "dict", "tuple", "\ud800"]
+)
 VALUES = st.recursive(ATOMS, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner))
 ROWS = st.lists(ATOMS | st.lists(ATOMS, min_size=3, max_size=6), max_size=6)
-WORDS = st.sampled_from(["trace", "tries", "answer", "crash", "cut", "watched", "seconds"])
+WORDS = st.sampled_from(
+    ["trace", "tries", "answer", "crash", "cut", "watched", "seconds", "changed", "domains"]
+)
 LINES = st.builds(
     lambda word, value: f"{word} {json.dumps(value)}".encode(),
     WORDS,
@@ -45,6 +50,15 @@ def test_any_records_give_a_storable_run(lines, language, cpu_seconds):
     assert rb"\u0000" not in stored.replace(rb"\\", b"")
     assert len(run.events) <= min(3, run.tries)
     assert (run.crash is None) == (run.status in (Status.RETURNED, Status.CUT_OFF))
+
+
+@settings(max_examples=100)
+@given(st.lists(LINES, max_size=3))
+def test_any_records_give_a_run_where_types_and_domains_are_asked_for(lines):
+    signature = Signature((Parameter("grid", in_place=True),), exact_types=True)
+    run = read(b"\n".join([b"ready", *lines, b""]), max_events=3, domains=True, signature=signature)
+    assert len(list(run.domains())) == len(run.events)
+    assert run.changed.keys() <= {"grid"}
 
 
 def test_an_answer_before_the_input_was_asked_for_does_not_count():

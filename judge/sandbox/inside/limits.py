@@ -20,6 +20,11 @@ SCRATCH_FILES = 2_000
 ANSWER_ITEMS = 2_000_000
 ANSWER_DEPTH = 8
 TEXT_CHARACTERS = 1_000
+TUPLE_ITEMS = 64
+"""In a variable or a value."""
+DOMAIN_ITEMS = 300_000
+"""The variables and values that one call's `domains=` may send, and below, have read."""
+DOMAIN_ITEMS_READ = 5_000_000
 
 IDLE_SECONDS = 900
 """A supervisor that hears nothing for this long ends itself."""

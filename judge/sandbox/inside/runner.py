@@ -55,6 +55,9 @@ class _Call:
         _add_precompiled(survey["imports"], self._tracer.trace, job["random_seed"])
         if job["watch"]:
             import_module(".watch", __package__)
+        self._new_recorder: Callable[[], Any] = lambda: None
+        if job["domains"]:
+            self._new_recorder = import_module(".domains", __package__).DomainRecorder
         self._importer = Importer(survey, self._places[0][0]) if self._places else None
 
     def run_forked(self) -> None:
@@ -79,11 +82,14 @@ class _Call:
             max_events, cut_off, arguments, watch = marshal.loads(_read(source))
             if self.on_start:
                 self.on_start()
-            self._tracer.start(max_events, self._cut if cut_off else None)
+            self._tracer.start(max_events, self._cut if cut_off else None, self._new_recorder())
             if self.job["watch"]:
                 answer = self._watch(function, arguments, watch, max_events)
             else:
-                answer = plain(function(*arguments))
+                answer = self._answer(function, arguments)
+            if in_place := [arguments[index] for index in self.job["in_place"]]:
+                changed = plain(in_place, limits.ANSWER_DEPTH + 1, tagged=self.job["exact_types"])
+                self._send(record(b"changed", changed))
             self.end(b"answer", answer)
         except BaseException as error:
             setrecursionlimit(sys.getrecursionlimit() + 100)
@@ -101,12 +107,15 @@ class _Call:
             self.end(b"crash", crash)
         return function
 
+    def _answer(self, function: Any, arguments: list[Any]) -> object:
+        return plain(function(*arguments), tagged=self.job["exact_types"])
+
     def _watch(self, function: Any, arguments: list[Any], domains: Any, max_events: int) -> object:
         from .watch import Watcher
 
         self._watcher = Watcher(self._files, domains, max_events, self._cut)
         with self._watcher:
-            return plain(function(*arguments))
+            return self._answer(function, arguments)
 
     def _send(self, data: bytes) -> None:
         if getpid() == self._pid:  # Not in a process that the solver forked.

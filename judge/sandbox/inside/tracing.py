@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
+    from .domains import DomainRecorder
+
 _BATCH = 8192
 
 
@@ -31,11 +33,14 @@ class Tracer:
         depths: dict[FrameType | None, int] = {None: 0}
         append, get_frame = batch.append, sys._getframe
         last_frame, stack, file = None, 0, ""
-        tries = limit = next_pause = 0
+        tries = limit = next_send = 0
         started = False
         cut_off: Callable[[], None] | None = None
+        recorder: DomainRecorder | None = None
 
-        def trace(variable: object, value: object, depth: object = None) -> None:
+        def trace(
+            variable: object, value: object, depth: object = None, domains: object = None
+        ) -> None:
             nonlocal tries, last_frame, stack, file
             tries += 1
             if tries > limit:
@@ -45,22 +50,25 @@ class Tracer:
             frame = get_frame(1)
             if frame is not last_frame:
                 last_frame, file = frame, frame.f_code.co_filename
-                stack = depths.get(frame) or descend(frame)
+                stack = depths.get(frame) or stack_depth(frame)
             try:
                 append(numbers[variable, value, depth, stack, file, frame.f_lineno])
             except (KeyError, TypeError):
                 level = label(depth) if isinstance(depth, int) else None
                 level = level if isinstance(level, int) else None
-                introduce((label(variable), label(value), level, stack, file, frame.f_lineno or 0))
-            if tries >= next_pause:
-                pause()
+                add_new((label(variable), label(value), level, stack, file, frame.f_lineno or 0))
+            if recorder and domains is not None:
+                with lock:
+                    recorder.add(tries - 1, variable, value, domains)
+            if tries >= next_send:
+                send_batch()
 
-        def introduce(event: tuple[Any, ...]) -> None:
+        def add_new(event: tuple[Any, ...]) -> None:
             with lock:
                 append(numbers.get(event, event))
                 numbers.setdefault(event, len(numbers))
 
-        def descend(frame: FrameType) -> int:
+        def stack_depth(frame: FrameType) -> int:
             """Walk up only as far as a frame whose depth is known."""
             new, parent = [frame], frame.f_back
             while (depth := depths.get(parent)) is None:
@@ -76,26 +84,31 @@ class Tracer:
                 depths[entered] = depth
             return depth
 
-        def pause() -> None:
-            nonlocal next_pause
+        def send_batch() -> None:
+            nonlocal next_send
             if cut_off and tries >= limit:
                 cut_off()
-            next_pause = min(tries + _BATCH, limit)
+            next_send = min(tries + _BATCH, limit)
             with lock:
                 taken = batch.copy()  # Another thread may add to it meanwhile.
                 line = record(b"trace", taken)
                 del batch[: len(taken)]
-                send(line)
+                send(line + recorder.take() if recorder else line)
 
-        def start(max_events: int, when_full: Callable[[], None] | None) -> None:
+        def start(
+            max_events: int, when_full: Callable[[], None] | None, domains: DomainRecorder | None
+        ) -> None:
             """Until this is called, tries are dropped."""
-            nonlocal tries, limit, next_pause, started, cut_off
-            tries, limit, next_pause, started = 0, max_events, min(_BATCH, max_events), True
-            cut_off = when_full
+            nonlocal tries, limit, next_send, started, cut_off, recorder
+            tries, limit, next_send, started = 0, max_events, min(_BATCH, max_events), True
+            cut_off, recorder = when_full, domains
 
         def rest() -> bytes:
             """The records that are still to be sent."""
-            return record(b"trace", batch) + b"tries %d\n" % tries if started else b""
+            if not started:
+                return b""
+            domains = recorder.take() if recorder else b""
+            return record(b"trace", batch) + domains + b"tries %d\n" % tries
 
         trace.__qualname__ = "trace"  # It appears in the message of a wrong call.
         self.trace, self.start, self.rest = trace, start, rest

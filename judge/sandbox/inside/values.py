@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    Label = str | int | tuple[Any, ...]
+
 _INTEGERS = 2**53
 _COLLECTIONS = (list, tuple, Sequence, Set, Iterator, ValuesView)
 
@@ -35,17 +37,27 @@ def short_repr(value: object) -> str:
     return text(shown, 80) if shown[:1] not in "<" else f"<{text(type(value).__name__, 80)}>"
 
 
-def label(value: object) -> str | int:
-    """A variable or a value as an event carries it."""
+def label(value: Any, depth: int = 3) -> Label:
+    """A variable, a value or a dict's key: text, an int or a tuple of those, or else its repr."""
     if isinstance(value, str):
         return text(value)
-    if isinstance(value, int) and not isinstance(value, bool) and abs(value) < _INTEGERS:
-        return int(value)
+    if isinstance(value, int):
+        if not isinstance(value, bool) and abs(value) < _INTEGERS:
+            return int(value)
+    elif depth and isinstance(value, (tuple, list)):
+        if len(value) <= limits.TUPLE_ITEMS:
+            return tuple([label(item, depth - 1) for item in value])
+    elif depth and _is_array(value):
+        return label(value.tolist(), depth - 1)
     return short_repr(value)
 
 
-def plain(value: object, depth: int = limits.ANSWER_DEPTH) -> object:
-    """Each item of a generator is copied as it is yielded, since many yield one mutated list."""
+def plain(value: object, depth: int = limits.ANSWER_DEPTH, *, tagged: bool = False) -> object:
+    """Each item of a generator is copied as it is yielded, since many yield one mutated list.
+
+    JSON has no tuples, and only text as keys. If `tagged`, a tuple becomes `{"tuple": items}` and
+    a dict `{"dict": [key, value, key, value, ...]}`, from which `untagged` makes them again.
+    """
     items_left = limits.ANSWER_ITEMS
     characters_left = limits.RECORD_BYTES
 
@@ -61,18 +73,44 @@ def plain(value: object, depth: int = limits.ANSWER_DEPTH) -> object:
             return text(value)
         if isinstance(value, (int, float)) and abs(value) < _INTEGERS:
             return int(value) if isinstance(value, int) else float(value)
-        if depth and type(value) in (list, tuple) and _small_integers(value):
+        if not depth:
+            return {"$repr": "..."}
+        if type(value) in (list, tuple) and _small_integers(value):
             items_left -= len(value)
             if items_left < 0:
                 raise TooLarge
-            return list(value)
-        if depth and isinstance(value, (dict, Mapping)):
-            return {str(label(key)): convert(item, depth - 1) for key, item in value.items()}
-        if depth and isinstance(value, _COLLECTIONS) and not isinstance(value, (bytes, bytearray)):
-            return [convert(item, depth - 1) for item in value]
-        return {"$repr": short_repr(value) if depth else "..."}
+            items = list(value)
+        elif isinstance(value, (dict, Mapping)):
+            if not tagged:
+                return {str(label(key)): convert(item, depth - 1) for key, item in value.items()}
+            pairs = ((label(key), convert(item, depth - 1)) for key, item in value.items())
+            return {"dict": [part for pair in pairs for part in pair]}
+        elif isinstance(value, _COLLECTIONS) and not isinstance(value, (bytes, bytearray)):
+            items = [convert(item, depth - 1) for item in value]
+        elif _is_array(value):
+            return convert(value.tolist(), depth - 1)
+        else:
+            return {"$repr": short_repr(value)}
+        return {"tuple": items} if tagged and isinstance(value, tuple) else items
 
     return convert(value, depth)
+
+
+def untagged(value: Any) -> Any:
+    """Tuples and dicts again, from bounded JSON that has them tagged."""
+    if type(value) is list:
+        return [untagged(item) for item in value]
+    if type(value) is dict:
+        if type(items := value.get("tuple")) is list:
+            return tuple(map(untagged, items))
+        if type(items := value.get("dict")) is list:
+            return {label(items[i - 1]): untagged(items[i]) for i in range(1, len(items), 2)}
+    return value
+
+
+def _is_array(value: object) -> bool:
+    """Such as NumPy's arrays and numbers, which give plain ones from `tolist`."""
+    return hasattr(type(value), "tolist")
 
 
 def _small_integers(row: Sequence[int]) -> bool:

@@ -34,6 +34,11 @@ def parameters(signature: Signature) -> list[Parameter]:
     return found
 
 
+def in_place_bits(signature: Signature) -> int:
+    """Bit i is set if argument i is to be sent back. Such a function may return nothing."""
+    return sum(parameter.in_place << i for i, parameter in enumerate(parameters(signature)))
+
+
 def arguments(signature: Signature, given: Sequence[Any]) -> list[tuple[Parameter, Any]]:
     """Each of `parameters(signature)`, with its argument."""
     values = []
@@ -68,13 +73,12 @@ def braces(value: Any, entry: str) -> str:
 def encode(call: Call) -> bytes:
     """The input of a call, in which each number is followed by a line break.
 
-    First come `max_events`, `cut_off`, `exact_types`, and a bit for each argument that is to be
-    sent back. Then the arguments: text is its length and its UTF-8, a list or a dict its length
-    and its items (a key, then its value), and a tuple just its items.
+    First come `max_events`, `cut_off` and `exact_types`. Then the arguments: text is its length
+    and its UTF-8, a list or a dict its length and its items (a key, then its value), and a tuple
+    just its items.
     """
     given = arguments(call.signature, call.arguments)
-    in_place = sum(parameter.in_place << i for i, (parameter, _) in enumerate(given))
-    settings = (call.max_events, call.cut_off, call.signature.exact_types, in_place)
+    settings = (call.max_events, call.cut_off, call.signature.exact_types)
     parts = [b"%d\n" % number for number in settings]
 
     def add(type_: Type, value: Any) -> None:

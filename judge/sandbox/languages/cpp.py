@@ -60,7 +60,8 @@ def _build(program: Program, signature: Signature, _kit: str) -> Build:
     functions = shared | {name: place for found in own.values() for name, place in found.items()}
     units = [f"./{path}" for path in own]
     types = ", ".join(_type(parameter.type) for parameter in compiled.parameters(signature))
-    header = compiled.support(_SUPPORT).replace(b"JUDGE_PARAMETER_TYPES", types.encode())
+    filled_in = f"{compiled.in_place_bits(signature)}, {types}".removesuffix(", ")
+    header = compiled.support(_SUPPORT).replace(b"JUDGE_PARAMETERS", filled_in.encode())
     files |= dict.fromkeys(supports, header) | {_MAIN: compiled.support(_MAIN)}
     folders = sorted({f"-I./{PurePosixPath(path).parent}" for path in files})
     options = ["-fmax-errors=10", "-fdiagnostics-color=never", "-w", *folders, "-include", _SUPPORT]

@@ -36,8 +36,9 @@ def _build(program: Program, signature: Signature, kit: str) -> Build:
     functions.pop("init", None)
     table = "".join(f'"{name}": {name}, ' for name in functions)
     blanks = "".join(f"new({_type(each.type)}), " for each in compiled.parameters(signature))
+    arguments = f"map[string]any{{{table}}}, {compiled.in_place_bits(signature)}, {blanks}"
     # The last `init` of the last file runs after the solver's own, and before its `main`.
-    entries = f"package main\nfunc init() {{ judgeMain(map[string]any{{{table}}}, {blanks}) }}\n"
+    entries = f"package main\nfunc init() {{ judgeMain({arguments}) }}\n"
     files = {
         _SUPPORT: compiled.support(_SUPPORT),
         **{path: _in_main_package(sources[path]) for path in by_file},

@@ -84,7 +84,6 @@ __attribute__((constructor(101))) void take_streams() {
 }  // namespace
 
 bool exact_types;
-long long in_place;
 
 void send_record(const char* word, const char* json) {
     send(word), send(" "), send(json), send("\n");
@@ -133,7 +132,6 @@ void ready() {
     max_events = next_number();
     cut_off = next_number();
     exact_types = next_number();
-    in_place = next_number();
     tries = 0;
     started = clock();
 }

@@ -207,7 +207,7 @@ func judgeRead(into judgeReflect.Value) judgeReflect.Value {
 }
 
 func judgeFits(function judgeReflect.Type, arguments []judgeReflect.Value) bool {
-	if function.NumIn() != len(arguments) || function.NumOut() == 0 {
+	if function.NumIn() != len(arguments) {
 		return false
 	}
 	for i, argument := range arguments {
@@ -218,14 +218,15 @@ func judgeFits(function judgeReflect.Type, arguments []judgeReflect.Value) bool 
 	return true
 }
 
-// Each of blanks points to an empty value of one parameter's type.
-func judgeMain(functions map[string]interface{}, blanks ...interface{}) {
+// Each of blanks points to an empty value of one parameter's type. Bit i of inPlace is set if
+// argument i is to be sent back.
+func judgeMain(functions map[string]interface{}, inPlace int, blanks ...interface{}) {
 	function := judgeReflect.ValueOf(functions[judgeOS.Args[1]])
 	var arguments []judgeReflect.Value
 	for _, blank := range blanks {
 		arguments = append(arguments, judgeReflect.ValueOf(blank).Elem())
 	}
-	if !judgeFits(function.Type(), arguments) {
+	if !judgeFits(function.Type(), arguments) || function.Type().NumOut()+inPlace == 0 {
 		judgeEnd("wrong_signature null\n")
 	}
 	outOfTime := make(chan judgeOS.Signal, 1)
@@ -239,7 +240,7 @@ func judgeMain(functions map[string]interface{}, blanks ...interface{}) {
 	}()
 
 	judgeChannel.WriteString("ready\n")
-	maxEvents, cutOff, exact, inPlace := judgeNumber(), judgeNumber(), judgeNumber(), judgeNumber()
+	maxEvents, cutOff, exact := judgeNumber(), judgeNumber(), judgeNumber()
 	for _, argument := range arguments {
 		judgeRead(argument)
 	}
@@ -248,9 +249,10 @@ func judgeMain(functions map[string]interface{}, blanks ...interface{}) {
 	judge.tries, judge.started = 0, judgeTime.Now()
 	defer judgeAccount() // Reached only by a panic.
 	results := function.Call(arguments)
-	answer := judgeJSON(nil, results[0], 8)
-	if len(results) == 2 && results[1].Kind() == judgeReflect.Bool && !results[1].Bool() {
-		answer = []byte("null")
+	answer := []byte("null")
+	notFound := len(results) == 2 && results[1].Kind() == judgeReflect.Bool && !results[1].Bool()
+	if len(results) > 0 && !notFound {
+		answer = judgeJSON(nil, results[0], 8)
 	}
 	changed := []interface{}{}
 	for i, argument := range arguments {

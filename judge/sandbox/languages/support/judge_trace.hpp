@@ -20,7 +20,6 @@ long long next_number();
 void next_bytes(char* into, long long count);
 void send_record(const char* word, const char* json);
 extern bool exact_types;
-extern long long in_place;  // A bit for each argument that is to be sent back.
 [[noreturn]] void end(const char* word, const char* json);
 void offer(const char* name, void (*call)());
 
@@ -119,36 +118,33 @@ template <class T> void read(T& into) {
     }
 }
 
-template <class Function, class... Arguments> constexpr bool fits() {
-    if constexpr (std::is_invocable_v<Function, Arguments&...>) {
-        return !std::is_void_v<std::invoke_result_t<Function, Arguments&...>>;
-    }
-    return false;
-}
-
-template <class T> void add_if_changed(std::string& out, const T& argument) {
-    if (in_place & 1) json(out += out.size() > 1 ? "," : "", argument);
-    in_place >>= 1;
-}
-
-template <class... Arguments> struct Caller {
+// Bit i of in_place is set if argument i is to be sent back.
+template <int in_place, class... Arguments> struct Caller {
     template <class Function> void operator()(Function function) const {
-        if constexpr (fits<Function, Arguments...>()) run(function, Arguments()...);
+        if constexpr (std::is_invocable_v<Function, Arguments&...>) {
+            constexpr bool is_void = std::is_void_v<std::invoke_result_t<Function, Arguments&...>>;
+            if constexpr (in_place != 0 || !is_void) run<is_void>(function, Arguments()...);
+        }
     }
 
-    template <class Function> static void run(Function function, Arguments... arguments) {
+    template <bool is_void, class Function> static void run(Function function, Arguments... given) {
         ready();
-        (judge_support::read(arguments), ...);
-        std::string answer, changed = "[";
-        json(answer, function(arguments...));
-        (add_if_changed(changed, arguments), ...);
-        send_record("changed", (changed += ']').c_str());
+        (judge_support::read(given), ...);
+        std::string answer = is_void ? "null" : "";
+        if constexpr (is_void) function(given...);
+        else json(answer, function(given...));
+        if constexpr (in_place != 0) {
+            std::string changed;
+            int i = 0;
+            ((in_place >> i++ & 1 ? json(changed += changed.empty() ? '[' : ',', given) : void()), ...);
+            send_record("changed", (changed += ']').c_str());
+        }
         end("answer", answer.c_str());
     }
 };
 
-// cpp.py writes the types of the problem's parameters here.
-constexpr Caller<JUDGE_PARAMETER_TYPES> call;
+// cpp.py writes in_place and the types of the problem's parameters here.
+constexpr Caller<JUDGE_PARAMETERS> call;
 
 }  // namespace judge_support
 
