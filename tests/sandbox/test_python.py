@@ -244,7 +244,7 @@ def test_the_judges_trace_replaces_the_starters(sandbox):
         ("a", 1, None, top, "solver.py", 4),
         ("a", 0, None, top + 1, "solver.py", 4),
         ((0,), "None", 0, top + 1, "solver.py", 6),
-        ("[1]", "None", 1, top, "solver.py", 6),
+        ((1,), "None", 1, top, "solver.py", 6),
     ]
 
 
