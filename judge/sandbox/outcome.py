@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from judge.core.errors import JudgeError
+from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Language
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
@@ -38,7 +39,7 @@ class Outcome:
 
 def read_run(outcome: Outcome, call: Call, program: Program, language: Declaration) -> Run:
     if outcome.limit == "starved":
-        raise JudgeError("This machine is too busy to run a solver. Try again with fewer jobs.")
+        raise JudgeError(Message("run.machine_busy"))
     loaded = outcome.records.startswith(READY)
     limit, answer, watched, changed = outcome.limit, None, None, {}
     try:
@@ -65,8 +66,8 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         if b"wrong_signature" in records.values:
             signature = language.signature(call.entry, call.signature)
             crash = Crash(
-                f"{call.entry} does not take this problem's arguments, or returns nothing.",
-                f"Define it as `{signature}`.",
+                Message("compiled.wrong_signature", entry=call.entry),
+                Message("compiled.wrong_signature_hint", signature=signature),
             )
         elif not crash.message:
             said_limit, death = language.explain_death(printed, program)
@@ -85,19 +86,19 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
     # Printing without searching is a flood, even where time runs out first.
     if limit == "cpu" and outcome.printed_bytes > limits.MB // 4 + 1000 * tries:
         limit = "printed"
-    if passed := _passed(limit, call, loaded):
+    if passed := _limit_passed(limit, call, loaded):
         status, message, hint = passed
         if crash.frames:
             # While loading, the line to move is the one outside all functions.
             frame = crash.frames[-1 if loaded else 0]
-            message += f" It was at {frame.file}, line {frame.line}."
+            message = sentences(message, Message("run.was_at", file=frame.file, line=frame.line))
         crash = Crash(message, hint, crash.frames)
 
     if status.failed and not crash.frames and records.events and tries == len(records.events):
         last = records.events[-1]
         if last.file in program.files:
-            place = f"The last try was traced at {last.file}, line {last.line}."
-            crash = replace(crash, hint=f"{crash.hint} {place}".lstrip())
+            place = Message("run.last_try", file=last.file, line=last.line)
+            crash = replace(crash, hint=sentences(crash.hint, place))
     return Run(
         status=status if loaded else Status.LOAD_ERROR,
         answer=answer if status is Status.RETURNED else None,
@@ -135,68 +136,38 @@ def _crash(said: dict[str, Any], program: Program) -> Crash:
         match frame:
             case [str(file), int(line), str(function)] if file in program.files and count(line):
                 frames.append(Frame(file, line, text(function, 100)))
-    return Crash(words("message"), words("hint"), tuple(frames), words("detail"))
+    message, hint = Message.verbatim(words("message")), Message.verbatim(words("hint"))
+    return Crash(message, hint, tuple(frames), words("detail"))
 
 
-def _death(exit_code: int) -> tuple[str, str]:
+def _death(exit_code: int) -> tuple[Message, Message]:
     if exit_code in (-signal.SIGSEGV, 0xC0000005, 0xC00000FD):
-        return (
-            "The program crashed with a segmentation fault.",
-            "Look for an index out of range, a bad pointer, a missing `return`, or a recursion "
-            "that does not end.",
-        )
+        return Message("run.segmentation_fault"), Message("run.segmentation_fault_hint")
     if exit_code < 0 and -exit_code in set(signal.Signals) and exit_code != -9:
-        return f"The program was ended by the signal {signal.Signals(-exit_code).name}.", ""
-    return (
-        "The program ended, or cut its line to the judge, before your function returned.",
-        "Return the answer. Do not exit, and leave alone files that you did not open.",
-    )
+        return Message("run.signal", name=signal.Signals(-exit_code).name), NO_MESSAGE
+    return Message("run.ended_early"), Message("run.ended_early_hint")
 
 
-def _passed(limit: str, call: Call, loaded: bool) -> tuple[Status, str, str] | None:
-    if limit in ("cpu", "asleep") and not loaded:
-        return (
-            Status.TIME_LIMIT,
-            f"Loading your program did not finish within {limits.IMPORT_CPU_SECONDS:g} s.",
-            "Code outside your functions runs before every case. In Python, move it under "
-            '`if __name__ == "__main__":`.',
-        )
-    return {
-        "cpu": (
-            Status.TIME_LIMIT,
-            f"The call used more than its {call.cpu_seconds:g} s of CPU time.",
-            "Look for a loop that never ends, or a search that prunes too little.",
-        ),
-        "asleep": (
-            Status.TIME_LIMIT,
-            "The call ran out of time while sleeping or waiting.",
-            "Remove calls of sleep, and anything that waits for input or for another thread.",
-        ),
-        "memory": (
-            Status.MEMORY_LIMIT,
-            f"The call used more than its {call.memory_mb} MB of memory.",
-            "Look for a list that keeps growing, or copies that are never released.",
-        ),
-        "printed": (
-            Status.OUTPUT_LIMIT,
-            "The call printed far too much.",
-            "Remove the printing from your loops; only the returned value is graded.",
-        ),
+def _limit_passed(limit: str, call: Call, loaded: bool) -> tuple[Status, Message, Message] | None:
+    """The status, the message and the hint, if `limit` names one."""
+    known: dict[str, tuple[Status, dict[str, float]]] = {
+        "cpu": (Status.TIME_LIMIT, {"seconds": call.cpu_seconds}),
+        "asleep": (Status.TIME_LIMIT, {}),
+        "memory": (Status.MEMORY_LIMIT, {"megabytes": call.memory_mb}),
+        "printed": (Status.OUTPUT_LIMIT, {}),
         "records": (
             Status.OUTPUT_LIMIT,
-            f"The answer or the trace is too large (over {limits.ANSWER_ITEMS:,} items or "
-            f"{limits.RECORD_BYTES // limits.MB} MB).",
-            "Return only the solutions, and give trace only a variable and a value.",
+            {"items": limits.ANSWER_ITEMS, "megabytes": limits.RECORD_BYTES // limits.MB},
         ),
         "disk": (
             Status.OUTPUT_LIMIT,
-            f"The call wrote over {limits.SCRATCH_BYTES // limits.MB} MB or "
-            f"{limits.SCRATCH_FILES:,} files.",
-            "A solver needs no files; only the returned value is graded.",
+            {"files": limits.SCRATCH_FILES, "megabytes": limits.SCRATCH_BYTES // limits.MB},
         ),
-        "processes": (
-            Status.RUNTIME_ERROR,
-            "The call started too many processes.",
-            "Search in one process: the CPU time of all is added up, so more gain nothing.",
-        ),
-    }.get(limit)
+        "processes": (Status.RUNTIME_ERROR, {}),
+    }
+    if limit not in known:
+        return None
+    status, values = known[limit]
+    if status is Status.TIME_LIMIT and not loaded:
+        limit, values = "loading", {"seconds": limits.IMPORT_CPU_SECONDS}
+    return status, Message(f"run.limit_{limit}", **values), Message(f"run.limit_{limit}_hint")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
+from judge.core.messages import NO_MESSAGE, Message
 from judge.core.signature import Signature
 from judge.core.terms import Language
 
@@ -80,8 +81,8 @@ class Frame:
 class Crash:
     """Why a run did not return, in words for the student."""
 
-    message: str
-    hint: str = ""
+    message: Message
+    hint: Message = NO_MESSAGE
     frames: tuple[Frame, ...] = ()
     """The student's own lines only, innermost last; for a compiler, the lines at fault."""
     detail: str = ""

@@ -2,9 +2,11 @@
 
 import difflib
 import re
+from dataclasses import asdict
 from typing import Any, Protocol
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message, sentences
 from judge.core.signature import Parameter, Signature
 from judge.core.terms import Language
 from judge.sandbox.inside import limits
@@ -61,7 +63,7 @@ class ProgramSession:
     def _run(self, call: Call) -> Run:
         compiled = self._program.language is not Language.PYTHON
         if compiled and call.signature.python_only:
-            raise JudgeError(f"{call.entry} takes or returns data that only Python has.")
+            raise JudgeError(Message("run.python_only", entry=call.entry))
         # A compiled program is built for the parameters of its calls; Python's serves any.
         parameters = call.signature.parameters if compiled else ()
         if self._built_for != parameters:
@@ -72,7 +74,9 @@ class ProgramSession:
             return Run(Status.LOAD_ERROR, crash=self._missing(call, self._built))
         data = self._language.encode(call)
         if len(data) > limits.INPUT_BYTES:
-            raise JudgeError(f"A case's input is over {limits.INPUT_BYTES // limits.MB} MB.")
+            raise JudgeError(
+                Message("run.input_too_large", megabytes=limits.INPUT_BYTES // limits.MB)
+            )
         job = {
             "job": "call",
             "entry": call.entry,
@@ -104,18 +108,17 @@ class ProgramSession:
         self_test = Program(self._program.language, self._language.self_test)
         _, control = self._compile(self_test, SELF_TEST)
         if control.exit_code or control.limit or outcome.limit == "starved":
-            raise JudgeError(
-                f"The {self._language.title} toolchain does not work in the sandbox. "
-                f"Run `judge doctor`.\n{control.printed_text()[-2000:]}".rstrip()
-            )
+            title, output = self._language.title, control.printed_text()[-2000:].rstrip()
+            raise JudgeError(Message("compiled.toolchain_broken", language=title, output=output))
         if outcome.exit_code == REJECTED and not outcome.limit:
             return self._compiler_faults(outcome.printed_text())
-        return Crash(
-            f"Your program does not compile within the limits ({limits.BUILD_CPU_SECONDS:g} s, "
-            f"{self._language.build_memory_mb} MB of memory, "
-            f"{limits.RECORD_BYTES // limits.MB} MB of output).",
-            "Look for a huge array, constant or template, or an include that never ends.",
+        message = Message(
+            "compiled.over_limits",
+            seconds=limits.BUILD_CPU_SECONDS,
+            memory_mb=self._language.build_memory_mb,
+            output_mb=limits.RECORD_BYTES // limits.MB,
         )
+        return Crash(message, Message("compiled.over_limits_hint"))
 
     def _compile(self, program: Program, signature: Signature) -> tuple[Build, Outcome]:
         build = self._language.build(program, signature, self._executor.precompiled)
@@ -135,23 +138,25 @@ class ProgramSession:
             for file, line, reason in _COMPILER_FAULT.findall(printed)
             if file in files
         ]
-        message = "Your program does not compile."
+        message = Message("compiled.does_not_compile")
         if faults:
             frame, reason = faults[0]
             reason = reason.removeprefix("error: ")[:300]
-            message = f"{frame.file}, line {frame.line} does not compile: {reason}"
+            message = Message(
+                "compiled.line_does_not_compile", file=frame.file, line=frame.line, reason=reason
+            )
         frames = tuple(dict.fromkeys(frame for frame, _ in faults))[:10]
-        hint = "Mend the first error first: later ones often follow from it."
+        hint = Message("compiled.does_not_compile_hint")
         return Crash(message, hint, frames, printed[:6000])
 
     def _missing(self, call: Call, build: Build) -> Crash:
         signature = self._language.signature(call.entry, call.signature)
-        hint = f"Define `{signature}` at the top level of a file."
+        hint = Message("compiled.no_function_hint", signature=signature)
         names = {name.lower(): place for name, place in build.functions.items()}
         close = [
             names[name] for name in difflib.get_close_matches(call.entry.lower(), names, 1, 0.7)
         ]
         for place in close:
-            hint = f"Did you mean {place.function} ({place.file}, line {place.line})? {hint}"
-        message = f"No function named {call.entry} was found in your submission."
+            hint = sentences(Message("compiled.did_you_mean", **asdict(place)), hint)
+        message = Message("compiled.no_function", entry=call.entry)
         return Crash(message, hint, tuple(close))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.core.signature import INT, TEXT, DictOf, ListOf, Parameter, Signature, TupleOf, Type
 from judge.sandbox.languages import compiled
 from judge.sandbox.languages.declaration import Build, Declaration
@@ -75,16 +76,16 @@ def _build(program: Program, signature: Signature, _kit: str) -> Build:
 def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
     end = printed[-2000:]
     if thrown := _THROWN.search(end):
-        said = f": {thrown[2][:300]}" if thrown[2] else ""
-        return "", Crash(f"The exception {thrown[1][:100]} was not caught{said}")
+        code = "compiled.exception_with_text" if thrown[2] else "compiled.exception"
+        return "", Crash(Message(code, name=thrown[1][:100], text=(thrown[2] or "")[:300]))
     if failed := _ASSERTION.search(end):
         file, line, condition = failed.groups()
         if file in program.files:
-            message = f"{file}, line {line}: the assertion {condition} failed."
+            message = Message("compiled.assertion", file=file, line=int(line), condition=condition)
             return "", Crash(message, frames=(Frame(file, int(line)),))
         return "", Crash(
-            f"A check in the standard library failed: {condition}.",
-            "Look for an index out of range, or an empty container or optional that is read.",
+            Message("compiled.library_check", condition=condition),
+            Message("compiled.library_check_hint"),
             detail=failed[0],
         )
     return "", None
@@ -97,7 +98,9 @@ def _host_files() -> Iterator[str]:
         def words(*command: str) -> list[str]:
             done = subprocess.run(command, cwd=scratch, capture_output=True, encoding="utf-8")
             if done.returncode:
-                raise JudgeError(f"g++ does not work; reinstall it.\n{done.stderr}")
+                raise JudgeError(
+                    Message("compiled.compiler_broken", compiler="g++", output=done.stderr)
+                )
             return re.findall(r"(?<![\w.])/[^\s()]+", done.stdout)
 
         Path(scratch, "all.cpp").write_text("".join(f"#include <{name}>\n" for name in _HEADERS))

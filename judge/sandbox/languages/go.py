@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from pathlib import PurePosixPath
 from typing import Any
 
+from judge.core.messages import NO_MESSAGE, Message
 from judge.core.signature import INT, TEXT, DictOf, ListOf, Signature, TupleOf, Type
 from judge.sandbox.languages import compiled
 from judge.sandbox.languages.declaration import Build, Declaration
@@ -68,12 +70,12 @@ def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
         if file in program.files and PurePosixPath(file).name != _SUPPORT
     )
     frames = tuple(dict.fromkeys(places))[:12][::-1]
-    where = f"{frames[-1].file}, line {frames[-1].line}: " if frames else ""
-    hint = ""
-    if "stack overflow" in cause:
-        hint = "Check that there is a base case, and that each call comes closer to it."
+    message = Message("compiled.panic", cause=cause)
+    if frames:
+        message = Message("compiled.panic_at", **asdict(frames[-1]), cause=cause)
+    hint = Message("compiled.stack_overflow_hint") if "stack overflow" in cause else NO_MESSAGE
     limit = "memory" if "out of memory" in cause or "cannot allocate" in cause else ""
-    return limit, Crash(f"{where}panic: {cause}", hint, frames)
+    return limit, Crash(message, hint, frames)
 
 
 def _type(type_: Type) -> str:
