@@ -11,7 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from judge.classroom import exports
 from judge.classroom.folder import write
-from judge.classroom.gradebook import Gradebook, read_gradebook
+from judge.classroom.gradebook import Gradebook, fill_gradebook, late_students, read_gradebook
 from judge.classroom.marking import Marked
 from judge.classroom.run import ClassResult, mark_class, plan, read_roll
 from judge.classroom.students import Layout, Roll
@@ -20,7 +20,7 @@ from judge.grading.insights import distribution
 from judge.problems.model import Problem
 from judge.reports.text import count, listing, points, visible
 
-_FILLED = "gradebook-filled.csv"
+_FILLED = ("gradebook-filled.csv", "gradebook-filled.xlsx")
 _LINES_SHOWN = 30
 
 
@@ -43,10 +43,18 @@ def grade_class(request: Request) -> ClassResult:
     roll = read_roll(request.path, request.out, request.layout)
     gradebook = _gradebook(request, roll)
     if gradebook:
-        late = gradebook.late(roll.students)
+        late = late_students(gradebook, roll.students)
         students = (replace(s, late=s.late or s.name in late) for s in roll.students)
         roll = replace(roll, students=tuple(students))
-    job = plan(request.problem, request.path, request.out, roll, request.sandbox_name, request.seed)
+    job = plan(
+        request.problem,
+        request.path,
+        request.out,
+        roll,
+        request.sandbox_name,
+        request.seed,
+        request.encoding,
+    )
     origin = "" if roll.layout is Layout.PLAIN else f" from a {roll.layout.title()} download"
     _say(f"Grading {count(len(roll.students), 'student')}{origin}; sandbox: {job.sandbox}.")
 
@@ -62,7 +70,7 @@ def grade_class(request: Request) -> ClassResult:
     _list("Note:", remarks)
     exports.write_unsettled(run)
     _list(
-        f"Unsettled, and worth 0 until you decide in {job.folder.overrides} "
+        f"Unsettled, and worth 0 until you decide in {job.folder.root / job.overrides.file} "
         "(unsettled.csv has the rows to fill in):",
         [_unsettled(marked) for marked in run.marked if marked.unsettled],
     )
@@ -83,20 +91,21 @@ def _gradebook(request: Request, roll: Roll) -> Gradebook | None:
     if request.gradebook is None:
         return None
     file, problem = str(request.gradebook), request.problem
-    tables = (request.out / name for name in (*exports.TABLES, _FILLED))
+    tables = (request.out / name for name in (*exports.TABLES, *_FILLED))
     if any(table.exists() and table.samefile(request.gradebook) for table in tables):
         message = "The run would write over this file."
         raise ProblemError([Flaw(file, None, message, "Move it out of the results folder.")])
     data = request.gradebook.read_bytes()
-    gradebook = read_gradebook(data, file, request.column, (problem.title, problem.name))
-    if roll.layout not in (Layout.PLAIN, gradebook.layout):
+    titles = (problem.title, problem.name)
+    gradebook = read_gradebook(data, file, request.column, titles, request.encoding)
+    if roll.layout in (Layout.CANVAS, Layout.MOODLE) and roll.layout is not gradebook.layout:
         message = (
             f"This file is {gradebook.layout.title()}'s, but the submissions are "
             f"{roll.layout.title()}'s, so their ids have nothing to do with each other."
         )
         raise ProblemError([Flaw(file, None, message)])
     if request.scale and not gradebook.max_score:
-        column = gradebook.sheet.header[gradebook.grade_column]
+        column = gradebook.column_title
         message = f"The file gives no one number of points that '{column}' is out of."
         remedy = "Download it again, or enter the scores as they are with --no-scale."
         raise ProblemError([Flaw(file, None, message, remedy)])
@@ -113,11 +122,8 @@ def _remarks(run: ClassResult, roll: Roll) -> list[str]:
         )
     if late := [student.name for student in roll.students if student.late]:
         remarks.append(f"Late, with no penalty applied: {listing(late, _LINES_SHOWN)}.")
-    remarks += [
-        f"Row {row} of overrides.csv is not applied: {marked.student.name}'s code has changed."
-        for marked in run.marked
-        for row in marked.outdated_rows
-    ]
+    remarks += run.job.overrides.notes
+    remarks += [note for marked in run.marked for note in marked.overrides_not_applied]
     if run.job.sandbox == "none":
         remarks.append(
             "The code ran without a sandbox, so it could have tampered with the results."
@@ -128,19 +134,22 @@ def _remarks(run: ClassResult, roll: Roll) -> list[str]:
 def _unsettled(marked: Marked) -> str:
     items: dict[str, list[str]] = {}
     for each in marked.unsettled:
-        items.setdefault(each.task or "by hand", []).append(each.item)
+        place = each.task or ("hand-in" if each.about_code else "by hand")
+        items.setdefault(place, []).append(each.item)
     groups = (f"{task}: {', '.join(names)}" for task, names in items.items())
     return f"{marked.student.name} ({'; '.join(groups)})"
 
 
 def _fill(gradebook: Gradebook | None, run: ClassResult, request: Request) -> list[str]:
-    path = request.out / _FILLED
-    if gradebook is None:
-        if path.exists():
+    for path in (request.out / name for name in _FILLED):
+        if path.exists() and not (gradebook and gradebook.sheet.suffix == path.suffix):
             path.unlink()
             _say(f"\nRemoved {path}, which held the last run's scores. --gradebook makes it again.")
+    if gradebook is None:
         return []
-    remarks, factor = [], 1.0
+    path = (request.out / _FILLED[0]).with_suffix(gradebook.sheet.suffix)
+    remarks: list[str] = [*gradebook.sheet.encoding_notes]
+    factor = 1.0
     if gradebook.max_score and run.max_score not in (0, gradebook.max_score):
         factor = gradebook.max_score / run.max_score if request.scale else 1
         remarks.append(
@@ -153,10 +162,10 @@ def _fill(gradebook: Gradebook | None, run: ClassResult, request: Request) -> li
             )
         )
     scores = {marked.student.name: marked.score for marked in run.marked}
-    filled = gradebook.fill([outcome.student for outcome in run.outcomes], scores, factor)
+    filled = fill_gradebook(gradebook, [each.student for each in run.outcomes], scores, factor)
     write(path, filled.data)
     remarks += filled.remarks
-    column = gradebook.sheet.header[gradebook.grade_column]
+    column = gradebook.column_title
     _say(f"\nFilled in {count(filled.count, 'grade')} under '{column}' in {path}.")
     _indented(remarks)
     return [f"Gradebook: {remark}" for remark in remarks]

@@ -33,8 +33,7 @@ class Flag:
 def write_unsettled(run: ClassResult) -> None:
     """overrides.csv belongs to staff: it is written once, and never again."""
     rows = blank_overrides(
-        # A rule is a verdict on one program; an item such as a report outlives a new upload.
-        (marked.student.name, each, marked.checksum if each.task else "")
+        (marked.student.name, each, marked.checksum)
         for marked in run.marked
         for each in marked.unsettled
     )

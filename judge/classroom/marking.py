@@ -11,6 +11,7 @@ from judge.classroom.overrides import Overrides, Unsettled
 from judge.classroom.students import Student
 from judge.copies import fingerprint
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
 from judge.grading.insights import Fault, faults
 from judge.grading.result import Result
@@ -52,7 +53,7 @@ class Marked:
     faults: tuple[Fault, ...]
     unsettled: tuple[Unsettled, ...]
     overridden: bool
-    outdated_rows: tuple[int, ...]
+    overrides_not_applied: tuple[Message, ...]
     fingerprint: bytes
 
 
@@ -111,7 +112,7 @@ class Marker:
             faults=faults(result),
             unsettled=settled.unsettled,
             overridden=settled.applied > 0,
-            outdated_rows=settled.outdated_rows,
+            overrides_not_applied=settled.not_applied,
             fingerprint=fingerprint(result.sources),
         )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.classroom.download import open_download
 from judge.classroom.folder import Folder
 from judge.classroom.marking import Failed, Job, Marked
-from judge.classroom.overrides import Overrides, read_overrides
+from judge.classroom.overrides import load_overrides
 from judge.classroom.students import Layout, Roll, call_roll, file_stems
 from judge.classroom.workers import mark_all
 from judge.core.errors import Flaw, ProblemError
@@ -49,12 +49,16 @@ def read_roll(source: Path, out: Path, layout: Layout | None) -> Roll:
 
 
 def plan(
-    problem: Problem, source: Path, out: Path, roll: Roll, sandbox_name: str, seed: int | None
+    problem: Problem,
+    source: Path,
+    out: Path,
+    roll: Roll,
+    sandbox_name: str,
+    seed: int | None,
+    encoding: str | None = None,
 ) -> Job:
-    folder, overrides = Folder(out), Overrides()
-    if folder.overrides.exists():
-        data = folder.overrides.read_bytes()
-        overrides = read_overrides(data, str(folder.overrides), problem, roll.students)
+    folder = Folder(out)
+    overrides = load_overrides(folder.overrides, problem, roll.students, encoding)
     # Settled once, so that the whole class gets one kind of sandbox, or one clear refusal.
     with open_sandbox(sandbox_name) as sandbox:
         sandbox_name = sandbox.name

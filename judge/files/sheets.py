@@ -1,25 +1,32 @@
-"""CSV files: read as people save them, written so that a spreadsheet shows text as text."""
+"""Tables in CSV and .xlsx files: read as people save them, written so that text stays text."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import PurePath
 
 from judge.core.errors import Flaw, ProblemError
+from judge.core.messages import NO_MESSAGE, Message
+from judge.files.headings import heading
+from judge.files.text import Decoded, EncodingError, decode
+from judge.files.workbooks import WorkbookError, fill_workbook, is_workbook, read_workbook
 
 MAX_BYTES = 20_000_000
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
-_WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SAVE_AS = "In the spreadsheet, choose Save As and the type 'CSV UTF-8'."
 # A spreadsheet set to semicolons starts a new cell after each, whatever the file intends.
 _FORMULA = r"(?=\s*[=+\-@＝＋－＠])"
 _TO_GUARD = re.compile(rf"(^|;){_FORMULA}")
 _GUARDED = re.compile(rf"(^|;)'{_FORMULA}")
+
+HeaderScore = Callable[[Sequence[str], Sequence[str]], int]
+"""Given a row and the next one: how much the first looks like the header. 0 is not at all."""
+NewCells = Mapping[int, Mapping[int, str | float]]
+"""Values by row number and position."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +35,9 @@ class Row:
     """As a spreadsheet counts, from 1."""
     cells: tuple[str, ...]
     """Without the spaces around them."""
-    span: tuple[int, int] = field(repr=False)
-    columns: Mapping[str, int] = field(repr=False)
+    span: tuple[int, int] = field(default=(0, 0), repr=False)
+    """Where the row is in the text of a CSV file."""
+    columns: Mapping[str, int] = field(default_factory=dict, repr=False)
 
     def __getitem__(self, column: str | int) -> str:
         """A cell by column name or position; empty where the sheet or the row lacks it."""
@@ -38,92 +46,148 @@ class Row:
 
 
 @dataclass(frozen=True)
+class _Csv:
+    decoded: Decoded
+    separator: str
+
+
+@dataclass(frozen=True)
+class _Worksheet:
+    title: str
+
+
+@dataclass(frozen=True)
 class Sheet:
     file: str
-    separator: str
     header: Row
     rows: tuple[Row, ...]
     """Those below the header that are not empty."""
-    text: str = field(repr=False)
-    bom: bool
+    data: bytes = field(repr=False)
+    source: _Csv | _Worksheet = field(repr=False)
 
     @property
     def columns(self) -> Mapping[str, int]:
         return self.header.columns
 
-    def flaw(self, row: Row, message: str, remedy: str = "") -> Flaw:
+    @property
+    def suffix(self) -> str:
+        return ".csv" if isinstance(self.source, _Csv) else ".xlsx"
+
+    @property
+    def encoding(self) -> str:
+        """Empty for a workbook, which needs none."""
+        return self.source.decoded.encoding if isinstance(self.source, _Csv) else ""
+
+    @property
+    def encoding_is_guessed(self) -> bool:
+        return isinstance(self.source, _Csv) and self.source.decoded.guessed
+
+    @property
+    def encoding_notes(self) -> tuple[Message, ...]:
+        """For the command line: which encoding was read, unless it is UTF-8."""
+        if self.encoding in ("", "UTF-8"):
+            return ()
+        code = "sheets.read_as_guess" if self.encoding_is_guessed else "sheets.read_as"
+        return (Message(code, file=PurePath(self.file).name, encoding=self.encoding),)
+
+    def flaw(self, row: Row, message: Message, remedy: Message = NO_MESSAGE) -> Flaw:
         return Flaw(self.file, row.number, message, remedy)
 
-    def filled(self, cells: Mapping[int, Mapping[int, str]]) -> bytes:
-        """The file with new cells, by row number and position, and no other byte changed."""
-        pieces, done = [], 0
-        for row in self.rows:
-            if row.number in cells:
-                start, end = row.span
-                record = self.text[start:end].rstrip("\r\n")
-                pieces += [self.text[done:start], self._refilled(record, cells[row.number])]
-                done = start + len(record)
-        return "".join([*pieces, self.text[done:]]).encode("utf-8-sig" if self.bom else "utf-8")
+    def filled(self, cells: NewCells, decimal_mark: str = ".") -> bytes:
+        """The file with new cells. In a CSV file, no other byte changes."""
+        if isinstance(self.source, _Worksheet):
+            return fill_workbook(self.data, self.source.title, cells)
+        decoded, separator = self.source.decoded, self.source.separator
+        # The other bytes are copied, because Shift-JIS and Big5 have two codes for some characters.
+        old = io.BytesIO(self.data)
+        pieces, done = [old.read(len(decoded.bom))], 0
+        for row in (row for row in self.rows if row.number in cells):
+            for start, end, new in _edits(decoded.text, row, separator, cells, decimal_mark):
+                pieces.append(old.read(len(decoded.text[done:start].encode(decoded.codec))))
+                old.read(len(decoded.text[start:end].encode(decoded.codec)))
+                pieces.append(new.encode(decoded.codec))
+                done = end
+        return b"".join([*pieces, old.read()])
 
-    def _refilled(self, record: str, values: Mapping[int, str]) -> str:
-        separator = re.escape(self.separator)
-        pattern = rf'( *"(?:[^"]|"")*"|[^{separator}]*){separator}'
-        cells = re.findall(pattern, record + self.separator)
-        cells += [""] * (max(values) + 1 - len(cells))
-        for index, value in values.items():
-            if cells[index].startswith('"') or re.search(rf'["\r\n{separator}]', value):
-                value = '"' + value.replace('"', '""') + '"'
-            cells[index] = value
-        return self.separator.join(cells)
+
+def _edits(
+    text: str, row: Row, separator: str, cells: NewCells, decimal_mark: str
+) -> Iterator[tuple[int, int, str]]:
+    """For each new cell of a row, from the left: the part of the text to replace, and with what."""
+    start, end = row.span
+    record, escaped = text[start:end].rstrip("\r\n"), re.escape(separator)
+    old = list(re.finditer(rf'( *"(?:[^"]|"")*"|[^{escaped}]*){escaped}', record + separator))
+    last = len(old) - 1
+    for index, value in sorted(cells[row.number].items()):
+        new = value if isinstance(value, str) else _cell(value).replace(".", decimal_mark)
+        was_quoted = index < len(old) and old[index][1].startswith('"')
+        if was_quoted or re.search(rf'["\r\n{escaped}]', new):
+            new = '"' + new.replace('"', '""') + '"'
+        if index < len(old):
+            yield start + old[index].start(1), start + old[index].end(1), new
+        else:
+            yield start + len(record), start + len(record), separator * (index - last) + new
+            last = index
 
 
 def read_sheet(
-    data: bytes, file: str, columns: Mapping[str, Collection[str]], required: Collection[str] = ()
+    data: bytes,
+    file: str,
+    columns: Mapping[str, Collection[str]],
+    required: Collection[str] = (),
+    encoding: str | None = None,
 ) -> Sheet:
     """Read a table whose `columns` may each go by other names: `{"email": ["mail"]}`.
 
     Letter case, spaces and punctuation in the header do not matter, and other columns are kept.
     """
     known = {heading(name): key for key, names in columns.items() for name in (key, *names)}
-    text = _decode(data, file)
-    found = _find_header(text, lambda row, _: len({known.get(heading(c), "") for c in row} - {""}))
-    wanted = ", ".join(required or columns)
-    if found is None:
-        raise _error(file, None, "No row names the columns.", f"Start with a header: {wanted}.")
-    separator, header = found
+
+    def known_headings(cells: Sequence[str], _below: Sequence[str]) -> int:
+        return len({known.get(heading(cell)) for cell in cells} - {None})
+
+    sheet = find_table(data, file, known_headings, encoding)
+    wanted = list(required or columns)
+    if sheet is None:
+        raise _error(file, None, Message("sheets.no_header", columns=wanted))
+    header = sheet.header
     positions: dict[str, int] = {}
     for index, cell in enumerate(header.cells):
         key = known.get(heading(cell))
         if key is not None and positions.setdefault(key, index) != index:
-            message = f"The columns '{header[positions[key]]}' and '{cell}' both give the {key}."
-            raise _error(file, header.number, message, "Remove or rename one.")
-    if missing := [key for key in required if key not in positions]:
-        message = f"The header lacks the column {' and '.join(map(repr, missing))}."
-        raise _error(file, header.number, message, f"It needs: {wanted}.")
-    return _sheet(data, text, file, separator, header.number, positions)
+            first = header[positions[key]]
+            message = Message("sheets.column_twice", first=first, second=cell, column=key)
+            raise _error(file, header.number, message)
+    if missing := [repr(key) for key in required if key not in positions]:
+        message = Message("sheets.column_missing", missing=missing, columns=wanted)
+        raise _error(file, header.number, message)
+    rows = tuple(replace(row, columns=positions) for row in sheet.rows)
+    return replace(sheet, header=replace(header, columns=positions), rows=rows)
 
 
-def read_unnamed_sheet(
-    data: bytes, file: str, fit: Callable[[Sequence[str], Sequence[str]], int]
+def find_table(
+    data: bytes, file: str, score: HeaderScore, encoding: str | None = None
 ) -> Sheet | None:
-    """Read a table whose header is the row that `fit` rates highest, given it and the next."""
-    text = _decode(data, file)
-    found = _find_header(text, fit)
-    return found and _sheet(data, text, file, found[0], found[1].number, {})
-
-
-def heading(text: str) -> str:
-    """A name as it is compared: `E-mail Address` and `email_address` are one."""
-    return re.sub(r"[\W_]", "", text.casefold())
+    """The table under the row that `score` rates highest, or None if it rates every row 0."""
+    if len(data) > MAX_BYTES:
+        raise _error(file, None, Message("sheets.too_large", megabytes=MAX_BYTES // 10**6))
+    try:
+        if is_workbook(data):
+            return _workbook_table(data, file, score)
+        return _csv_table(data, file, score, decode(data, encoding))
+    except WorkbookError as error:
+        raise _error(file, None, error.message) from None
+    except EncodingError as error:
+        raise _error(file, error.line, error.message) from None
 
 
 def parse_number(text: str) -> float:
-    """A number with a decimal point or comma; the ValueError is fit to show."""
+    """A number with a decimal point or comma. A ValueError holds a Message."""
     number = text.strip().replace("−", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", number):
-        raise ValueError(f"'{text}' could mean thousands or decimals; use two decimals at most.")
+        raise ValueError(Message("sheets.thousands_or_decimals", text=text))
     if not re.fullmatch(r"[+-]?(\d{1,9}([.,]\d*)?|[.,]\d+)", number):
-        raise ValueError(f"'{text}' is not a number.")
+        raise ValueError(Message("sheets.not_a_number", text=text))
     return float(number.replace(",", "."))
 
 
@@ -140,69 +204,73 @@ def _cell(value: str | float | None) -> str:
     return "" if value is None else f"{value:.15g}"
 
 
-def _error(file: str, row: int | None, message: str, remedy: str) -> ProblemError:
-    return ProblemError([Flaw(file, row, message, remedy)])
+def _error(file: str, row: int | None, message: Message) -> ProblemError:
+    return ProblemError([Flaw(file, row, message)])
 
 
-def _decode(data: bytes, file: str) -> str:
-    if len(data) > MAX_BYTES:
-        raise _error(file, None, f"The file is larger than {MAX_BYTES // 10**6} MB.", "")
-    if data.startswith(_WORKBOOK_MAGIC):
-        raise _error(file, None, "This is a workbook or a zip, not a CSV file.", _SAVE_AS)
+def _workbook_table(data: bytes, file: str, score: HeaderScore) -> Sheet | None:
+    tables = []
+    for title, records in read_workbook(data).items():
+        rows = [Row(n, _unguarded(cells)) for n, cells in enumerate(records, 1) if any(cells)]
+        points, header = _likeliest_header(rows, score)
+        if header:
+            sheet = Sheet(file, header, _body(rows, header), data, _Worksheet(title))
+            tables.append(((points, bool(sheet.rows)), title, sheet))
+    highest = max((rank for rank, _, _ in tables), default=None)
+    best = {title: sheet for rank, title, sheet in tables if rank == highest}
+    if len(best) > 1:
+        raise _error(file, None, Message("sheets.several_sheets", titles=list(map(repr, best))))
+    return next(iter(best.values()), None)
+
+
+def _csv_table(data: bytes, file: str, score: HeaderScore, decoded: Decoded) -> Sheet | None:
+    headers = {
+        separator: _likeliest_header(_csv_rows(decoded.text, separator, strict=False), score)
+        for separator in _SEPARATORS
+    }
+    separator = max(headers, key=lambda separator: headers[separator][0])
+    header = headers[separator][1]
+    if header is None:
+        return None
+    rows: list[Row] = []
     try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise _error(file, line, "The text is not UTF-8.", _SAVE_AS) from None
-    if "\0" in text:
-        raise _error(file, None, "The text is not UTF-8.", _SAVE_AS)
-    return text
+        rows.extend(_csv_rows(decoded.text, separator, strict=True))
+    except csv.Error:
+        raise _error(file, len(rows) + 1, Message("sheets.open_quote")) from None
+    sheet = Sheet(file, header, _body(rows, header), data, _Csv(decoded, separator))
+    width = max(index for index, cell in enumerate(header.cells, 1) if cell)
+    message = Message("sheets.row_too_long", separator=repr(separator))
+    if flaws := [sheet.flaw(row, message) for row in sheet.rows if any(row.cells[width:])]:
+        raise ProblemError(flaws)
+    return sheet
 
 
-def _rows(text: str, separator: str, columns: Mapping[str, int], *, strict: bool) -> Iterator[Row]:
+def _csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     stream = io.StringIO(text, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
     start = 0
     for number, record in enumerate(reader, 1):
-        cells = tuple(_GUARDED.sub(r"\1", cell).strip() for cell in record)
-        yield Row(number, cells, (start, stream.tell()), columns)
+        yield Row(number, _unguarded(record), (start, stream.tell()))
         start = stream.tell()
 
 
-def _find_header(
-    text: str, fit: Callable[[Sequence[str], Sequence[str]], int]
-) -> tuple[str, Row] | None:
-    """The separator and the first of the rows that look most like a header."""
+def _unguarded(cells: Iterable[str]) -> tuple[str, ...]:
+    """Without the apostrophe that `write_sheet` puts before what looks like a formula."""
+    return tuple((_GUARDED.sub(r"\1", cell) if "'" in cell else cell).strip() for cell in cells)
+
+
+def _likeliest_header(rows: Iterable[Row], score: HeaderScore) -> tuple[int, Row | None]:
+    """The highest score among the first rows, and the first row that has it."""
+    top: list[Row] = []
+    with suppress(csv.Error):
+        top.extend(islice((row for row in rows if any(row.cells)), _HEADER_WITHIN_ROWS))
     best, found = 0, None
-    for separator in _SEPARATORS:
-        rows: list[Row] = []
-        with suppress(csv.Error):
-            filled = (row for row in _rows(text, separator, {}, strict=False) if any(row.cells))
-            rows.extend(islice(filled, _HEADER_WITHIN_ROWS))
-        for index, row in enumerate(rows, 1):
-            if (score := fit(row.cells, rows[index].cells if index < len(rows) else ())) > best:
-                best, found = score, (separator, row)
-    return found
+    for index, row in enumerate(top, 1):
+        if (points := score(row.cells, top[index].cells if index < len(top) else ())) > best:
+            best, found = points, row
+    return best, found
 
 
-def _sheet(
-    data: bytes, text: str, file: str, separator: str, header_row: int, columns: Mapping[str, int]
-) -> Sheet:
-    rows: list[Row] = []
-    try:
-        rows.extend(_rows(text, separator, columns, strict=True))
-    except csv.Error:
-        message = "A quotation mark is left open, or text follows a closing one."
-        raise _error(file, len(rows) + 1, message, 'Write a mark inside a cell as "".') from None
-    header = rows[header_row - 1]
-    body = tuple(row for row in rows[header_row:] if any(row.cells) and row.cells != header.cells)
-    sheet = Sheet(file, separator, header, body, text, data.startswith(codecs.BOM_UTF8))
-    width = max(index for index, cell in enumerate(header.cells, 1) if cell)
-    remedy = f"Name every column, and put quotation marks around a cell that holds {separator!r}."
-    if flaws := [
-        sheet.flaw(row, "The row has more cells than the header.", remedy)
-        for row in body
-        if any(row.cells[width:])
-    ]:
-        raise ProblemError(flaws)
-    return sheet
+def _body(rows: Iterable[Row], header: Row) -> tuple[Row, ...]:
+    below = (row for row in rows if row.number > header.number)
+    return tuple(row for row in below if any(row.cells) and row.cells != header.cells)

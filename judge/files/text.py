@@ -18,10 +18,10 @@ ENCODINGS = {
     "cp932": "Shift-JIS",
     "cp949": "EUC-KR",
 }
-"""Python's name and the usual name of each encoding that is recognised without being named.
-
-On a short file, the detector is right more often when it has only these to choose from.
-"""
+"""Python's name and the usual name of each common encoding."""
+# On a short file the detector is right more often when it has few to choose from. It takes French
+# in Windows-1252 for Windows-1250 too often, so that one has to be named.
+_DETECTED = [codec for codec in ENCODINGS if codec != "cp1250"]
 # A usual name stands for the larger encoding that Windows saves under it.
 _ALIASES = {"gbk": "gb18030", "gb2312": "gb18030", "shift_jis": "cp932", "big5": "big5hkscs"}
 _ALIASES |= {"euc_kr": "cp949", "utf-16": "utf-16-le", "utf-8-sig": "utf-8"}
@@ -66,7 +66,7 @@ def decode(
     encoding: str | None = None,
     *,
     errors: str = "strict",
-    among: Collection[str] = ENCODINGS,
+    among: Collection[str] = _DETECTED,
 ) -> Decoded:
     """Read `data` by its byte order mark, or as UTF-8, or else in `encoding` or a detected one.
 

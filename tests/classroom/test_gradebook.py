@@ -1,8 +1,12 @@
+import io
+
+import openpyxl
 import pytest
 
-from judge.classroom.gradebook import read_gradebook
-from judge.classroom.students import call_roll
+from judge.classroom.gradebook import fill_gradebook, late_students, read_gradebook
+from judge.classroom.students import Layout, Student, call_roll
 from judge.core.errors import ProblemError
+from tests.files.workbooks import workbook
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),Queens (8),Current Score,Final Score (2026)
@@ -21,13 +25,17 @@ MOODLE = """\
 lines"
 "Participant 8","Student 1",s2@example.org,"Submitted for grading - 1 hour late",{},100.00,Yes,-,-,
 """
-CANVAS_CLASS = call_roll(["a_11_1_x.py", "a_12_2_x.py", "b_13_3_x.py", "c_99_4_x.py"]).students
+CANVAS_CLASS = call_roll(
+    ["onestudent_11_1_x.py", "onestudent_12_2_x.py", "学生三_13_3_x.py", "z_99_4_x.py"]
+).students
 MOODLE_CLASS = call_roll([f"Student 1_{n}_assignsubmission_file/x.py" for n in (7, 8)]).students
 
 
 def fill(text, students, column="", scores=(87.5, 0, 50, 60)):
     book = read_gradebook(text.encode(), "book.csv", column, ["Queens"])
-    filled = book.fill(students, dict(zip((s.name for s in students), scores, strict=False)))
+    filled = fill_gradebook(
+        book, students, dict(zip((s.name for s in students), scores, strict=False))
+    )
     return filled.data.decode(), filled.remarks
 
 
@@ -58,9 +66,9 @@ def test_the_decimal_comma_is_kept_when_a_spreadsheet_drops_the_zeros():
 
 def test_all_that_is_not_plainly_filled_in_is_listed():
     assert fill(CANVAS.format("87.50", "12.00"), CANVAS_CLASS)[1] == (
-        "c_99 is not filled in: no row matches.",
-        "a_12: 0 replaces 12.00.",
-        "b_13 is not filled in: excused (EX).",
+        "z_99 is not filled in: no row matches.",
+        "onestudent_12: 0 replaces 12.00.",
+        "学生三_13 is not filled in: excused (EX).",
         "Row 7 (Four, Student) has no submission; it is unchanged.",
     )
 
@@ -68,7 +76,7 @@ def test_all_that_is_not_plainly_filled_in_is_listed():
 def test_a_student_whom_the_judge_failed_keeps_their_cell():
     text, remarks = fill(CANVAS.format("", "12"), CANVAS_CLASS, scores=[1])
     assert text == CANVAS.format("1", "12")
-    assert "a_12 is not filled in: the judge failed to grade the work." in remarks
+    assert "onestudent_12 is not filled in: the judge failed to grade the work." in remarks
 
 
 @pytest.mark.parametrize("column", ["essay", "7", "Essay (7)"])
@@ -120,7 +128,7 @@ def test_blind_marking_in_moodle():
 
 def test_moodle_tells_who_was_late_in_the_worksheet():
     book = read_gradebook(MOODLE.format("", "").encode(), "book.csv")
-    assert book.late(MOODLE_CLASS) == {"Student 1_8"}
+    assert late_students(book, MOODLE_CLASS) == {"Student 1_8"}
 
 
 @pytest.mark.parametrize(
@@ -130,9 +138,148 @@ def test_moodle_tells_who_was_late_in_the_worksheet():
         (CANVAS, "Current Score", "Cannot tell which column"),
         (CANVAS.replace("Section", "Group"), "", "no Section column"),
         (MOODLE.replace("Maximum Grade", "Scale").replace("100.00", "Pass"), "", "on a scale"),
-        ("name,mark\na,1\n", "", "neither a Canvas gradebook nor a Moodle"),
+        ("name,mark\na,1\n", "", "not a gradebook of Canvas, Moodle"),
     ],
 )
 def test_what_cannot_be_filled_in_says_why(text, column, message):
     with pytest.raises(ProblemError, match=message):
         fill(text.format("", ""), [], column)
+
+
+def grades(text, students, scores=(10, 20, 30, 40)):
+    """The grade column after filling in, and the remarks."""
+    data, remarks = fill(text, students, scores=scores)
+    book = read_gradebook(data.encode(), "book.csv", "", ["Queens"])
+    return [person.row[book.grade_column] for person in book.people], remarks
+
+
+def folders(*names):
+    students = call_roll([f"{name}_assignsubmission_file/x.py" for name in names]).students
+    return sorted(students, key=lambda student: names.index(student.name))
+
+
+HEADERS = [
+    "Identifier,Full name,Email address,Status,Group,Grade,Maximum grade",
+    "ID,Vollständiger Name,E-Mail-Adresse,Status,Gruppe,Bewertung,Bestwertung",
+    "Identifiant,Nom complet,Adresse de courriel,Statut,Groupe,Note,Note maximale",
+    "识别码,全名,电子邮件,状态,小组,成绩,最高成绩",
+    "Tunniste,Koko nimi,Osoite,Tila,Ryhmä,Arvosana,Enintään",
+]
+
+
+def worksheet(*groups, header=HEADERS[0]):
+    rows = (
+        f"Participant {n},Student {'ABCDEF'[n - 1]},s{n}@example.org,Submitted,{group},,100.00"
+        for n, group in enumerate(groups, 1)
+    )
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize("header", HEADERS)
+def test_every_member_gets_the_grade_of_the_group_whatever_its_id(header):
+    book = worksheet("Team 12", "Team 21", "Team 12", "Team 21", "Team 3", header=header)
+    filled, remarks = grades(book, folders("Team 12_2", "Team 21_1", "Team 4_5"))
+    assert filled == ["10", "20", "10", "20", ""]
+    assert [each.code for each in remarks] == ["gradebook.no_such_group", "gradebook.no_submission"]
+
+
+@pytest.mark.parametrize("header", HEADERS)
+def test_before_moodle_4_1_each_member_has_a_folder(header):
+    book = worksheet("Red-1", "Red-1", "Blue", header=header)
+    students = folders("Red-1-Student A_1", "Red-1-Student B_2", "Blue-Student C_3")
+    assert grades(book, students, (10, 10, 30)) == (["10", "10", "30"], ())
+
+
+def test_group_names_as_moodle_changes_them_for_a_folder():
+    book = worksheet("R&D", "lab_1/2", "Default group", "Student A", "Ann's: 1.1", "Ann's: 11")
+    students = folders("Ramp;D_9", "lab 12_8", "Default group", "Student A_1", "Anns 1.1_6")
+    assert grades(book, students, (1, 2, 3, 4, 5))[0] == ["1", "2", "3", "4", "5", ""]
+
+
+def test_groups_that_cannot_be_told_apart_get_nothing():
+    book = worksheet("A/B", "AB", "Twins", "Twins", "red", "Red")
+    filled, remarks = grades(book, folders("AB_1", "Twins_2", "Twins_3", "Red_5"))
+    assert filled == ["", "", "", "", "", "40"]
+    assert remarks[0] == "AB_1 is not filled in: the groups A/B and AB match equally."
+
+
+def test_a_plain_folder_may_be_named_after_groups():
+    students = call_roll(["Blue.py", "Red.py"]).students
+    assert grades(worksheet("Red", "Blue", "Red"), students)[0] == ["20", "10", "20"]
+
+
+@pytest.mark.parametrize(
+    ("header", "status"),
+    list(
+        zip(HEADERS, ["1 day late", "1 Tag zu spät", "En retard de 1 jour", "迟1天"], strict=False)
+    ),
+)
+def test_a_late_group_is_noted_in_each_language(header, status):
+    text = worksheet("Red", "Blue", header=header).replace("Submitted", status, 1)
+    book = read_gradebook(text.encode(), "book.csv")
+    assert late_students(book, folders("Red_5", "Blue_6")) == {"Red_5"}
+
+
+def test_a_canvas_group_fills_the_row_of_the_member_on_its_files():
+    students = call_roll(["team12_11_501_x.py"]).students
+    filled, remarks = grades(CANVAS.format("", ""), students)
+    assert (filled, remarks[0].code) == (["10", "", "EX", ""], "gradebook.canvas_group")
+
+
+def test_a_number_that_ends_a_canvas_groups_name_is_never_a_students_id():
+    misread = Student("team_12", {"501_x.py": "team_12_11_501_x.py"}, Layout.CANVAS, "team", "12")
+    assert grades(CANVAS.format("", ""), [misread])[0] == ["", "", "EX", ""]
+
+
+BLACKBOARD = """\
+"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Total [Total Pts: up to 60 Score] |1"\t\
+"Lab [Total Pts: 50 Score] |2"
+"A"\t"Student"\t"s1"\t"0071"\t""\t"Needs Grading"
+"B"\t"Student"\t"s2"\t"0072"\t""\t""
+"""
+BRIGHTSPACE = """\
+OrgDefinedId,Last Name,First Name,Email,Queens Points Grade <Numeric MaxPoints:50 Weight:5>,\
+Essay Points Grade <Numeric MaxPoints:9>,End-of-Line Indicator
+#0071,A,Student,a@example.org,,,#
+#0072,B,Student,b@example.org,,,#
+#0073,B,Student,c@example.org,,,#
+"""
+
+
+def test_blackboard_is_matched_by_username():
+    students = [Student(name, {}, Layout.BLACKBOARD, id=name) for name in ("S2", "s1")]
+    assert grades(BLACKBOARD, students) == (["20", "10"], ())
+    assert read_gradebook(BLACKBOARD.encode("utf-16"), "gc.xls").max_score == 50
+
+
+def test_brightspace_is_matched_by_name_and_never_by_the_folders_number():
+    students = [
+        Student(f"{person}_{id}", {}, Layout.BRIGHTSPACE, person, id)
+        for person, id in [("Student A", "72"), ("Student B", "71")]
+    ]
+    filled, remarks = grades(BRIGHTSPACE, students)
+    assert (filled, remarks[0].code) == (["10", "", ""], "gradebook.several_rows")
+
+
+def test_gradescope_is_matched_by_student_number_or_address_in_any_gradebook():
+    def student(person, id="", email=""):
+        return Student(person + id + email, {}, Layout.GRADESCOPE, person, id, email=email)
+
+    students = [student("X", "73"), student("Y", email="B@example.org"), student("Student A", "9")]
+    assert grades(BRIGHTSPACE, students)[0] == ["", "20", "10"]
+    # 11 is Canvas's own id of the first row, and nobody's student number.
+    students = [student("X", "11"), student("Y", "002")]
+    assert grades(CANVAS.format("", ""), students)[0] == ["", "20", "EX", ""]
+
+
+def test_a_workbook_stays_a_workbook():
+    rows = [
+        ["Student", "ID", "Section", "Queens (8)", "Twice"],
+        ["Points Possible", None, None, 100],
+        ["One, Student", 11, "A", None, "=D3*2"],
+    ]
+    book = read_gradebook(workbook(Notes=[["Mine"]], Grades=rows), "book.xlsx")
+    filled = fill_gradebook(book, CANVAS_CLASS, {"onestudent_11": 87.5})
+    saved = openpyxl.load_workbook(io.BytesIO(filled.data))
+    assert (book.sheet.suffix, book.max_score, saved["Notes"]["A1"].value) == (".xlsx", 100, "Mine")
+    assert list(saved["Grades"].values)[2] == ("One, Student", 11, "A", 87.5, "=D3*2")

@@ -1,12 +1,15 @@
 import csv
 import io
+import zipfile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.core.errors import ProblemError
+from judge.files import workbooks
 from judge.files.sheets import parse_number, read_sheet, write_sheet
+from tests.files.workbooks import workbook
 
 COLUMNS = {"name": ["full name"], "email": ["email address"], "points": []}
 
@@ -42,9 +45,8 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("name,email\n学生,a\n".encode("gbk"), "roster.csv:2: The text is not UTF-8"),
-        ("name,email\n".encode("utf-16"), "not UTF-8"),
-        ("name,email\n".encode("utf-16-le"), "not UTF-8"),
+        (b"\xef\xbb\xbfname,email\n\xff,a\n", "roster.csv:2: The text cannot be read as UTF-8"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "is not .xlsx"),
         (b"PK\x03\x04\x14\x00", "workbook"),
         (b"", "No row names the columns"),
         (b"a,b\nc,d\n", "No row names the columns"),
@@ -95,3 +97,77 @@ def test_filling_changes_no_other_byte():
     before = '\ufeffTitle\r\nname;email;points\r\n"a;""b""\r\nc"; x ;"1"\r\n\r\nd;y\r\ne;z;3'
     after = '\ufeffTitle\r\nname;email;points\r\n"a;""b""\r\nc"; x ;"7,5"\r\n\r\nd;y;"p;q"\r\ne;z;3'
     assert read(before).filled({3: {2: "7,5"}, 5: {2: "p;q"}}) == after.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "saved_as", "shown"),
+    [
+        ("学生丙", "gbk", "GBK"),
+        ("Élève Zoë", "cp1252", "Windows-1252"),
+        ("学生の名前", "cp932", "Shift-JIS"),
+        ("学生丙", "utf-16", "UTF-16"),
+        ("学生丙", "utf-16-be", "UTF-16BE"),
+    ],
+)
+def test_a_file_is_read_and_filled_in_its_own_encoding(name, saved_as, shown):
+    text = f"name\temail\tpoints\r\n{name}\ta@x\t{{}}\r\n{name}\tb@x\t\r\n"
+    sheet = read(text.format("").encode(saved_as))
+    assert (sheet.rows[0]["name"], sheet.encoding) == (name, shown)
+    assert f"roster.csv was read as {shown}" in sheet.encoding_notes[0]
+    assert sheet.filled({2: {2: 7.5}}, ",") == text.format("7,5").encode(saved_as)
+
+
+def test_a_character_with_two_codes_keeps_the_one_that_it_had():
+    tall = b"\xfb\xfc"
+    assert tall.decode("cp932").encode("cp932") != tall
+    data = b"name,email,points\n" + tall + b",a,\n"
+    sheet = read_sheet(data, "roster.csv", COLUMNS, encoding="Shift-JIS")
+    assert sheet.filled({2: {2: 1}}) == data.replace(b",a,", b",a,1")
+
+
+def test_a_workbook_gives_its_cells_as_they_are_shown():
+    rows = [
+        ["Autumn"],
+        [],
+        ["Name", "Email", "Points"],
+        [202600000001, 7, 0.85],
+        [" 学生 ", None, 2.5],
+    ]
+    data = workbook({"B4": "0000", "C4": "0%"}, ["Old"], List=rows, Old=rows, Notes=[["Name"]])
+    assert [(row.number, row.cells) for row in read(data).rows] == [
+        (4, ("202600000001", "0007", "85%")),
+        (5, ("学生", "", "2.5")),
+    ]
+
+
+def test_a_workbook_with_two_such_tables_is_refused():
+    rows = [["name", "email"], ["a", "b"]]
+    with pytest.raises(ProblemError, match="sheets 'A' and 'B' each"):
+        read(workbook(A=rows, B=rows))
+
+
+def rewritten(data, change):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(saved, "w", 8) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if "sheet1" in name else old.read(name))
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda xml: xml + b" " * 100_000, "unpacks to more than"),
+        (lambda xml: xml.replace(b'<row r="2"', b'<row r="999999999"'), "more than 500 cells"),
+        (lambda xml: xml.replace(b'r="B2"', b'r="XFD2"'), "more than 500 cells"),
+        (lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml, "cannot be read"),
+        (lambda xml: xml[:-30], "cannot be read"),
+    ],
+)
+def test_a_workbook_past_a_limit_or_damaged_is_refused(change, message, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(workbooks, "MAX_CELLS", 500)
+    data = workbook(A=[["name", "email"], ["a", "b"]])
+    assert len(read(rewritten(data, bytes)).rows) == 1
+    with pytest.raises(ProblemError, match=message):
+        read(rewritten(data, change))

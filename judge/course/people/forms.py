@@ -3,6 +3,7 @@
 from django import forms
 
 from judge.course.models import Member, Role
+from judge.files.text import ENCODINGS
 
 
 class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -19,8 +20,16 @@ class Invitation(forms.Form):
     role = forms.ChoiceField(choices=[(r.value, r.label) for r in (Role.TA, Role.INSTRUCTOR)])
 
 
-class RosterUpload(forms.Form):
-    file = forms.FileField(label="Roster (CSV)", max_length=200)
+class RosterEncoding(forms.Form):
+    encoding = forms.ChoiceField(
+        choices=[("", "Find out automatically"), *((name, name) for name in ENCODINGS.values())],
+        required=False,
+    )
+
+
+class RosterUpload(RosterEncoding):
+    field_order = ("file", "encoding")
+    file = forms.FileField(label="Roster (CSV or .xlsx)", max_length=200)
     remove = forms.BooleanField(
         label="Remove students who are not in the file",
         required=False,

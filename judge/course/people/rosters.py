@@ -8,28 +8,25 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from judge.core.errors import Flaw, ProblemError
+from judge.core.messages import Message
 from judge.course.courses import log
 from judge.course.models import Course, Member, Role, User
+from judge.files.headings import GROUP_HEADINGS, PERSON_COLUMNS
 from judge.files.sheets import Row, Sheet, read_sheet
 
 MAX_ROWS = 5000
 USERNAME = re.compile(r"(?=.*[^\W_])[\w.@+'-]{1,150}")
-USERNAME_RULE = "A username has letters, digits and . @ + ' - _ only, and no spaces."
+USERNAME_RULE = Message("roster.username_rule")
 
 _COLUMNS = {
-    "username": ["user", "login", "login id", "sis login id", "netid", "用户名", "账号"],
-    "email": ["mail", "email address", "邮箱", "电子邮件", "电子邮件地址"],
-    "student id": ["sis user id", "id number", "student number", "sid", "学号"],
-    "id": [],
-    "name": ["student", "full name", "student name", "姓名"],
-    "first name": ["given name", "名"],
-    "last name": ["surname", "family name", "姓"],
-    "section": ["sections", "group", "groups", "class", "班级"],
+    **PERSON_COLUMNS,
+    "id": ["Identifiant"],
+    "section": ["sections", "class", "Klasse", "Classe", "Sección", "班级", *GROUP_HEADINGS],
 }
 _LOGINS = ("username", "email", "student id", "id")
-_AS_NUMBER = re.compile(r"\d([.,]\d+)?e\+\d+|\d+[.,]00?", re.IGNORECASE)
+_ID_MADE_A_NUMBER = re.compile(r"\d([.,]\d+)?e\+\d+|\d+[.,]00?", re.IGNORECASE)
 _CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
-_CHINESE = re.compile(r"[\u3400-\u9fff]+")
+_FAMILY_NAME_FIRST = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,15 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Step:
+class Roster:
+    entries: list[Entry]
+    encoding: str
+    """Empty for a workbook."""
+    encoding_is_guessed: bool
+
+
+@dataclass(frozen=True)
+class Change:
     action: str
     """`add`, `update`, `keep`, `staff` (left alone) or `remove`."""
     username: str
@@ -53,28 +58,27 @@ class Step:
     has_account: bool = True
 
 
-def read(data: bytes, file: str) -> list[Entry]:
-    sheet = read_sheet(data, file, _COLUMNS)
+def read(data: bytes, file: str, encoding: str | None = None) -> Roster:
+    sheet = read_sheet(data, file, _COLUMNS, encoding=encoding)
     rows = [row for row in sheet.rows if _is_student(row)]
     if not 0 < len(rows) <= MAX_ROWS:
-        message = f"It lists {len(rows)} students, but a roster takes from 1 to {MAX_ROWS}."
+        message = Message("roster.wrong_size", students=len(rows), most=MAX_ROWS)
         raise ProblemError([Flaw(file, None, message)])
     # One column for all rows: a student must not change accounts because a cell was filled in.
     login = next((column for column in _LOGINS if any(row[column] for row in rows)), None)
     if login is None:
-        remedy = "Add a column headed username, email or student id."
-        raise ProblemError([sheet.flaw(sheet.header, "No column gives a username.", remedy)])
+        raise ProblemError([sheet.flaw(sheet.header, Message("roster.no_username_column"))])
     entries = [_entry(sheet, row, login) for row in rows]
     flaws, seen = [], dict[tuple[str, str], int]()
     for entry in entries:
         messages = _faults(entry, login)
         for label, value in {login: entry.username, "student id": entry.student_id}.items():
             if value and (first := seen.setdefault((label, value), entry.row)) != entry.row:
-                messages.append(f"Row {first} has the same {label}, {value}.")
+                messages.append(Message("roster.repeated", row=first, column=label, value=value))
         flaws += [Flaw(file, entry.row, message) for message in messages]
     if flaws:
         raise ProblemError(flaws)
-    return entries
+    return Roster(entries, sheet.encoding, sheet.encoding_is_guessed)
 
 
 def _is_student(row: Row) -> bool:
@@ -90,36 +94,46 @@ def _entry(sheet: Sheet, row: Row, login: str) -> Entry:
         given = [column for column in columns if column in sheet.columns]
         return " ".join(row[given[0]].split()) if given else None
 
-    first, last = row["first name"], row["last name"]
-    parts = last + first if _CHINESE.fullmatch(last + first) else f"{first} {last}"
-    # Beside a column of last names, "Name" heads the first names.
-    if last and not first and not set(last.split()) <= set(row["name"].replace(",", " ").split()):
-        parts = f"{row['name']} {last}"
-    elif row["name"]:
-        parts = row["name"]
-    username = User.normalize_username(row[login])
-    name = " ".join(parts.split()) or None
+    # Brightspace puts # before a username and an id.
+    username = User.normalize_username(row[login].removeprefix("#"))
     if student_id := cell("student id", "id"):
-        student_id = unicodedata.normalize("NFKC", student_id)
+        student_id = unicodedata.normalize("NFKC", student_id).removeprefix("#")
+    name = " ".join(_full_name(row).split()) or None
     return Entry(row.number, username, name, student_id, cell("section"))
 
 
-def _faults(entry: Entry, login: str) -> list[str]:
+def _full_name(row: Row) -> str:
+    name, first, last = row["name"], row["first name"], row["last name"]
+    words = set(name.replace(",", " ").split())
+    # Beside a column of only first names or only last names, "Name" may head the other part.
+    if name and bool(first) != bool(last) and not set((first + last).split()) <= words:
+        first, last = first or name, last or name
+    elif name:
+        return name
+    return last + first if _FAMILY_NAME_FIRST.fullmatch(last + first) else f"{first} {last}"
+
+
+def _faults(entry: Entry, login: str) -> list[Message]:
     faults = []
-    if any(_AS_NUMBER.fullmatch(value or "") for value in (entry.username, entry.student_id)):
-        faults.append("A spreadsheet has made a number of this id. Format the column as text.")
+    if any(
+        _ID_MADE_A_NUMBER.fullmatch(value or "") for value in (entry.username, entry.student_id)
+    ):
+        faults.append(Message("roster.id_made_a_number"))
     elif not entry.username:
-        faults.append(f"The {login} is empty.")
+        faults.append(Message("roster.empty", column=login))
     elif not USERNAME.fullmatch(entry.username):
-        faults.append(f"The {login} '{entry.username[:50]}' cannot be a username. {USERNAME_RULE}")
+        value = entry.username[:50]
+        faults.append(Message("roster.bad_username", column=login, value=value, rule=USERNAME_RULE))
     limits = {"name": (entry.name, 150), "student id": (entry.student_id, 64)}
-    for label, (value, most) in (limits | {"section": (entry.section, 150)}).items():
-        if len(value or "") > most:
-            faults.append(f"The {label} is longer than {most} characters.")
+    for label, (text, most) in (limits | {"section": (entry.section, 150)}).items():
+        if "\0" in (text or ""):
+            faults.append(Message("roster.zero_byte", column=label))
+        elif len(text or "") > most:
+            faults.append(Message("roster.too_long", column=label, most=most))
     return faults
 
 
-def plan(course: Course, entries: Sequence[Entry], file: str, *, remove: bool) -> list[Step]:
+def plan(course: Course, entries: Sequence[Entry], file: str, *, remove: bool) -> list[Change]:
     members = {each.user.username: each for each in course.members.select_related("user")}
     usernames = {entry.username for entry in entries}
     accounts = set(User.objects.filter(username__in=usernames).values_list("username", flat=True))
@@ -129,15 +143,14 @@ def plan(course: Course, entries: Sequence[Entry], file: str, *, remove: bool) -
         Flaw(
             file,
             entry.row,
-            f"The student id {entry.student_id} is in the course as {holders[entry.student_id]}.",
-            "Use that username, or remove that person first.",
+            Message("roster.id_taken", id=entry.student_id, username=holders[entry.student_id]),
         )
         for entry in entries
-        if entry.student_id in holders
+        if entry.student_id and entry.student_id in holders
     ]:
         raise ProblemError(flaws)
 
-    steps = []
+    changes = []
     for entry in entries:
         member = members.get(entry.username) or Member(course=course, name=entry.username)
         if member.is_staff and member.active:
@@ -151,35 +164,35 @@ def plan(course: Course, entries: Sequence[Entry], file: str, *, remove: bool) -
                     setattr(member, column, value)
             same = before == (member.name, member.student_id, member.section)
             action = "add" if joins else "keep" if same else "update"
-        steps.append(Step(action, entry.username, member, entry.username in accounts))
+        changes.append(Change(action, entry.username, member, entry.username in accounts))
     for username, member in absent.items():
         if remove and not member.is_staff:
             member.active = False
-            steps.append(Step("remove", username, member))
-    return steps
+            changes.append(Change("remove", username, member))
+    return changes
 
 
 @transaction.atomic
-def apply(actor: Member, entries: Sequence[Entry], file: str, *, remove: bool) -> str:
+def apply(actor: Member, entries: Sequence[Entry], file: str, *, remove: bool) -> Message:
     """Returns what was done, in words."""
     course = Course.objects.select_for_update(no_key=True).get(pk=actor.course_id)
-    steps = plan(course, entries, file, remove=remove)
-    new = [step for step in steps if step.member.pk is None]
-    changed = [s.member for s in steps if s.member.pk and s.action not in ("keep", "staff")]
+    changes = plan(course, entries, file, remove=remove)
+    new = [change for change in changes if change.member.pk is None]
+    changed = [s.member for s in changes if s.member.pk and s.action not in ("keep", "staff")]
     User.objects.bulk_create(
-        (User(username=step.username, name=step.member.name) for step in new),
+        (User(username=change.username, name=change.member.name) for change in new),
         ignore_conflicts=True,
     )
-    users = User.objects.in_bulk([step.username for step in new], field_name="username")
-    for step in new:
-        step.member.user = users[step.username]
-    Member.objects.bulk_create(step.member for step in new)
+    users = User.objects.in_bulk([change.username for change in new], field_name="username")
+    for change in new:
+        change.member.user = users[change.username]
+    Member.objects.bulk_create(change.member for change in new)
     Member.objects.bulk_update(
         changed, ["name", "student_id", "section", "role", "active"], batch_size=100
     )
     added, updated, removed = (
-        sum(step.action == action for step in steps) for action in ("add", "update", "remove")
+        sum(change.action == action for change in changes) for action in ("add", "update", "remove")
     )
-    summary = f"Imported {file}: {added} added, {updated} updated, {removed} removed."
+    summary = Message("roster.imported", file=file, added=added, updated=updated, removed=removed)
     log.people(actor, summary)
     return summary

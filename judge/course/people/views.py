@@ -1,8 +1,10 @@
 """Who is in a course, and how they get in."""
 
 import secrets
+from base64 import b64decode, b64encode
 from collections import Counter
 from dataclasses import astuple
+from typing import Any
 
 from django.contrib import messages
 from django.core import signing
@@ -12,13 +14,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from judge.core.errors import ProblemError
+from judge.core.messages import Message
 from judge.course.accounts import links
 from judge.course.courses import log
 from judge.course.courses.views import matching
 from judge.course.grades.gradebook import Gradebook
 from judge.course.models import Course, Link, Member, Role
 from judge.course.people import rosters
-from judge.course.people.forms import Invitation, PersonForm, RosterUpload
+from judge.course.people.forms import Invitation, PersonForm, RosterEncoding, RosterUpload
 from judge.course.web.access import Visit
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import absolute, download, page, paged, posted, status_of
@@ -137,30 +140,55 @@ def password_links(request: Visit, course: Course) -> HttpResponse:
 
 
 def roster(request: Visit, course: Course) -> HttpResponse:
-    """The preview carries the rows, signed, so nothing is stored until they are applied."""
-    salt = f"roster/{course.pk}"
-    form = RosterUpload(None if "rows" in request.POST else posted(request), request.FILES or None)
+    """The preview carries the rows and the file, signed, so nothing is stored until Apply."""
+    from_preview = "rows" in request.POST or "upload" in request.POST
+    form = RosterUpload(None if from_preview else posted(request), request.FILES or None)
     try:
         if "rows" in request.POST:
-            file, remove, rows = signing.loads(request.POST["rows"], salt=salt, max_age=24 * 3600)
+            file, remove, rows = _unsigned(request, course, "rows")
             entries = [rosters.Entry(*row) for row in rows]
             messages.success(request, rosters.apply(request.member, entries, file, remove=remove))
             return redirect("people", course.pk)
+        if "upload" in request.POST:
+            file, remove, content = _unsigned(request, course, "upload")
+            encoding = request.POST.get("encoding", "")
+            return _roster_preview(request, course, b64decode(content), file, encoding, remove)
         if form.is_valid():
             upload, remove = form.cleaned_data["file"], form.cleaned_data["remove"]
-            file = visible(upload.name)
-            entries = rosters.read(upload.read(), file)
-            steps = rosters.plan(course, entries, file, remove=remove)
-            payload = [file, remove, list(map(astuple, entries))]
-            return page(
-                request,
-                "people/preview",
-                steps=steps,
-                counts=Counter(step.action for step in steps),
-                rows=signing.dumps(payload, salt=salt, compress=True),
-            )
+            encoding = form.cleaned_data["encoding"]
+            data, file = upload.read(), visible(upload.name)
+            return _roster_preview(request, course, data, file, encoding, remove)
     except signing.BadSignature:
-        raise Refusal("This preview is out of date. Upload the roster again.") from None
+        raise Refusal(Message("roster.preview_expired")) from None
     except ProblemError as error:
         return page(request, "people/roster", 400, form=form, flaws=error.flaws)
     return page(request, "people/roster", status_of(form), form=form, flaws=())
+
+
+def _roster_preview(
+    request: Visit, course: Course, data: bytes, file: str, encoding: str, remove: bool
+) -> HttpResponse:
+    roster = rosters.read(data, file, encoding)
+    changes = rosters.plan(course, roster.entries, file, remove=remove)
+    # A workbook and UTF-8 can be read in one way only.
+    upload = ""
+    if roster.encoding not in ("", "UTF-8"):
+        upload = _signed(course, "upload", [file, remove, b64encode(data).decode()])
+    return page(
+        request,
+        "people/preview",
+        roster=roster,
+        changes=changes,
+        counts=Counter(change.action for change in changes),
+        rows=_signed(course, "rows", [file, remove, list(map(astuple, roster.entries))]),
+        upload=upload,
+        form=RosterEncoding(initial={"encoding": roster.encoding}),
+    )
+
+
+def _signed(course: Course, field: str, values: list[Any]) -> str:
+    return signing.dumps(values, salt=f"roster/{course.pk}/{field}", compress=True)
+
+
+def _unsigned(request: Visit, course: Course, field: str) -> Any:
+    return signing.loads(request.POST[field], salt=f"roster/{course.pk}/{field}", max_age=24 * 3600)

@@ -25,7 +25,7 @@ def signed_in(visitor):
 
 
 def put_on_roster(world, username):
-    entries = rosters.read(f"username\n{username}\n".encode(), "r.csv")
+    entries = rosters.read(f"username\n{username}\n".encode(), "r.csv").entries
     rosters.apply(world.instructor, entries, "r.csv", remove=False)
     return world.course.members.get(user__username=username)
 

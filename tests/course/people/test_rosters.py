@@ -9,6 +9,7 @@ from judge.core.errors import ProblemError
 from judge.course.models import User
 from judge.course.people import rosters
 from tests.course.world import Visitor, World
+from tests.files.workbooks import workbook
 
 WANTED = [("s01", "Student 1", "01", "A"), ("no", "学生二", "02", "NO")]
 SAVED = {
@@ -28,11 +29,33 @@ SAVED = {
         '"First name","Last name","ID number","Email address",Groups\n'
         "Student,1,01,s01,A\n生二,学,02,no,NO\n"
     ),
+    "Brightspace": (
+        "OrgDefinedId,Username,Last Name,First Name,Sections,End-of-Line Indicator\n"
+        "#01,#s01,1,Student,A,#\n#02,#no,学,生二,NO,#\n"
+    ),
+    "GBK": "用户名,姓名,学号,班级\r\ns01,Student 1,01,A\r\nno,学生二,02,NO\r\n".encode("gbk"),
+    "UTF-16": "user\tname\tsid\tgroup\ns01\tStudent 1\t01\tA\nno\t学生二\t02\tNO".encode("utf-16"),
+    "workbook": workbook(
+        {"C2": "00"},
+        List=[["user", "name", "sid", "group"], ["s01", "Student 1", 1, "A"], WANTED[1]],
+    ),
+}
+SAVED |= {
+    header: f"{header}\nStudent,1,01,s01,A\n生二,学,02,no,NO\n"
+    for header in [
+        "Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Gruppen",
+        "Vorname,Name,Matrikelnr.,Anmeldename,Gruppe",
+        "Prénom,Nom de famille,Numéro d'identification,Adresse de courriel,Groupes",
+        "PRENOM,NOM,Numéro d’étudiant,Courriel,Groupe",
+        "Nombre,Apellido(s),Número de ID,Dirección de correo,Grupos",
+        "名,姓,学号,电子邮件地址,小组",
+    ]
 }
 
 
 def read(text):
-    return [(e.username, e.name, e.student_id, e.section) for e in rosters.read(text.encode(), "r")]
+    entries = rosters.read(text if isinstance(text, bytes) else text.encode(), "r").entries
+    return [(e.username, e.name, e.student_id, e.section) for e in entries]
 
 
 @pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
@@ -60,7 +83,7 @@ def test_every_error_is_listed_by_row():
 @pytest.mark.parametrize(
     ("data", "why"),
     [
-        ("username,name\ns1,学生\n".encode("gbk"), "not UTF-8"),
+        (b"username,name\ns1,a\0b\n", "holds a zero byte"),
         (b"name\nStudent 1\n", "No column gives a username"),
         (b"username\n", "It lists 0 students"),
         (b"username\n" + b"a\n" * 5001, "from 1 to 5000"),
@@ -68,7 +91,7 @@ def test_every_error_is_listed_by_row():
         (b"sid\n2021001.0\n", "made a number of this id"),
         (b"sid,name\n-,\n", "cannot be a username"),
     ],
-    ids=["gbk", "names", "empty", "long", "half", "float", "dash"],
+    ids=["zero", "names", "empty", "long", "half", "float", "dash"],
 )
 def test_a_bad_file_changes_nothing(world, data, why):
     response = Visitor(world.instructor).send("roster", world.course, file=Upload("r.csv", data))
@@ -77,7 +100,7 @@ def test_a_bad_file_changes_nothing(world, data, why):
 
 
 def preview(world, text, **fields):
-    file = Upload("roster.csv", text.encode())
+    file = Upload("roster.csv", text if isinstance(text, bytes) else text.encode())
     page = Visitor(world.instructor).send("roster", world.course, file=file, **fields).text
     return page, re.search(r'name="rows" value="([^"]+)"', page)[1]
 
@@ -113,3 +136,36 @@ def test_a_student_does_not_become_two_when_the_username_column_changes(world):
     file = Upload("r.csv", b"email,student id\ns@x,7\n")
     response = Visitor(world.instructor).send("roster", world.course, file=file)
     assert "The student id 7 is in the course as student1" in response.text
+
+
+def test_the_preview_says_which_encoding_it_read_and_takes_another(world):
+    page, _ = preview(world, "username;name\ns9;Étudiant Łódź\n".encode("cp1250"), remove="on")
+    assert "which is a guess" in page
+    assert "Łódź" not in page
+    upload = re.search(r'name="upload" value="([^"]+)"', page)[1]
+    visitor = Visitor(world.instructor)
+    page = visitor.send("roster", world.course, upload=upload, encoding="Windows-1250").text
+    assert "read as <b>Windows-1250</b>." in page
+    visitor.send("roster", world.course, rows=re.search(r'name="rows" value="([^"]+)"', page)[1])
+    assert [member.name for member in world.course.students()] == ["Étudiant Łódź"]
+
+    for wrong, why in [("UTF-8", "cannot be read as UTF-8"), ("<b>", "called &#39;&lt;b&gt;")]:
+        response = visitor.send("roster", world.course, upload=upload, encoding=wrong)
+        assert (response.status_code, why in response.text) == (400, True)
+    assert visitor.send("roster", world.course, rows=upload).status_code == 400
+
+
+def test_names_that_look_like_html_or_a_formula_stay_text(world):
+    page, rows = preview(world, "username,name,section\ns8,<i>Eight</i>,=1+1\ns9,@SUM(1),<i>B\n")
+    visitor = Visitor(world.instructor)
+    visitor.send("roster", world.course, rows=rows)
+    for html in (page, *(visitor.open(n, world.course).text for n in ("people", "gradebook"))):
+        assert "&lt;i&gt;Eight" in html
+        assert "<i>" not in html
+    exports = (
+        visitor.open("gradebook-csv", world.course),
+        visitor.send("password-links", world.course),
+    )
+    for export in exports:
+        assert ",'=1+1" in export.text
+        assert "'@SUM(1)" in export.text
