@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.messages import Message
 
 # Each is the `command` of the module of that name, imported on use: a student's `judge check`
 # must not load the course site.
@@ -39,13 +40,14 @@ class _Commands(click.Group):
         except (ProblemError, SubmissionError) as error:
             message, code = str(error), WRONG_CALL
         except JudgeError as error:
-            message, code = f"The judge failed, so nothing was graded. {error}", JUDGE_FAULT
+            message, code = Message("command.judge_failed", cause=str(error)), JUDGE_FAULT
         except OSError as error:
             if error.filename is None:
                 raise
-            message, code = f"Cannot use {error.filename}: {error.strerror}.", WRONG_CALL
+            file, cause = str(error.filename), str(error.strerror)
+            message, code = Message("command.cannot_use_file", file=file, cause=cause), WRONG_CALL
         except KeyboardInterrupt:
-            message, code = "Interrupted.", INTERRUPTED
+            message, code = Message("command.interrupted"), INTERRUPTED
         click.echo(message, err=True)
         raise click.exceptions.Exit(code)
 

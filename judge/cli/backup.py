@@ -1,9 +1,25 @@
+import io
 import os
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import click
+
+from judge.core.messages import Message
+
+
+class _StandardOutput(io.RawIOBase):
+    """Cannot seek. A pipe on Windows, or a file opened by `>>`, claims to and spoils the zip."""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        written = sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return written
 
 
 @click.command()
@@ -15,11 +31,11 @@ def command(file: Path) -> None:
     """
     to_output = str(file) == "-"
     if to_output and sys.stdout.isatty():
-        raise click.UsageError("A backup is not text. Redirect the output, or name a file.")
+        raise click.UsageError(Message("operations.backup_to_terminal"))
     if not to_output and file.exists():
-        raise click.UsageError(f"{file} exists, and a backup replaces nothing. Name a new file.")
+        raise click.UsageError(Message("operations.backup_exists", file=str(file)))
     if not file.parent.is_dir():
-        raise click.UsageError(f"There is no folder {file.parent}.")
+        raise click.UsageError(Message("operations.no_such_folder", folder=str(file.parent)))
 
     from judge.course.startup import setup
 
@@ -30,7 +46,8 @@ def command(file: Path) -> None:
     try:
         with database():
             if to_output:
-                manifest = back_up(sys.stdout.buffer)
+                with io.BufferedWriter(_StandardOutput()) as output:
+                    manifest = back_up(output)
             else:
                 # The name appears only once the backup is whole and on the disk.
                 with tempfile.TemporaryDirectory(dir=file.parent, prefix=".judge-") as scratch:
@@ -43,4 +60,4 @@ def command(file: Path) -> None:
                     draft.rename(file)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(file)) from error
-    click.echo(f"Backed up {manifest.summary()}.", err=to_output)
+    click.echo(Message("operations.backed_up", contents=manifest.summary()), err=to_output)

@@ -1,8 +1,12 @@
+import os
 import shutil
+import stat
 import tempfile
 from typing import BinaryIO
 
 import click
+
+from judge.core.messages import Message
 
 
 @click.command()
@@ -19,7 +23,10 @@ def command(file: BinaryIO) -> None:
     from judge.course.operations.preparation import database
 
     with database(), tempfile.TemporaryFile() as copy:
-        if not file.seekable():
+        # A zip is read from its end. Not `seekable`, which a pipe on Windows claims to be.
+        is_regular = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+        if not is_regular:
             shutil.copyfileobj(file, copy)
-        manifest = restore(file if file.seekable() else copy, file.name)
-    click.echo(f"Restored {manifest.summary()}, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC.")
+        manifest = restore(file if is_regular else copy, file.name)
+    made_at = f"{manifest.made_at:%Y-%m-%d %H:%M}"
+    click.echo(Message("operations.restored", contents=manifest.summary(), time=made_at))

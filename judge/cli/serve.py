@@ -4,6 +4,7 @@ import socket
 import click
 
 from judge.cli.options import sandbox_option
+from judge.core.messages import Message
 
 _MOST_LOCAL_WORKERS = 4
 
@@ -41,19 +42,21 @@ def command(port: int, host: str, jobs: int | None, demo: bool, sandbox_name: st
     with _listen(host, port) as listener:
         with preparation.database():
             preparation.migrate()
-            first = first_account_link()
-            links = [("Create the first account", first)] if first else []
+            first_account = first_account_link()
+            demo_links = []
             if demo:
                 from judge.course.demo import create_demo
 
-                links += [(f"Sign in as {role}", path) for role, path in create_demo()]
+                demo_links = create_demo()
 
         address = settings.JUDGE_PUBLIC_URL or _address(listener)
-        click.echo(f"The site is at {address}/")
-        for purpose, path in links:
-            click.echo(f"{purpose}: {address}{path}")
+        click.echo(Message("operations.site_address", url=f"{address}/"))
+        if first_account:
+            click.echo(Message("operations.first_account_link", url=address + first_account))
+        for role, path in demo_links:
+            click.echo(Message("operations.demo_link", role=role, url=address + path))
         if not jobs:
-            click.echo("Submissions wait until you start `judge worker`.")
+            click.echo(Message("operations.no_local_workers"))
         supervise([processes.web_server(listener), *processes.graders(jobs, sandbox_name)])
 
 
@@ -62,7 +65,8 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
-        raise click.UsageError(f"{error.strerror}. Choose another --port or --host.") from error
+        message = Message("operations.cannot_listen", cause=str(error.strerror))
+        raise click.UsageError(message) from error
 
 
 def _address(listener: socket.socket) -> str:

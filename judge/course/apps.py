@@ -19,10 +19,12 @@ class CourseConfig(AppConfig):
 
     def ready(self) -> None:
         for kind, module in _JOBS.items():
-            steps = (_late(module, step) for step in ("run", "store", "give_up", "reopen"))
+            steps = (
+                _imported_on_use(module, step) for step in ("run", "store", "give_up", "reopen")
+            )
             register(kind, Handler(*steps))
 
 
-def _late(module: str, name: str) -> Any:
+def _imported_on_use(module: str, name: str) -> Any:
     """A backup or a migration needs the models, but not the whole grader."""
     return lambda *arguments: getattr(import_module(module), name)(*arguments)

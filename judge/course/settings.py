@@ -9,6 +9,8 @@ import dj_database_url
 import platformdirs
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
+from judge.course import limits as _limits
 from judge.resources import TEMPLATES as _TEMPLATES
 
 JUDGE_DATA = Path(
@@ -34,16 +36,17 @@ def _database(url: str) -> dict[str, Any]:
             },
         }
     # The URL may hold a password, so no message repeats it.
-    wrong = JudgeError(
-        "JUDGE_DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME, with special "
-        "characters percent-encoded. Leave it unset to use SQLite."
-    )
+    wrong = JudgeError(Message("operations.bad_database_url"))
     if not url.startswith(("postgres://", "postgresql://")):
         raise wrong
     try:
         database = dict(dj_database_url.parse(url, conn_max_age=300, conn_health_checks=True))
     except ValueError:
         raise wrong from None
+    try:
+        import psycopg  # noqa: F401
+    except ImportError as error:
+        raise JudgeError(Message("operations.no_libpq")) from error
     options: Any = database.setdefault("OPTIONS", {})
     options.setdefault("connect_timeout", 5)
     # A connection to a host that has vanished would otherwise hang for a quarter of an hour.
@@ -65,10 +68,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 _public = urlsplit(JUDGE_PUBLIC_URL)
 if JUDGE_PUBLIC_URL:
     if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-        raise JudgeError(
-            f"JUDGE_PUBLIC_URL is {JUDGE_PUBLIC_URL!r}, but must be a scheme and a host "
-            "without a path, such as https://judge.example.edu."
-        )
+        raise JudgeError(Message("operations.bad_public_url", url=JUDGE_PUBLIC_URL))
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [JUDGE_PUBLIC_URL]
 
@@ -135,9 +135,11 @@ LOGIN_URL = "sign-in"
 SESSION_COOKIE_NAME = "judge_session"
 CSRF_COOKIE_NAME = "judge_csrf"
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "judge.course.courses.views.stale_form"
+CSRF_FAILURE_VIEW = "judge.course.web.error_views.stale_form"
 # Each route has a limit of its own, which is checked before the body is read.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
+# Uploads are read whole anyway, and a full temporary folder must not stop one.
+FILE_UPLOAD_MAX_MEMORY_SIZE = _limits.REQUEST_MB * _limits.MB
 
 USE_I18N = False
 USE_TZ = True

@@ -4,7 +4,7 @@ from functools import partial
 
 from django.urls import include, path
 
-from judge.course.accounts import sign_in_views as entry
+from judge.course.accounts import sign_in_views
 from judge.course.accounts import views as accounts
 from judge.course.api import views as api
 from judge.course.assignments import views as posting
@@ -15,6 +15,7 @@ from judge.course.reviewing import class_views as whole_class
 from judge.course.reviewing import views as reviewing
 from judge.course.submissions import handing_in_views as handing_in
 from judge.course.submissions import views as submissions
+from judge.course.web import error_views
 from judge.course.web.access import Access, route
 
 ANYONE, SIGNED_IN, CREATOR, ADMIN = Access.ANYONE, Access.SIGNED_IN, Access.CREATOR, Access.ADMIN
@@ -34,16 +35,16 @@ S = "submissions/<int:submission>/"
 
 # fmt: off
 urlpatterns = [
-    form("sign-in/", entry.sign_in, ANYONE, "sign-in"),
-    action("sign-out/", entry.sign_out, ANYONE, "sign-out"),
-    form("join/", entry.join, ANYONE, "join"),
-    form("link/<slug:secret>/", entry.link, ANYONE, "link"),
+    form("sign-in/", sign_in_views.sign_in, ANYONE, "sign-in"),
+    action("sign-out/", sign_in_views.sign_out, ANYONE, "sign-out"),
+    form("join/", sign_in_views.join, ANYONE, "join"),
+    form("link/<slug:secret>/", sign_in_views.link, ANYONE, "link"),
 
     route("", courses.home, SIGNED_IN, "home"),
-    form("account/", accounts.own, SIGNED_IN, "account"),
+    form("account/", accounts.own_account, SIGNED_IN, "account"),
     action("account/token/", accounts.token, SIGNED_IN, "token"),
-    form("accounts/", accounts.everyone, ADMIN, "accounts"),
-    form("accounts/<int:user_id>/", accounts.other, ADMIN, "account-edit"),
+    form("accounts/", accounts.list_accounts, ADMIN, "accounts"),
+    form("accounts/<int:user_id>/", accounts.edit_account, ADMIN, "account-edit"),
     action("accounts/<int:user_id>/link/", accounts.password_link, ADMIN, "account-link"),
 
     form("courses/new/", courses.create, CREATOR, "course-new"),
@@ -114,6 +115,6 @@ urlpatterns = [
 ]
 # fmt: on
 
-handler400 = courses.bad_request
-handler404 = courses.not_found
-handler500 = courses.server_error
+handler400 = error_views.bad_request
+handler404 = error_views.not_found
+handler500 = error_views.server_error

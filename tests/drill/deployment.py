@@ -56,7 +56,7 @@ class Command:
         """Of all its workers so far, the dead too."""
         return {name for name, _ in self._started(r"worker (\S+)")}
 
-    def horses(self):
+    def graders(self):
         """The pids of its living grading processes, by name."""
         own = children(self.process.pid)
         return {name: int(pid) for name, pid in self._started(r"worker (\S+)") if int(pid) in own}
@@ -67,7 +67,7 @@ class Command:
         return masters + [pid for master in masters for pid in children(master)]
 
     def kill(self):
-        send([self.process.pid, *self.horses().values(), *self.web_pids()], signal.SIGKILL)
+        send([self.process.pid, *self.grader_pids().values(), *self.web_pids()], signal.SIGKILL)
         self.process.wait()
 
     def stop(self):

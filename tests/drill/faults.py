@@ -48,7 +48,7 @@ class Faults:
 
     def inject(self, rounds, start, seconds):
         """Every kind, `rounds` times, at random moments. They overlap."""
-        kinds = [self.kill_horse, self.kill_sandbox, self.kill_site, self.kill_web_server]
+        kinds = [self.kill_grader, self.kill_sandbox, self.kill_site, self.kill_web_server]
         if self._deployment.embedded:
             kinds += [self.lock_database]
         else:
@@ -56,7 +56,7 @@ class Faults:
             kinds += [self.drop_connections, self.kill_database]
         plan = kinds * rounds
         # Once, as it takes a whole lease. Under SQLite it could freeze the one write lock too.
-        plan += [] if self._deployment.embedded else [self.freeze_horse]
+        plan += [] if self._deployment.embedded else [self.freeze_grader]
         moments = [start + self._random.uniform(0.05, 0.9) * seconds for _ in plan]
 
         def strike(fault, moment):
@@ -69,19 +69,19 @@ class Faults:
         with ThreadPoolExecutor(len(plan)) as pool:
             list(pool.map(strike, plan, moments))
 
-    def kill_horse(self):
-        with self._busy_horse() as (_, _, pid):
+    def kill_grader(self):
+        with self._busy_grader() as (_, _, pid):
             send([pid], signal.SIGKILL)
 
     def kill_worker(self):
-        with self._busy_horse() as (command, _, _):
+        with self._busy_grader() as (command, _, _):
             command.kill()
             self._pause(1, 3)
             command.start()
 
-    def freeze_horse(self):
+    def freeze_grader(self):
         """Until it has lost its job, so that it comes back with a late result."""
-        with self._busy_horse() as (_, name, pid):
+        with self._busy_grader() as (_, name, pid):
             send([pid], signal.SIGSTOP)
             try:
                 held = Job.objects.filter(state=State.RUNNING, worker=name)
@@ -96,7 +96,7 @@ class Faults:
 
     def kill_sandbox(self):
         """The one in use, the spares and the reference's alike, and then their replacements."""
-        with self._busy_horse(ends_try=False) as (_, name, _), closing(engine.connect()) as api:
+        with self._busy_grader(ends_try=False) as (_, name, _), closing(engine.connect()) as api:
             deadline = time.time() + self._random.uniform(1, 4)
             while time.time() < deadline:
                 for container in containers_of({name}):
@@ -145,7 +145,7 @@ class Faults:
             self._pause(2, 4)
 
     @contextmanager
-    def _busy_horse(self, ends_try=True):
+    def _busy_grader(self, ends_try=True):
         """The command, name and pid of a grading process: one with a job, if one gets any."""
         started = time.time()
 
@@ -156,14 +156,14 @@ class Faults:
             graders = self._deployment.graders
             for command in self._random.sample(graders, len(graders)):
                 if command.lock.acquire(blocking=False):
-                    horses = command.horses()
-                    busy = [name for name in horses if name in jobs]
-                    if names := busy or (list(horses) if time.time() > patience else []):
+                    graders = command.grader_pids()
+                    busy = [name for name in graders if name in jobs]
+                    if names := busy or (list(graders) if time.time() > patience else []):
                         name = self._random.choice(names)
                         if busy:
                             self.last_hit[jobs[name]] = time.time()
                             self._struck_a_job |= ends_try
-                        return command, name, horses[name]
+                        return command, name, graders[name]
                     command.lock.release()
             return None
 

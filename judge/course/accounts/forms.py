@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
+from judge.core.messages import Message
 from judge.course.models import User
 from judge.course.web.fields import NewUsername, Password, Username
 
@@ -28,7 +29,7 @@ class NewPassword(forms.Form):
         if "password" not in data or "again" not in data:
             return
         if data["password"] != data["again"]:
-            self.add_error("again", "The two passwords differ.")
+            self.add_error("again", Message("accounts.passwords_differ"))
         user = self.user or User(username=data.get("username", ""))
         try:
             validate_password(data["password"], user)

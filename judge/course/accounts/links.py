@@ -1,4 +1,4 @@
-"""Links that stand in for mail: the first account, passwords, and invitations for staff."""
+"""One-time links, since the site sends no mail: first account, passwords, staff invitations."""
 
 import secrets
 from collections import defaultdict
@@ -9,6 +9,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.accounts.tokens import digest
 from judge.course.models import Link, Member, Role, Token, User
 from judge.course.web.refusals import Refusal
@@ -17,7 +18,7 @@ LIFE_DAYS = 14
 Purpose = Link.Purpose
 
 
-def _draft(purpose: Purpose, **fields: object) -> tuple[Link, str]:
+def _unsaved_link(purpose: Purpose, **fields: object) -> tuple[Link, str]:
     secret = secrets.token_urlsafe(24)
     expires_at = timezone.now() + timedelta(days=LIFE_DAYS)
     link = Link(digest=digest(secret), purpose=purpose, expires_at=expires_at, **fields)
@@ -26,7 +27,7 @@ def _draft(purpose: Purpose, **fields: object) -> tuple[Link, str]:
 
 def issue(purpose: Purpose, **fields: object) -> str:
     """The path of a new link."""
-    link, path = _draft(purpose, **fields)
+    link, path = _unsaved_link(purpose, **fields)
     link.save()
     return path
 
@@ -34,7 +35,7 @@ def issue(purpose: Purpose, **fields: object) -> str:
 @transaction.atomic
 def first_account_link() -> str | None:
     """The path at which to create the administrator, while there is none."""
-    # Called at each start, which ends the links that the start before printed.
+    # Called at each start of the site. The links that the last start printed stop working.
     Link.objects.filter(purpose__in=(Purpose.FIRST_ACCOUNT, Purpose.DEMO)).delete()
     return None if _has_admin() else issue(Purpose.FIRST_ACCOUNT)
 
@@ -46,7 +47,7 @@ def _has_admin() -> bool:
 def password_links(issuer: User, users: Sequence[User]) -> dict[int, str]:
     """Paths by user id, for those of the users whose password the issuer may reset."""
     drafts = {
-        user.pk: _draft(Purpose.PASSWORD, issuer=issuer, user=user)
+        user.pk: _unsaved_link(Purpose.PASSWORD, issuer=issuer, user=user)
         for user in resettable(issuer, users)
     }
     Link.objects.bulk_create(link for link, _ in drafts.values())
@@ -56,8 +57,8 @@ def password_links(issuer: User, users: Sequence[User]) -> dict[int, str]:
 def resettable(issuer: User, users: Sequence[User]) -> list[User]:
     """Whoever holds a password link holds the account, so it must give the issuer nothing new.
 
-    Anyone can be put on a roster. So an instructor may reset only an account that has no place
-    outside their own courses, or that their roster created and nobody has used yet.
+    Anyone can be put on a roster. So an instructor may reset only an account that is in no course
+    but their own, or that their roster created and nobody has used yet.
     """
     if not issuer.is_active:
         return []
@@ -82,10 +83,10 @@ def resettable(issuer: User, users: Sequence[User]) -> list[User]:
 
 
 def find(secret: str) -> Link:
-    """The issuer's right is checked again, since it may have lapsed since."""
+    """The link with this secret, if its issuer still has the right to issue it."""
     link = Link.objects.filter(digest=digest(secret), expires_at__gt=timezone.now()).first()
     if link is None or not _still_allowed(link):
-        raise _gone()
+        raise _link_gone()
     return link
 
 
@@ -101,10 +102,10 @@ def _still_allowed(link: Link) -> bool:
 
 
 def spend(link: Link) -> None:
-    """Inside the transaction that acts on it: of two who use it at once, one is refused."""
+    """Use up the link. Call it in the transaction that acts on it, so that it works only once."""
     deleted, _ = Link.objects.filter(pk=link.pk).delete()
     if not deleted:
-        raise _gone()
+        raise _link_gone()
 
 
 def set_password(user: User, password: str) -> None:
@@ -115,6 +116,5 @@ def set_password(user: User, password: str) -> None:
     Link.objects.filter(user=user).delete()
 
 
-def _gone() -> Refusal:
-    message = "This link has been used, has expired or was withdrawn. Ask for a new one."
-    return Refusal(message, status=404)
+def _link_gone() -> Refusal:
+    return Refusal(Message("accounts.link_gone"), status=404)

@@ -1,4 +1,4 @@
-"""Ways in: a password, a join code, or a link."""
+"""Signing in and joining a course: by password, join code or one-time link."""
 
 from django.contrib import auth, messages
 from django.contrib.sessions.backends.db import SessionStore
@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from judge.core.messages import Message
 from judge.course.accounts import links
 from judge.course.accounts.forms import JoinCode, NewAccount, NewPassword, SignIn
 from judge.course.courses import log
@@ -28,7 +29,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
             onward = request.GET.get("next", "")
             local = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
             return redirect(onward if local else "/")
-        form.add_error(None, "That username and password do not match.")
+        form.add_error(None, Message("accounts.wrong_password"))
     return page(
         request, "entry/sign_in", status_of(form), form=form, empty=not User.objects.exists()
     )
@@ -62,8 +63,8 @@ def join(request: HttpRequest) -> HttpResponse:
         strike = throttle.GUESSES.take(throttle.address(request))
         if course := Course.objects.filter(join_code=form.cleaned_data["code"]).first():
             strike.delete()
-            return _enter(request, course, Role.STUDENT, None)
-        form.add_error("code", "No course has this code. It may have been changed or turned off.")
+            return _join_course(request, course, Role.STUDENT, None)
+        form.add_error("code", Message("accounts.unknown_join_code"))
     return page(request, "entry/code", status_of(form), form=form)
 
 
@@ -71,7 +72,7 @@ def link(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening a link changes nothing, since mail scanners and chat programs open links too."""
     found = links.find(secret)
     if found.course:
-        return _enter(request, found.course, Role(found.role), found)
+        return _join_course(request, found.course, Role(found.role), found)
     if found.user is None:
         return _first_account(request, found)
     if found.purpose == Link.Purpose.PASSWORD:
@@ -100,12 +101,14 @@ def _password(request: HttpRequest, found: Link, user: User) -> HttpResponse:
             links.spend(found)
             links.set_password(user, form.cleaned_data["password"])
         auth.login(request, user)
-        messages.success(request, f"Your password is set. Your username is {user.username}.")
+        messages.success(request, Message("accounts.password_set", username=user.username))
         return redirect("home")
     return page(request, "entry/password", status_of(form), form=form, account=user)
 
 
-def _enter(request: HttpRequest, course: Course, role: Role, found: Link | None) -> HttpResponse:
+def _join_course(
+    request: HttpRequest, course: Course, role: Role, found: Link | None
+) -> HttpResponse:
     """Join a course with the account that is signed in, or with a new one."""
     user = request.user if isinstance(request.user, User) else None
     form = NewAccount(None if user else posted(request))
@@ -116,7 +119,7 @@ def _enter(request: HttpRequest, course: Course, role: Role, found: Link | None)
             with transaction.atomic():
                 member = _enrol(course, user or form.save(), role, found)
         except IntegrityError:
-            raise Refusal("That username has just been taken.", status=409) from None
+            raise Refusal(Message("accounts.username_just_taken"), status=409) from None
         auth.login(request, member.user)
         return redirect("course", course.pk)
     return page(request, "entry/join", status_of(form), form=form, joining=course, role=role)
@@ -127,13 +130,13 @@ def _enrol(course: Course, user: User, role: Role, invitation: Link | None) -> M
         user=user, defaults={"name": user.name, "role": role}
     )
     if not member.active and invitation is None:
-        raise Refusal("You were removed from this course. Ask its instructor.", status=403)
+        raise Refusal(Message("accounts.removed_from_course"), status=403)
     # An instructor who tries their own invitation must neither spend it nor be demoted.
     if created or not member.active or _RANKS.index(role) > _RANKS.index(member.role):
         member.role, member.active = role, True
         member.save()
         if invitation:
             links.spend(invitation)
-        way = "an invitation" if invitation else "the join code"
-        log.people(member, f"Joined as {role.label}, by {way}.", member)
+        code = "accounts.joined_by_invitation" if invitation else "accounts.joined_by_code"
+        log.people(member, Message(code, role=str(role.label)), member)
     return member

@@ -5,17 +5,18 @@ import secrets
 
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.models import Token, User
 from judge.course.web.refusals import Refusal
 
 
 def digest(secret: str) -> str:
-    """Enough for a long random secret, which no dictionary holds."""
+    """A fast hash is safe here, because the secrets are long and random."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def issue(user: User) -> str:
-    """A new token, which ends the one before."""
+    """A new token, which revokes the user's previous one."""
     secret = f"judge_{secrets.token_urlsafe(32)}"
     Token.objects.update_or_create(
         user=user, defaults={"digest": digest(secret), "created_at": timezone.now()}
@@ -28,7 +29,7 @@ def bearer(authorization: str) -> User:
     user = User.objects.filter(token__digest=digest(secret.strip()), is_active=True).first()
     if scheme.lower() != "bearer" or user is None:
         raise Refusal(
-            "The token is missing, wrong or revoked. Make a new one on your Account page.",
+            Message("accounts.bad_token"),
             status=401,
             headers={"WWW-Authenticate": "Bearer"},
         )

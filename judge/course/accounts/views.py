@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from judge.core.messages import Message
 from judge.course.accounts import links, tokens
 from judge.course.accounts.forms import AddAccount, ChangePassword, EditAccount, Search
 from judge.course.accounts.sign_in_views import check_password
@@ -14,23 +15,23 @@ from judge.course.web.pages import absolute, page, paged, posted, status_of
 from judge.course.web.refusals import Refusal
 
 
-def own(request: Visit) -> HttpResponse:
+def own_account(request: Visit) -> HttpResponse:
     user = request.user
     form = ChangePassword(posted(request), user)
     if form.is_valid():
         if check_password(request, user.username, form.cleaned_data["current"]):
             links.set_password(user, form.cleaned_data["password"])
             auth.update_session_auth_hash(request, user)
-            messages.success(request, "Password changed. Other sessions and your token have ended.")
+            messages.success(request, Message("accounts.password_changed"))
             return redirect("account")
-        form.add_error("current", "That is not your current password.")
+        form.add_error("current", Message("accounts.not_current_password"))
     return _own_page(request, form)
 
 
 def token(request: Visit) -> HttpResponse:
     if "revoke" in request.POST:
         Token.objects.filter(user=request.user).delete()
-        messages.success(request, "The token is revoked.")
+        messages.success(request, Message("accounts.token_revoked"))
         return redirect("account")
     return _own_page(request, ChangePassword(None), tokens.issue(request.user))
 
@@ -40,7 +41,7 @@ def _own_page(request: Visit, form: ChangePassword, secret: str = "") -> HttpRes
     return page(request, "accounts/own", status_of(form), form=form, token=current, secret=secret)
 
 
-def everyone(request: Visit) -> HttpResponse:
+def list_accounts(request: Visit) -> HttpResponse:
     form = AddAccount(posted(request))
     if form.is_valid():
         return _link_page(request, form.save())
@@ -51,7 +52,7 @@ def everyone(request: Visit) -> HttpResponse:
     return page(request, "accounts/list", status_of(form), form=form, search=search, rows=rows)
 
 
-def other(request: Visit, user_id: int) -> HttpResponse:
+def edit_account(request: Visit, user_id: int) -> HttpResponse:
     account = get_object_or_404(User, pk=user_id)
     form = EditAccount(posted(request), instance=account)
     if account == request.user:
@@ -59,7 +60,7 @@ def other(request: Visit, user_id: int) -> HttpResponse:
         form.fields["is_admin"].disabled = form.fields["is_active"].disabled = True
     if form.is_valid():
         form.save(commit=False).save(update_fields=form.changed_data)
-        messages.success(request, f"Saved {account.username}.")
+        messages.success(request, Message("accounts.saved", username=account.username))
         return redirect("accounts")
     places = account.memberships.select_related("course")
     return page(
@@ -73,6 +74,7 @@ def password_link(request: Visit, user_id: int) -> HttpResponse:
 
 def _link_page(request: Visit, account: User) -> HttpResponse:
     if not account.is_active:
-        raise Refusal("This account may not sign in. Allow that first.", status=409)
+        raise Refusal(Message("accounts.inactive"), status=409)
     url = absolute(request, links.password_links(request.user, [account])[account.pk])
-    return page(request, "link", heading=f"Password link for {account.name}", link=url)
+    heading = Message("accounts.password_link_for", name=account.name)
+    return page(request, "link", heading=heading, link=url)

@@ -8,10 +8,11 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
 from judge.core.errors import ProblemError
+from judge.core.messages import Message
 from judge.core.terms import Rule
 from judge.course.assignments.versions import Choices
 from judge.course.models import Assignment, Course, MarkedItem, Member, Role
-from judge.course.web.fields import Moment, Points, long_text, reason
+from judge.course.web.fields import LocalDateTime, Points, long_text, reason
 from judge.files.archives import ArchiveError, read_zip
 from judge.problems.loading import (
     PROBLEM_LIMITS,
@@ -50,7 +51,7 @@ class ProblemSource(forms.Form):
         if self.errors:
             return
         if bool(bundled) == bool(folder):
-            raise ValidationError("Choose a bundled problem or upload one, but not both.")
+            raise ValidationError(Message("assignments.choose_one_problem"))
         try:
             self.problem = self._read(folder) if folder else load_problem(str(bundled))
         except ArchiveError as error:
@@ -68,9 +69,11 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
     notes = long_text(
         4, required=False, max_length=20_000, help_text="Markdown, shown above the statement."
     )
-    opens_at = Moment(label="Opens")
-    due_at = Moment(label="Due")
-    closes_at = Moment(label="Closes", required=False, help_text="Empty: no late work is taken.")
+    opens_at = LocalDateTime(label="Opens")
+    due_at = LocalDateTime(label="Due")
+    closes_at = LocalDateTime(
+        label="Closes", required=False, help_text="Empty: no late work is taken."
+    )
     late_percent_per_day = forms.IntegerField(
         label="Late penalty, % a day",
         min_value=0,
@@ -112,20 +115,18 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
         if "opens_at" in data and "due_at" in data:
             data["closes_at"] = data.get("closes_at") or data["due_at"]
             if data["closes_at"] < data["due_at"]:
-                self.add_error("closes_at", "It cannot close before it is due.")
+                self.add_error("closes_at", Message("assignments.closes_before_due"))
             elif data["due_at"] <= data["opens_at"]:
-                self.add_error("due_at", "It must be due after it opens.")
+                self.add_error("due_at", Message("assignments.due_before_opens"))
             elif data["closes_at"] == data["due_at"] and data.get("late_percent_per_day"):
-                self.add_error(
-                    "closes_at", "With a late penalty, say until when late work is taken."
-                )
+                self.add_error("closes_at", Message("assignments.penalty_needs_closing_time"))
         if (
             self.instance.pk
             and AFFECT_GRADES.intersection(self.changed_data)
             and not data.get("why")
             and self.instance.submissions.filter(student__role=Role.STUDENT).exists()
         ):
-            self.add_error("why", "This can change grades, so say why.")
+            self.add_error("why", Message("assignments.change_needs_reason"))
 
 
 class Tasks(forms.Form):
@@ -171,7 +172,7 @@ class Tasks(forms.Form):
         if self.errors:
             return
         if not self.choices:
-            raise ValidationError("Choose at least one task.")
+            raise ValidationError(Message("assignments.no_task"))
         try:
             with_tasks(self._written, self.choices)
         except ProblemError as error:
@@ -194,13 +195,13 @@ class Item(forms.ModelForm):  # type: ignore[type-arg]
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         if self.instance.assignment.items.exclude(pk=self.instance.pk).filter(name=name).exists():
-            raise ValidationError("Another item has this name.")
+            raise ValidationError(Message("assignments.item_name_taken"))
         return name
 
     def clean_points(self) -> float:
         most: float = self.cleaned_data["points"]
         if self.instance.pk and self.instance.marks.filter(points__gt=most).exists():
-            raise ValidationError("Some students already have a higher mark than this.")
+            raise ValidationError(Message("assignments.marks_above_points"))
         return most
 
 
@@ -211,7 +212,7 @@ class _StudentChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 class ExtensionForm(forms.Form):
     student = forms.Field()
-    due_at = Moment(label="New due time", required=False)
+    due_at = LocalDateTime(label="New due time", required=False)
     extra_attempts = forms.IntegerField(min_value=0, max_value=1000, required=False)
     reason = reason(help_text="Only staff see it.")
 
@@ -223,11 +224,11 @@ class ExtensionForm(forms.Form):
     def clean(self) -> None:
         due_at, extra = self.cleaned_data.get("due_at"), self.cleaned_data.get("extra_attempts")
         if due_at and due_at <= self._assignment.due_at:
-            self.add_error("due_at", "That is not later than the usual due time.")
+            self.add_error("due_at", Message("assignments.extension_not_later"))
         if extra and self._assignment.attempt_limit is None:
-            self.add_error("extra_attempts", "This assignment has no attempt limit.")
+            self.add_error("extra_attempts", Message("assignments.no_attempt_limit"))
         if not self.errors and not due_at and not extra:
-            raise ValidationError("Give a new due time, extra attempts, or both.")
+            raise ValidationError(Message("assignments.empty_extension"))
 
 
 def _student_choice(course: Course) -> forms.Field:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from django.db import transaction
 from django.urls import reverse
 
+from judge.core.messages import Message
 from judge.core.terms import Rule
 from judge.course.courses import log
 from judge.course.models import Assignment, Member, ProblemVersion
@@ -34,7 +35,7 @@ def problem_of(version: ProblemVersion) -> Problem:
 
 @lru_cache(maxsize=16)
 def _load(version: ProblemVersion, _created_at: object) -> Problem:
-    """The time tells apart versions that had the same id in a database since restored."""
+    """The time is part of the cache's key: after a restore, an id may name another version."""
     if version.choices is None:
         return as_written(version)
     choices = {
@@ -64,7 +65,7 @@ def post(
         max_score=adjusted.max_score,
         state=State.CHECKING if check else State.SOUND,
     )
-    log.assignment(actor, assignment, f"Posted version {version.number} of the problem.")
+    log.assignment(actor, assignment, Message("assignments.version_posted", number=version.number))
     if check:
         jobs.enqueue(
             JOB,
@@ -82,12 +83,13 @@ def post(
 @transaction.atomic
 def use(version: ProblemVersion, actor: Member | None) -> None:
     if version.state not in (State.SOUND, State.FLAWED):
-        raise Refusal("This version has not been checked yet.", status=409)
+        raise Refusal(Message("assignments.version_unchecked"), status=409)
     assignment = version.assignment
     assignment.version = version
     assignment.save(update_fields=["version"])
-    despite = ", despite its flaws" if version.state == State.FLAWED else ""
-    log.assignment(actor, assignment, f"Put version {version.number} into use{despite}.")
+    flawed = version.state == State.FLAWED
+    code = "assignments.flawed_version_used" if flawed else "assignments.version_used"
+    log.assignment(actor, assignment, Message(code, number=version.number))
 
 
 def run(version_id: int, sandbox: Sandbox) -> str:

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.assignments import versions
 from judge.course.assignments.forms import (
     ExtensionForm,
@@ -27,7 +28,7 @@ from judge.course.web.pages import download, page, posted, status_of
 from judge.course.web.refusals import Refusal
 from judge.course.web.times import when
 from judge.files.archives import write_zip
-from judge.reports.text import count, points
+from judge.reports.text import points
 
 
 def create(request: Visit, course: Course) -> HttpResponse:
@@ -60,12 +61,12 @@ def settings(request: Visit, assignment: Assignment) -> HttpResponse:
             for name in changed:
                 old, new = (_shown(getattr(each, name)) for each in (assignment, form.instance))
                 what = (
-                    "Edited the notes."
+                    Message("assignments.notes_edited")
                     if name == "notes"
-                    else f"{form[name].label}: {old} → {new}."
+                    else Message("web.field_changed", label=str(form[name].label), old=old, new=new)
                 )
                 log.assignment(request.member, assignment, what, form.cleaned_data["why"])
-        messages.success(request, "Saved.")
+        messages.success(request, Message("web.saved"))
         return redirect("assignment", assignment.pk)
     unused = not assignment.submissions.exists()
     return page(
@@ -79,28 +80,34 @@ def settings(request: Visit, assignment: Assignment) -> HttpResponse:
 
 
 def _shown(value: object) -> str:
-    return when(value) if isinstance(value, datetime) else "none" if value is None else str(value)
+    if value is None:
+        return Message("assignments.no_value")
+    return when(value) if isinstance(value, datetime) else str(value)
 
 
 @transaction.atomic
 def publish(request: Visit, assignment: Assignment) -> HttpResponse:
     assignment.published = True
     assignment.save(update_fields=["published"])
-    log.assignment(request.member, assignment, "Published.")
-    messages.success(request, "Published.")
+    log.assignment(request.member, assignment, Message("assignments.published"))
+    messages.success(request, Message("assignments.published"))
     return redirect("assignment", assignment.pk)
 
 
 @transaction.atomic
 def delete(request: Visit, assignment: Assignment) -> HttpResponse:
     if assignment.submissions.exists():
-        raise Refusal("It has submissions, so it cannot be deleted. Unpublish it.", status=409)
+        raise Refusal(Message("assignments.has_submissions"), status=409)
     jobs.cancel(versions.JOB, assignment.versions.values_list("id", flat=True))
     blobs = list(assignment.versions.values_list("archive", flat=True))
-    log.assignment(request.member, assignment, f"Deleted the assignment {assignment.title}.")
+    log.assignment(
+        request.member,
+        assignment,
+        Message("assignments.assignment_deleted", title=assignment.title),
+    )
     assignment.delete()
     Blob.objects.filter(pk__in=blobs).delete()
-    messages.success(request, "Deleted.")
+    messages.success(request, Message("assignments.deleted"))
     return redirect("course", assignment.course_id)
 
 
@@ -131,14 +138,14 @@ def problem(request: Visit, assignment: Assignment, **bound: Any) -> HttpRespons
 def adjust(request: Visit, assignment: Assignment) -> HttpResponse:
     form, base = _tasks_form(request.POST, assignment)
     if request.POST.get("base") != str(base.number):
-        raise Refusal("The problem has changed since you opened the form. Reload it.", status=409)
+        raise Refusal(Message("assignments.problem_changed"), status=409)
     if not form.is_valid():
         return problem(request, assignment, tasks=form)
     if form.has_changed():
         written = versions.as_written(base)
         versions.post(assignment, written, form.choices, actor=request.member, check=True)
     else:
-        messages.info(request, "The tasks are as they were.")
+        messages.info(request, Message("assignments.tasks_unchanged"))
     return redirect("problem", assignment.pk)
 
 
@@ -172,16 +179,18 @@ def item(request: Visit, assignment: Assignment, item_id: int) -> HttpResponse:
     form = Item(request.POST, row or MarkedItem(assignment=assignment))
     if row and "delete" in request.POST:
         if row.marks.exists() or row.attachments.exists():
-            raise Refusal(f"{row.name} has marks or files, so it cannot be removed.", status=409)
+            raise Refusal(Message("assignments.item_in_use", name=row.name), status=409)
         row.delete()
-        log.assignment(request.member, assignment, f"Removed the hand-marked item {row.name}.")
+        log.assignment(
+            request.member, assignment, Message("assignments.item_removed", name=row.name)
+        )
     elif form.is_valid():
         saved = form.save()
-        what = f"Set the hand-marked item {saved.name}, of {points(saved.points)} points."
+        what = Message("assignments.item_set", name=saved.name, points=points(saved.points))
         log.assignment(request.member, assignment, what)
     else:
         return problem(request, assignment, item=form)
-    messages.success(request, "Saved the hand-marked items.")
+    messages.success(request, Message("assignments.items_saved"))
     return redirect("problem", assignment.pk)
 
 
@@ -197,9 +206,16 @@ def extensions(request: Visit, assignment: Assignment) -> HttpResponse:
             extension.extra_attempts = extra or extension.extra_attempts
             extension.reason = reason
             extension.save()
-            what = f"Extension: {_granted(extension)}."
+            what = Message("assignments.extension_granted", terms=_describe_extension(extension))
             log.assignment(request.member, assignment, what, reason, student)
-        messages.success(request, f"{student.name}: {_granted(extension)}.")
+        messages.success(
+            request,
+            Message(
+                "assignments.extension_saved",
+                name=student.name,
+                terms=_describe_extension(extension),
+            ),
+        )
         return redirect("extensions", assignment.pk)
     return page(
         request,
@@ -212,10 +228,14 @@ def extensions(request: Visit, assignment: Assignment) -> HttpResponse:
     )
 
 
-def _granted(extension: Extension) -> str:
-    due = f"due {when(extension.due_at)}" if extension.due_at else ""
-    extra = count(extension.extra_attempts, "extra attempt") if extension.extra_attempts else ""
-    return "; ".join(filter(None, [due, extra]))
+def _describe_extension(extension: Extension) -> Message:
+    attempts = Message("assignments.extra_attempts", count=extension.extra_attempts)
+    if extension.due_at is None:
+        return attempts
+    due = Message("assignments.new_due_time", time=when(extension.due_at))
+    if extension.extra_attempts:
+        return Message("assignments.due_and_attempts", due=due, attempts=attempts)
+    return due
 
 
 @transaction.atomic
@@ -223,8 +243,8 @@ def withdraw_extension(request: Visit, assignment: Assignment, extension_id: int
     extension = get_object_or_404(assignment.extensions, pk=extension_id)
     form = Reason(request.POST)
     if not form.is_valid():
-        raise Refusal("Give a reason, of at most 500 characters.")
-    what = f"Withdrew the extension: {_granted(extension)}."
+        raise Refusal(Message("assignments.reason_needed"))
+    what = Message("assignments.extension_withdrawn", terms=_describe_extension(extension))
     log.assignment(request.member, assignment, what, form.cleaned_data["reason"], extension.student)
     extension.delete()
     return redirect("extensions", assignment.pk)

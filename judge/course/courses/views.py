@@ -5,9 +5,10 @@ from collections import Counter
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from judge.core.messages import Message
 from judge.course.courses.forms import CourseForm
 from judge.course.grades.gradebook import Gradebook, assignments_of
 from judge.course.grades.standings import Standings
@@ -17,7 +18,6 @@ from judge.course.reviewing.forms import LogFilter
 from judge.course.web.access import Visit
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import download, page, paged, posted, status_of
-from judge.course.web.refusals import Refusal, breakdown, refusal_response
 from judge.files.sheets import write_sheet
 
 
@@ -40,7 +40,7 @@ def settings(request: Visit, course: Course) -> HttpResponse:
     form = CourseForm(posted(request), instance=Course.objects.get(pk=course.pk))
     if form.is_valid():
         form.save()
-        messages.success(request, "Saved.")
+        messages.success(request, Message("web.saved"))
         return redirect("course", course.pk)
     return page(request, "courses/settings", status_of(form), form=form)
 
@@ -103,24 +103,3 @@ def log(request: Visit, course: Course) -> HttpResponse:
     if name := form.cleaned_data.get("name"):
         entries = entries.filter(student__name__icontains=name)
     return page(request, "courses/log", form=form, rows=paged(request, entries))
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refusal_response(request, Refusal.not_found())
-
-
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = (
-        "The request is malformed, holds too many files or fields, or names a host other than "
-        "the one in JUDGE_PUBLIC_URL."
-    )
-    return breakdown(request, message, 400)
-
-
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = "The form is out of date or came from another site, so nothing was done. Reload it."
-    return refusal_response(request, Refusal(message, status=403))
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    return breakdown(request, "The site has failed, and has logged why. Please try again.", 500)

@@ -25,9 +25,9 @@ from django.db.models import Model
 from pydantic import BaseModel
 
 from judge.core.errors import Flaw, JudgeError, ProblemError
+from judge.core.messages import Message
 from judge.course.operations.preparation import applied_migrations, migrate
 from judge.course.queue.database import one_line
-from judge.reports.text import count
 
 Migration = tuple[str, str]
 
@@ -36,7 +36,11 @@ _LEFT_OUT = ("auth.", "contenttypes.", "sessions.", "queue.worker", "course.stri
 """Django refills some of these, and the others mean nothing later."""
 _NOT_DATA = ("course.link",)
 """What a site has before it has its first account."""
-_NOUNS = {"course.course": "course", "course.user": "account", "course.submission": "submission"}
+_COUNTED = {
+    "course.course": "operations.courses",
+    "course.user": "operations.accounts",
+    "course.submission": "operations.submissions",
+}
 _ROWS_AT_ONCE = 20
 """Few, since a row may hold a large file."""
 _DAMAGE = (
@@ -57,20 +61,17 @@ class Manifest(BaseModel):
     migrations: list[Migration]
     tables: dict[str, Table]
 
-    def summary(self) -> str:
-        return ", ".join(count(self.tables[label].rows, noun) for label, noun in _NOUNS.items())
+    def summary(self) -> list[Message]:
+        return [Message(code, count=self.tables[label].rows) for label, code in _COUNTED.items()]
 
 
 def back_up(file: IO[bytes]) -> Manifest:
-    """One instant of the database. Nobody who writes to it has to wait."""
+    """Write a snapshot of the database, without blocking anyone who writes to it."""
     with _snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         loader = applied_migrations()
         migrations = sorted(loader.applied_migrations)
         if not migrations:
-            raise JudgeError(
-                "There is no site here to back up. Set JUDGE_DATA or JUDGE_DATABASE_URL as for "
-                "`judge serve`."
-            )
+            raise JudgeError(Message("operations.no_site"))
         manifest = Manifest(
             format=1,
             release=version("judge"),
@@ -99,8 +100,8 @@ def restore(file: IO[bytes], name: str) -> Manifest:
                     _read_table(archive, model, manifest.tables[label])
                 _run(connection.ops.sequence_reset_sql(no_style(), list(models.values())))
     except _DAMAGE as error:
-        problem = f"This is not a whole backup, so nothing was restored ({one_line(error)[:200]})."
-        raise _refusal(name, problem, "Use a file that `judge backup` wrote.") from error
+        message = Message("operations.backup_damaged", cause=one_line(error)[:200])
+        raise _refusal(name, message, Message("operations.backup_damaged_remedy")) from error
     migrate()
     return manifest
 
@@ -145,7 +146,11 @@ def _read_manifest(archive: zipfile.ZipFile, name: str) -> Manifest:
     fields = json.loads(archive.read(_MANIFEST))
     known = MigrationLoader(None).graph.nodes.keys()
     if fields["format"] > 1 or set(map(tuple, fields["migrations"])) - known:
-        raise _refusal(name, "This backup is of a later release.", "Upgrade the judge first.")
+        raise _refusal(
+            name,
+            Message("operations.backup_is_newer"),
+            Message("operations.backup_is_newer_remedy"),
+        )
     return Manifest.model_validate(fields)
 
 
@@ -170,8 +175,8 @@ def _require_no_data(models: dict[str, type[Model]], name: str) -> None:
         if label not in _NOT_DATA and model._base_manager.exists():
             raise _refusal(
                 name,
-                "It was not restored, because the database already holds a site's data.",
-                "Point JUDGE_DATA at a new folder, or JUDGE_DATABASE_URL at a new database.",
+                Message("operations.database_in_use"),
+                Message("operations.database_in_use_remedy"),
             )
 
 
@@ -212,5 +217,5 @@ def _run(statements: Iterable[str]) -> None:
             cursor.execute(statement)
 
 
-def _refusal(name: str, message: str, remedy: str) -> ProblemError:
+def _refusal(name: str, message: Message, remedy: Message) -> ProblemError:
     return ProblemError([Flaw(name, None, message, remedy)])

@@ -8,6 +8,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.course.queue import tickets
 from judge.course.queue.database import one_line
 
@@ -19,32 +20,28 @@ def database() -> Iterator[None]:
         yield
     except DatabaseError as error:
         setting = "JUDGE_DATA" if connection.vendor == "sqlite" else "JUDGE_DATABASE_URL"
-        raise JudgeError(f"The database at {setting} failed: {one_line(error)}") from error
+        raise JudgeError(
+            Message("operations.database_failed", setting=setting, cause=one_line(error))
+        ) from error
     finally:
         connection.close()
 
 
 def check_redis_url() -> None:
-    """Only its form: a Redis that is away stops nothing."""
+    """Checks only the URL's form, since the site also works while Redis is down."""
     if url := tickets.redis_url():
         try:
             tickets.connect(url)
         except ValueError:
             # The URL may hold a password, so no message repeats it.
-            raise JudgeError(
-                "JUDGE_REDIS_URL must look like redis://:PASSWORD@HOST:6379/0, with special "
-                "characters percent-encoded. Leave it unset to grade without Redis."
-            ) from None
+            raise JudgeError(Message("operations.bad_redis_url")) from None
 
 
 def applied_migrations() -> MigrationLoader:
     """Refuses a database that this release could damage."""
     loader = MigrationLoader(connection)
     if loader.applied_migrations.keys() - loader.graph.nodes.keys():
-        raise JudgeError(
-            "The database is of a later release, or of another program. Upgrade the judge, or "
-            "give it an empty database."
-        )
+        raise JudgeError(Message("operations.foreign_database"))
     return loader
 
 

@@ -5,7 +5,9 @@ import re
 import secrets
 import socket
 from functools import partial
+from typing import Any
 
+from judge.course.limits import MB, REQUEST_MB
 from judge.course.operations.supervisor import Child
 from judge.course.startup import setup
 
@@ -32,12 +34,35 @@ def _grade(name: str, sandbox_name: str) -> None:
 
 def _serve_pages(listener: socket.socket) -> None:
     from django.urls import get_resolver
-    from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
 
     from judge.course.wsgi import application
 
     # Import every view before forking, so that no first request has to.
     get_resolver().check()
+    serve = _serve_with_gunicorn if hasattr(os, "fork") else _serve_with_waitress
+    serve(application, listener)
+
+
+def _serve_with_waitress(application: Any, listener: socket.socket) -> None:
+    """For Windows, where gunicorn does not run: one process, with threads."""
+    import waitress
+
+    # Its loop ends on the SystemExit that the supervisor's handlers raise.
+    waitress.serve(
+        application,
+        sockets=[listener],
+        threads=8,
+        connection_limit=400,
+        # It stores a whole body before the site sees it and applies the route's own limit.
+        max_request_body_size=4 * REQUEST_MB * MB,
+        # Behind TLS the site reads these itself, and otherwise it ignores them.
+        clear_untrusted_proxy_headers=False,
+    )
+
+
+def _serve_with_gunicorn(application: Any, listener: socket.socket) -> None:
+    from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
+
     options = {
         "bind": f"fd://{listener.detach()}",
         "worker_class": "gthread",

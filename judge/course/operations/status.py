@@ -8,18 +8,12 @@ from django.db.models.functions import Now
 from django.utils import timezone
 from redis import RedisError
 
+from judge.course import disks
 from judge.course.queue import tickets
 from judge.course.queue.jobs import grading_is_possible
 from judge.course.queue.models import Job, State
 
 _LONG_WAIT = timedelta(minutes=10)
-
-CONCERNS = {
-    "no_worker": "No worker can grade. Submissions are still taken, and wait until one can.",
-    "redis": "Redis does not answer. Until it does, workers take jobs from the database.",
-    "long_wait": "A submission has waited for over ten minutes. More workers would help.",
-    "stopped_jobs": "A job has failed every try. Its course's staff can retry it on this page.",
-}
 
 
 @dataclass(frozen=True)
@@ -31,6 +25,7 @@ class Status:
     longest_wait: timedelta
     """Of the unfinished jobs that are not in the background."""
     concerns: tuple[str, ...]
+    """Public names, as `/health` gives them."""
 
 
 def current_status() -> Status:
@@ -56,8 +51,12 @@ def current_status() -> Status:
         **figures,
         done_in_last_hour=recent.count(),
         longest_wait=longest_wait,
-        concerns=tuple(name for name, holds in concerns.items() if holds),
+        concerns=(*disk_concerns(), *(name for name, holds in concerns.items() if holds)),
     )
+
+
+def disk_concerns() -> list[str]:
+    return [f"{folder}_disk_{shortage}" for folder, shortage in disks.shortages().items()]
 
 
 def _redis_answers() -> bool:

@@ -9,13 +9,13 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.models import Role
-from judge.course.operations.status import CONCERNS, current_status
+from judge.course.operations.status import current_status, disk_concerns
 from judge.course.queue import jobs
 from judge.course.queue.leases import MOST_TRIES
 from judge.course.queue.models import Fault, Job, JobQuerySet, State, Worker
 from judge.course.web.access import Visit
-from judge.reports.text import count
 
 _MOST_ROWS = 20
 
@@ -25,14 +25,18 @@ def health(_request: Visit) -> HttpResponse:
     try:
         status = current_status()
     except (DatabaseError, InterfaceError):
-        return JsonResponse({"status": "down", "concerns": ["database"]}, status=503)
+        return JsonResponse(
+            {"status": "down", "concerns": ["database", *disk_concerns()]}, status=503
+        )
+    down = "data_disk_full" in status.concerns
     return JsonResponse(
         {
-            "status": "degraded" if status.concerns else "ok",
+            "status": "down" if down else "degraded" if status.concerns else "ok",
             "concerns": status.concerns,
             "waiting": status.waiting,
             "longest_wait_seconds": round(status.longest_wait.total_seconds()),
-        }
+        },
+        status=503 if down else 200,
     )
 
 
@@ -40,9 +44,10 @@ def status_page(request: Visit) -> HttpResponse:
     own = _own_jobs(request)
     stopped = own.filter(state=State.FAILED)
     faults = Fault.objects.filter(job__in=own, at__gt=Now() - timedelta(days=7))
+    status = current_status()
     context = {
-        "status": current_status(),
-        "concerns": CONCERNS,
+        "status": status,
+        "concerns": {name: Message(f"operations.concern_{name}") for name in status.concerns},
         "workers": Worker.objects.alive().order_by("name"),
         "silent": Worker.objects.silent().filter(seen_at__gt=Now() - timedelta(hours=1)),
         "busy": set(Job.objects.filter(state=State.RUNNING).values_list("worker", flat=True)),
@@ -50,7 +55,7 @@ def status_page(request: Visit) -> HttpResponse:
         "stopped_count": stopped.count(),
         "faults": faults.select_related("job").order_by("-id")[:_MOST_ROWS],
         "most_tries": MOST_TRIES,
-        "span": _span,
+        "duration": _duration,
         "ago": _ago,
     }
     return render(request, "course/operations/status.html", context)
@@ -64,24 +69,25 @@ def retry(request: Visit) -> HttpResponse:
         jobs.retry(job.kind, job.subject_id) for job in stopped if chosen in ("all", str(job.pk))
     )
     if retried:
-        messages.success(request, f"Queued {count(retried, 'job')} again.")
+        messages.success(request, Message("operations.retried", count=retried))
     else:
-        messages.info(request, "There was nothing to retry. Someone may have done it already.")
+        messages.info(request, Message("operations.nothing_to_retry"))
     return redirect("status")
 
 
 def _own_jobs(request: Visit) -> JobQuerySet:
-    posts = request.user.memberships.filter(active=True).exclude(role=Role.STUDENT)
-    return Job.objects.filter(scope__in=[str(post.course_id) for post in posts])
+    memberships = request.user.memberships.filter(active=True).exclude(role=Role.STUDENT)
+    return Job.objects.filter(scope__in=[str(each.course_id) for each in memberships])
 
 
-def _span(length: timedelta) -> str:
+def _duration(length: timedelta) -> Message:
     seconds = max(0, round(length.total_seconds()))
-    for unit, size in (("days", 24 * 3600), ("h", 3600), ("min", 60)):
+    units = {"operations.days": 24 * 3600, "operations.hours": 3600, "operations.minutes": 60}
+    for code, size in units.items():
         if seconds >= 2 * size:
-            return f"{seconds // size} {unit}"
-    return f"{seconds} s"
+            return Message(code, count=seconds // size)
+    return Message("operations.seconds", count=seconds)
 
 
-def _ago(moment: datetime) -> str:
-    return f"{_span(timezone.now() - moment)} ago"
+def _ago(moment: datetime) -> Message:
+    return Message("operations.ago", duration=_duration(timezone.now() - moment))

@@ -1,4 +1,6 @@
-"""Slow work, done exactly once whatever dies. The database is the truth; RQ only hands out turns.
+"""The job queue. Each job's outcome is stored exactly once, even if a process dies.
+
+Jobs live in the database, and RQ only wakes the workers.
 
 `jobs` is all that the site needs. This app knows nothing of the site's models.
 """

@@ -1,4 +1,4 @@
-"""How a worker lives with a database that comes and goes."""
+"""How a worker survives outages of the database."""
 
 import logging
 import time
@@ -11,6 +11,7 @@ from django.db.backends.signals import connection_created
 from django.db.migrations.loader import MigrationLoader
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.course.queue.models import LEASE
 
 log = logging.getLogger(__name__)
@@ -18,29 +19,29 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 UNAVAILABLE = (OperationalError, InterfaceError)
-_MOST_REFUSALS = 3
+_MOST_FAILURES = 3
 
 
-def patiently(action: Callable[[], T]) -> T:
+def retry_through_outage(action: Callable[[], T]) -> T:
     """Repeat the action through an outage of any length.
 
     An error that keeps coming although the database answers is the action's own, and is raised.
     """
-    refusals = 0
+    failures = 0
     while True:
         try:
             return action()
         except UNAVAILABLE as error:
-            refusals += 1
-            if refusals == _MOST_REFUSALS:
+            failures += 1
+            if failures == _MOST_FAILURES:
                 raise
             log.warning("The database failed; trying again. %s", one_line(error))
-        while not answers():
-            refusals = 0
+        while not is_reachable():
+            failures = 0
             time.sleep(1)
 
 
-def answers() -> bool:
+def is_reachable() -> bool:
     """Whether the database answers on a new connection."""
     connection.close()
     try:
@@ -67,12 +68,9 @@ def require_this_release() -> None:
     loader = MigrationLoader(connection)
     applied, known = set(loader.applied_migrations), set(loader.graph.nodes)
     if applied - known:
-        raise JudgeError("The database is of a later release. Upgrade this worker.")
+        raise JudgeError(Message("operations.database_is_newer"))
     if known - applied:
-        raise JudgeError(
-            "The database is empty or of an earlier release. Start `judge serve`, and give it and "
-            "this worker the same JUDGE_DATABASE_URL or JUDGE_DATA."
-        )
+        raise JudgeError(Message("operations.database_is_older"))
 
 
 def one_line(error: BaseException) -> str:

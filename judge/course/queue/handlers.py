@@ -8,7 +8,10 @@ from judge.sandbox.protocol import Sandbox
 
 @dataclass(frozen=True)
 class Handler:
-    """Each function takes the subject's id. All but `run` share the queue's transaction."""
+    """Each function takes the id of the job's subject, such as a submission.
+
+    `store`, `give_up` and `reopen` run in the transaction that changes the job's state.
+    """
 
     run: Callable[[int, Sandbox], str]
     """The slow part. It may be run more than once, so it writes nothing."""
@@ -18,6 +21,8 @@ class Handler:
     """Every try failed; the text is the last cause, for staff."""
     reopen: Callable[[int], None] = lambda _subject_id: None
     """Undoes `give_up`, because staff asked for a retry."""
+    budget_seconds: Callable[[int], float] = lambda _subject_id: 0
+    """How long `run` allows itself. The queue's limit for the job is always longer."""
 
 
 HANDLERS: dict[str, Handler] = {}

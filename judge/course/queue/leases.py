@@ -11,6 +11,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models.functions import Now
 
+from judge.core.messages import Message
 from judge.course.queue.handlers import HANDLERS
 from judge.course.queue.models import LEASE, Fault, Job, JobQuerySet, State
 
@@ -86,7 +87,7 @@ def take_back(jobs: JobQuerySet) -> None:
     """End the tries of workers that died. They count, since the job may be what killed them."""
     # A locked job is being stored at this moment.
     for job in jobs.select_for_update(skip_locked=True):
-        fail(job, f"The worker {job.worker} died or stopped answering.")
+        fail(job, Message("operations.worker_died", worker=job.worker))
 
 
 def _held(job: Job) -> JobQuerySet:

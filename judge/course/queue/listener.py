@@ -14,19 +14,19 @@ from judge.course.queue.tickets import TIMEOUT_SECONDS
 
 
 class Listener(SimpleWorker):
-    """Takes one turn for each ticket, until `stopping()` or until Redis fails.
+    """Runs the next job for each ticket, until `stopping()` or until Redis fails.
 
     RQ's usual worker forks for each job, which would throw away the open sandbox and the cached
-    probes each time. Here the whole process is the work horse, and its supervisor replaces it.
+    probes each time. Here jobs run in this process, and the supervisor replaces it if it dies.
     """
 
     def __init__(
-        self, queue: Queue, take_turn: Callable[[], object], stopping: Callable[[], bool]
+        self, queue: Queue, run_next_job: Callable[[], object], stopping: Callable[[], bool]
     ) -> None:
         super().__init__(
             [queue], connection=queue.connection, serializer=JSONSerializer, worker_ttl=60
         )
-        self._take_turn = take_turn
+        self._run_next_job = run_next_job
         self._stopping = stopping
 
     @property
@@ -43,7 +43,7 @@ class Listener(SimpleWorker):
         queue.intermediate_queue.remove(job.id)
         self.connection.delete(job.key)
         self.set_state(WorkerStatus.BUSY)
-        self._take_turn()
+        self._run_next_job()
 
     def heartbeat(self, *args: Any, **kwargs: Any) -> None:
         """RQ calls this before each wait for a ticket. Left to itself it would sit out an outage

@@ -1,7 +1,7 @@
 """The RQ side of the queue: one ticket for each job that is due.
 
-A ticket holds a job's id, as JSON, and buys one turn of one worker. That worker runs whichever job
-the database says is fairest by then, so a ticket that is lost, late or doubled does no harm.
+A ticket is an RQ job that only wakes one worker. That worker then runs whichever job the database
+says is next, so a ticket that is lost, late or doubled does no harm.
 """
 
 import logging

@@ -1,7 +1,7 @@
 """A grading process: one open sandbox, one job at a time.
 
-The same loop serves `judge serve` and `judge worker`. Only the wait for a turn differs: on a
-ticket from RQ, or, without Redis or while it is away, on a look at the database.
+The same loop serves `judge serve` and `judge worker`. It learns of new jobs by tickets from RQ.
+Without Redis, or while Redis is down, it polls the database.
 """
 
 import faulthandler
@@ -17,13 +17,17 @@ from django.db.models.functions import Now
 from redis import RedisError
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.core.terms import Language
+from judge.course import disks
 from judge.course.queue import database, leases, tickets
-from judge.course.queue.database import UNAVAILABLE, one_line, patiently
+from judge.course.queue.database import UNAVAILABLE, one_line, retry_through_outage
 from judge.course.queue.handlers import HANDLERS
 from judge.course.queue.listener import Listener
 from judge.course.queue.models import Job, State, Worker
 from judge.course.queue.reconciler import Reconciler
+from judge.course.queue.signals import FINISH, STOP_NOW, TIME_UP
+from judge.course.queue.time_limit import Interrupted, TimeLimit
 from judge.sandbox.choose import open_sandbox
 from judge.sandbox.languages.declaration import SELF_TEST
 from judge.sandbox.protocol import Call, Program, Sandbox
@@ -31,14 +35,11 @@ from judge.sandbox.protocol import Call, Program, Sandbox
 log = logging.getLogger(__name__)
 
 STOP_GRACE_SECONDS = 20
-_LONGEST_JOB_MINUTES = 30
+_SPARE_SECONDS = 30 * 60
+"""A job may take this much longer than its own budget. So only one that hangs is interrupted."""
 _BEAT_SECONDS = 3
 _STALL_SECONDS = 45
 _POLL_SECONDS = 0.2
-
-
-class _Interrupted(BaseException):
-    """Not an Exception, so that nothing in a job can swallow it."""
 
 
 class Grader:
@@ -48,41 +49,45 @@ class Grader:
         self._name = name
         self._sandbox_name = sandbox_name
         self._sandbox: Sandbox | None = None
-        self._trouble = "Starting."
+        self._trouble: str = Message("operations.starting")
         self._job: Job | None = None
         self._cause = ""
         """Why the try at `_job` failed, while it is not yet known whose fault that was."""
         self._stopping = False
-        self._interruptible = False
         self._ended = threading.Event()
+        self._time_limit = TimeLimit(until=self._ended)
 
     def work(self) -> None:
-        signal.signal(signal.SIGTERM, self._stop_soon)
-        signal.signal(signal.SIGQUIT, self._stop_now)
-        signal.signal(signal.SIGALRM, self._interrupt)
+        signal.signal(FINISH, lambda *_: self._stop_within(STOP_GRACE_SECONDS))
+        signal.signal(STOP_NOW, lambda *_: self._stop_within(0))
         database.limit_idle_transactions()
         url = tickets.redis_url()
-        reconciler = Reconciler(self._name, tickets.connect(url) if url else None)
-        heart = self._repeat(self._beat)
+        reconciler = Reconciler(
+            self._name,
+            tickets.connect(url) if url else None,
+            uses_docker=lambda: self._sandbox_name == "docker",
+        )
+        heartbeat = self._repeat(self._heartbeat)
         self._repeat(reconciler.reconcile)
         while not self._stopping:
             try:
                 with self._ready():
                     self._serve(url)
             except (JudgeError, *UNAVAILABLE) as error:
-                self._sit_out(one_line(error))
+                self._wait_out_trouble(one_line(error))
         self._ended.set()
-        heart.join()
+        heartbeat.join()
         self._leave()
 
     @contextmanager
     def _ready(self) -> Iterator[None]:
-        """Prove the database and a new sandbox sound, before any job is at stake."""
+        """Test the disks, the database and a new sandbox, before taking any job."""
         connection.close()
+        disks.require_room_to_grade()
         database.require_this_release()
         with open_sandbox(self._sandbox_name, owner=self._name) as sandbox:
-            _test(sandbox)
-            # All is well, so a try that failed just now was no victim of an outage.
+            _test_sandbox(sandbox)
+            # All is well, so if a try has just failed, the job itself was the cause.
             self._end_try(leases.fail)
             # A process that replaces a dead one has its name, and need not wait for its lease.
             leases.take_back(leases.known_jobs().filter(state=State.RUNNING, worker=self._name))
@@ -97,7 +102,7 @@ class Grader:
             finally:
                 self._sandbox = None
 
-    def _sit_out(self, trouble: str) -> None:
+    def _wait_out_trouble(self, trouble: str) -> None:
         if trouble != self._trouble:
             log.error("Cannot grade, and will keep trying. %s", trouble)
         self._trouble = trouble
@@ -108,12 +113,14 @@ class Grader:
             time.sleep(_POLL_SECONDS)
 
     def _serve(self, redis_url: str) -> None:
-        """Take turns until a stop, or until a try fails."""
+        """Run jobs until the worker must stop, or until a try fails."""
         warned = False
         while not self._must_pause():
             if redis_url:
                 try:
-                    listener = Listener(tickets.connect(redis_url), self._turn, self._must_pause)
+                    listener = Listener(
+                        tickets.connect(redis_url), self._run_next_job, self._must_pause
+                    )
                     warned = False
                     listener.work(logging_level="CRITICAL")
                 except RedisError as error:
@@ -122,13 +129,13 @@ class Grader:
                     warned = True
             deadline = time.monotonic() + _BEAT_SECONDS
             while not self._must_pause() and time.monotonic() < deadline:
-                if not self._turn():
+                if not self._run_next_job():
                     time.sleep(_POLL_SECONDS)
 
     def _must_pause(self) -> bool:
         return self._stopping or self._job is not None
 
-    def _turn(self) -> bool:
+    def _run_next_job(self) -> bool:
         """Run the next job, if there is one. A try that fails leaves its job in `_job`."""
         assert self._sandbox is not None
         sandbox = self._sandbox
@@ -139,13 +146,19 @@ class Grader:
             return False
         if job is None:
             return False
+        handler, limit = HANDLERS[job.kind], float(_SPARE_SECONDS)
         try:
-            with self._time_limit():
-                outcome = patiently(lambda: HANDLERS[job.kind].run(job.subject_id, sandbox))
-                patiently(lambda: leases.finish(job, outcome))
+            with self._time_limit.of(limit):
+                limit += retry_through_outage(lambda: handler.budget_seconds(job.subject_id))
+            with self._time_limit.of(limit):
+                disks.require_room_to_grade()
+                outcome = retry_through_outage(lambda: handler.run(job.subject_id, sandbox))
+                # A disk that filled up meanwhile may have spoiled the outcome.
+                disks.require_room_to_grade()
+                retry_through_outage(lambda: leases.finish(job, outcome))
             self._job = None
-        except _Interrupted:
-            overdue = f"It was still running after {_LONGEST_JOB_MINUTES} minutes."
+        except Interrupted:
+            overdue = Message("operations.job_overdue", minutes=limit / 60)
             self._cause = "" if self._stopping else overdue
         except JudgeError as error:
             self._cause = str(error)
@@ -162,7 +175,7 @@ class Grader:
     def _leave(self) -> None:
         faulthandler.cancel_dump_traceback_later()
         # Python drops its handlers as it exits, and a late signal would then kill the process.
-        for number in (signal.SIGTERM, signal.SIGQUIT, signal.SIGALRM):
+        for number in (FINISH, STOP_NOW, TIME_UP):
             signal.signal(number, signal.SIG_IGN)
         connection.close()
         # If this fails, the lease runs out and another worker does the same.
@@ -171,29 +184,9 @@ class Grader:
             Worker.objects.filter(name=self._name).delete()
         log.info("Stopped.")
 
-    @contextmanager
-    def _time_limit(self) -> Iterator[None]:
-        self._interruptible = True
-        signal.alarm(STOP_GRACE_SECONDS if self._stopping else _LONGEST_JOB_MINUTES * 60)
-        try:
-            yield
-        finally:
-            self._interruptible = False
-            signal.alarm(0)
-
-    def _stop_soon(self, *_: object) -> None:
-        if not self._stopping:
-            self._stopping = True
-            signal.alarm(STOP_GRACE_SECONDS)
-
-    def _stop_now(self, *_: object) -> None:
+    def _stop_within(self, seconds: float) -> None:
         self._stopping = True
-        self._interrupt()
-
-    def _interrupt(self, *_: object) -> None:
-        if self._interruptible:
-            self._interruptible = False
-            raise _Interrupted
+        self._time_limit.end_within(seconds)
 
     def _repeat(self, step: Callable[[], None]) -> threading.Thread:
         def loop() -> None:
@@ -212,7 +205,7 @@ class Grader:
         thread.start()
         return thread
 
-    def _beat(self) -> None:
+    def _heartbeat(self) -> None:
         # A process that hangs, say on a dead connection, ends itself and is replaced.
         faulthandler.dump_traceback_later(_STALL_SECONDS, exit=True)
         self._report()
@@ -229,10 +222,10 @@ class Grader:
         )
 
 
-def _test(sandbox: Sandbox) -> None:
+def _test_sandbox(sandbox: Sandbox) -> None:
     program = Program(Language.PYTHON, {"solver.py": b"def solve(n):\n    return [0]\n"})
     call = Call("solve", SELF_TEST, [1], cpu_seconds=2, memory_mb=256)
     with sandbox.open(program, call.memory_mb) as session:
         run = session.run(call)
     if run.answer != [0]:
-        raise JudgeError(f"The sandbox cannot run a one-line solver ({run.status}).")
+        raise JudgeError(Message("operations.sandbox_fails_test", status=run.status))

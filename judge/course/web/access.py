@@ -14,6 +14,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from judge.core.messages import Message
 from judge.course.accounts import tokens
 from judge.course.courses import log
 from judge.course.limits import MB
@@ -41,7 +42,7 @@ class Access(Enum):
     ANY_STAFF = auto()
     """The administrator, or staff of some course."""
     MEMBER = auto()
-    """This and the rest are about the course of the one thing that the route names."""
+    """This rule and those below apply within the course of the row whose id is in the URL."""
     OWNER = auto()
     OWNER_OR_STAFF = auto()
     STAFF = auto()
@@ -49,7 +50,7 @@ class Access(Enum):
 
 
 class Visit(HttpRequest):
-    """A request that has passed its rule."""
+    """A request that has passed its route's access rule."""
 
     user: User
     member: Member
@@ -57,23 +58,23 @@ class Visit(HttpRequest):
 
 
 @dataclass(frozen=True)
-class _Subject:
-    """A kind of thing that a route can name, and the ways from it to what decides access."""
+class _Resource:
+    """A model whose id can be in a URL, with the attribute paths to its course and its owner."""
 
     model: type[Model]
     course: str = ""
     owner: str = ""
 
 
-_SUBJECTS = {
-    "course": _Subject(Course),
-    "person": _Subject(Member, "course"),
-    "assignment": _Subject(Assignment, "course"),
-    "version": _Subject(ProblemVersion, "assignment.course"),
-    "submission": _Subject(Submission, "assignment.course", "student"),
-    "attachment": _Subject(Attachment, "submission.assignment.course", "submission.student"),
-    "comment": _Subject(Comment, "submission.assignment.course", "author"),
-    "flag": _Subject(CopyFlag, "submission.assignment.course"),
+_RESOURCES = {
+    "course": _Resource(Course),
+    "person": _Resource(Member, "course"),
+    "assignment": _Resource(Assignment, "course"),
+    "version": _Resource(ProblemVersion, "assignment.course"),
+    "submission": _Resource(Submission, "assignment.course", "student"),
+    "attachment": _Resource(Attachment, "submission.assignment.course", "submission.student"),
+    "comment": _Resource(Comment, "submission.assignment.course", "author"),
+    "flag": _Resource(CopyFlag, "submission.assignment.course"),
 }
 
 
@@ -86,9 +87,9 @@ def route(
     methods: tuple[str, ...] = ("GET",),
     max_mb: int = 1,
 ) -> URLPattern:
-    """A route under a rule.
+    """A URL pattern whose view is called only if the user passes `access`.
 
-    An id named as in `_SUBJECTS` reaches the view as its row. Routes under `api/` take a token
+    An id named as in `_RESOURCES` reaches the view as its row. Routes under `api/` take a token
     and ignore cookies; all others take cookies and check against cross-site requests.
     """
     is_api = pattern.startswith("api/")
@@ -104,10 +105,10 @@ def route(
             if access is not Access.ANYONE:
                 if not request.user.is_authenticated:
                     return redirect_to_login(request.get_full_path())
-                _admit(request, access, arguments)
+                _require_access(request, access, arguments)
             if ("GET" if request.method == "HEAD" else request.method) not in methods:
                 raise Refusal(
-                    f"This address takes {' or '.join(methods)} only.",
+                    Message("web.wrong_method", methods=methods),
                     status=405,
                     headers={"Allow": ", ".join(methods)},
                 )
@@ -121,7 +122,7 @@ def route(
     return path(pattern, guarded, name=name)
 
 
-def _admit(request: Visit, access: Access, arguments: dict[str, Any]) -> None:
+def _require_access(request: Visit, access: Access, arguments: dict[str, Any]) -> None:
     user = request.user
     match access:
         case Access.SIGNED_IN:
@@ -133,7 +134,7 @@ def _admit(request: Visit, access: Access, arguments: dict[str, Any]) -> None:
         case Access.ANY_STAFF:
             allowed = is_any_staff(user)
         case _:
-            allowed = _admit_member(request, access, arguments)
+            allowed = _check_membership(request, access, arguments)
     if not allowed:
         raise Refusal.not_found()
 
@@ -142,20 +143,20 @@ def is_any_staff(user: User) -> bool:
     return user.is_admin or user.memberships.filter(active=True).exclude(role=Role.STUDENT).exists()
 
 
-def _admit_member(request: Visit, access: Access, arguments: dict[str, Any]) -> bool:
-    (key,) = arguments.keys() & _SUBJECTS.keys()
-    subject = _SUBJECTS[key]
-    rows = subject.model._default_manager.filter(pk=arguments[key])
-    related = [way.replace(".", "__") for way in (subject.course, subject.owner) if way]
+def _check_membership(request: Visit, access: Access, arguments: dict[str, Any]) -> bool:
+    (key,) = arguments.keys() & _RESOURCES.keys()
+    resource = _RESOURCES[key]
+    rows = resource.model._default_manager.filter(pk=arguments[key])
+    related = [each.replace(".", "__") for each in (resource.course, resource.owner) if each]
     row = (rows.select_related(*related) if related else rows).first()
     if row is None:
         return False
-    course = attrgetter(subject.course)(row) if subject.course else row
+    course = attrgetter(resource.course)(row) if resource.course else row
     member = Member.objects.filter(course=course, user=request.user, active=True).first()  # type: ignore[misc]
     if member is None:
         return False
     member.course = course  # type: ignore[assignment]
-    owns = bool(subject.owner) and attrgetter(subject.owner)(row) == member
+    owns = bool(resource.owner) and attrgetter(resource.owner)(row) == member
     visible = not isinstance(row, Assignment) or row.is_visible
     allowed = {
         Access.MEMBER: member.is_staff or visible,
@@ -175,13 +176,11 @@ def _limit_size(request: Visit, max_bytes: int, arguments: dict[str, Any]) -> No
     size = int(stated) if stated.isdecimal() else 0
     if size <= max_bytes:
         return
-    refusal = Refusal(
-        f"The upload is {size / MB:.1f} MB, and the limit here is {max_bytes // MB} MB.", status=413
-    )
+    refusal = Refusal(Message("web.too_large", size=size / MB, limit=max_bytes // MB), status=413)
     if hasattr(request, "member"):
         submission = arguments.get("submission")
         assignment = submission.assignment if submission else arguments.get("assignment")
-        log.refusal(request.member, assignment, str(refusal))
+        log.refusal(request.member, assignment, refusal.message)
         # A browser shows no answer until it has sent everything.
         while size <= 4 * max_bytes and request.read(MB):
             pass

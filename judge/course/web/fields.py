@@ -7,6 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.models import Course, User
 from judge.course.people.rosters import USERNAME, USERNAME_RULE
 from judge.reports.text import points
@@ -27,10 +28,7 @@ class NewUsername(Username):
         if not USERNAME.fullmatch(username):
             raise ValidationError(USERNAME_RULE)
         if User.objects.filter(username=username).exists():
-            raise ValidationError(
-                "That username is taken. If it is yours, sign in, or ask your instructor for a "
-                "password link."
-            )
+            raise ValidationError(Message("accounts.username_taken"))
         return username
 
 
@@ -40,7 +38,7 @@ class Password(forms.CharField):
         super().__init__(max_length=256, strip=False, widget=widget, **options)
 
 
-class Moment(forms.DateTimeField):
+class LocalDateTime(forms.DateTimeField):
     """A time in the zone of the course."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
@@ -51,12 +49,10 @@ class Moment(forms.DateTimeField):
         except ValidationError as error:
             if getattr(error, "code", None) != "ambiguous_timezone":
                 raise
-            raise ValidationError(
-                f"The clocks change that night in {timezone.get_current_timezone_name()}, so "
-                "this time is skipped or happens twice. Choose another."
-            ) from None
+            zone = timezone.get_current_timezone_name()
+            raise ValidationError(Message("web.ambiguous_time", zone=zone)) from None
         if moment and not 2000 <= moment.year < 2200:
-            raise ValidationError("Check the year.")
+            raise ValidationError(Message("web.check_year"))
         return moment
 
 

@@ -1,4 +1,4 @@
-"""What holds for every response."""
+"""Headers and checks for every response, and the answer when the database or a disk fails."""
 
 import logging
 from collections.abc import Callable
@@ -8,7 +8,9 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 
-from judge.course.web.refusals import breakdown
+from judge.core.messages import Message
+from judge.course.disks import is_disk_full
+from judge.course.web.refusals import error_response
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -37,10 +39,14 @@ class Defaults:
             raise Http404
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError):
+        if is_disk_full(error):
+            logger.error("a disk is full: %s", error)
+            message = Message("web.disk_full")
+        elif isinstance(error, OperationalError | InterfaceError):
+            logger.error("the database failed: %s", error)
+            message = Message("web.database_down")
+        else:
             return None
-        logger.error("the database failed: %s", error)
-        message = "The database is not answering. Without a receipt, send your work again shortly."
-        response = breakdown(request, message, 503)
+        response = error_response(request, message, 503)
         response["Retry-After"] = "5"
         return response

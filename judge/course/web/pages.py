@@ -1,4 +1,4 @@
-"""What most pages need."""
+"""Helpers that most views use."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from django.utils.http import content_disposition_header
 from judge.course.web.refusals import Refusal
 
 Row = TypeVar("Row")
-ROWS_A_PAGE = 100
+ROWS_PER_PAGE = 100
 
 
 def page(request: HttpRequest, name: str, /, status: int = 200, **context: Any) -> HttpResponse:
@@ -36,11 +36,11 @@ def refusals_into(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        form.add_error(None, str(refusal))
+        form.add_error(None, refusal.message)
 
 
 def paged(request: HttpRequest, rows: "Sequence[Row] | QuerySet[Any, Row]") -> "Page[Row]":
-    return Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
 
 
 def download(

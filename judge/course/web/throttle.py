@@ -10,43 +10,43 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
+from judge.core.messages import Message, sentences
 from judge.course.accounts.tokens import digest
 from judge.course.models import Strike
 from judge.course.web.refusals import Refusal
-from judge.reports.text import count
 
 
 @dataclass(frozen=True)
 class Throttle:
     name: str
-    what: str
-    most: int
+    message_code: str
+    limit: int
     minutes: int
 
     @transaction.atomic
     def take(self, who: object) -> Strike:
-        """Count one more use, or refuse it. Delete the strike to take the use back."""
+        """Record one more use, or refuse it. Delete the returned row if it should not count."""
         now, key = timezone.now(), digest(f"{self.name}/{who}")
         Strike.objects.filter(key=key, expires_at__lte=now).delete()
         ends = sorted(Strike.objects.filter(key=key).values_list("expires_at", flat=True))
-        if len(ends) >= self.most:
-            seconds = math.ceil((ends[-self.most] - now).total_seconds())
-            wait = count(math.ceil(seconds / 60), "minute")
+        if len(ends) >= self.limit:
+            seconds = math.ceil((ends[-self.limit] - now).total_seconds())
+            wait = Message("web.try_again_in", count=math.ceil(seconds / 60))
             raise Refusal(
-                f"Too many {self.what}. Try again in {wait}.",
+                sentences(Message(self.message_code), wait),
                 status=429,
                 headers={"Retry-After": str(seconds)},
             )
         return Strike.objects.create(key=key, expires_at=now + timedelta(minutes=self.minutes))
 
 
-UPLOADS = Throttle("upload", "uploads", most=30, minutes=10)
+UPLOADS = Throttle("upload", "web.too_many_uploads", limit=30, minutes=10)
 # The tight limit is per address, so that a classmate elsewhere cannot easily lock someone out.
-PASSWORDS_AT_ADDRESS = Throttle("password-at", "wrong passwords", most=10, minutes=15)
-PASSWORDS_OF_ACCOUNT = Throttle("password-of", "wrong passwords", most=100, minutes=15)
+PASSWORDS_AT_ADDRESS = Throttle("password-at", "web.too_many_passwords", limit=10, minutes=15)
+PASSWORDS_OF_ACCOUNT = Throttle("password-of", "web.too_many_passwords", limit=100, minutes=15)
 # A lecture hall shares one address.
-GUESSES = Throttle("guess", "wrong tries from your network", most=300, minutes=15)
-NEW_ACCOUNTS = Throttle("account", "new accounts from your network", most=1000, minutes=60)
+GUESSES = Throttle("guess", "web.too_many_guesses", limit=300, minutes=15)
+NEW_ACCOUNTS = Throttle("account", "web.too_many_accounts", limit=1000, minutes=60)
 
 
 def forget_expired() -> None:
@@ -56,7 +56,7 @@ def forget_expired() -> None:
 def address(request: HttpRequest) -> str:
     stated: str = request.META.get("REMOTE_ADDR", "")
     if settings.JUDGE_BEHIND_TLS:
-        # Only the last entry is the proxy's own word.
+        # The proxy wrote the last entry. The client could have made up the others.
         stated = request.headers.get("X-Forwarded-For", stated).rpartition(",")[2].strip()
     try:
         found = ip_address(stated)

@@ -1,4 +1,4 @@
-"""Times in words. Every one names its zone, which daylight saving changes."""
+"""Formats a time for people, always with its offset from UTC, which daylight saving changes."""
 
 from datetime import datetime, tzinfo
 

@@ -1,6 +1,7 @@
 """`judge serve` and `judge worker`, as an operator runs them."""
 
 import json
+import os
 import re
 import signal
 import socket
@@ -49,11 +50,11 @@ def test_serve_alone_is_a_whole_site_that_mends_itself(start, new_site):
     wait_for(lambda: health(address)["status"] == "ok", "a worker")
     assert Path(environment["JUDGE_DATA"]).stat().st_mode & 0o077 == 0
 
-    horses, web = site.horses(), site.web_pids()
-    send([*horses.values(), *web], signal.SIGKILL)
+    graders, web = site.grader_pids(), site.web_pids()
+    send([*graders.values(), *web], signal.SIGKILL)
     assert wait_for(lambda: health(address), "a new server", ignoring=OSError)
     wait_for(lambda: site.log.read_text().count("Ready") == 2, "a new worker")
-    assert site.horses().keys() == horses.keys() and site.horses() != horses
+    assert site.grader_pids().keys() == graders.keys() and site.grader_pids() != graders
 
     site.process.send_signal(signal.SIGINT)
     assert site.process.wait(60) == 0
@@ -80,6 +81,38 @@ def test_a_worker_that_starts_first_waits_and_then_grades(start, new_site, redis
     assert judge("restore", RELEASES / "0.1.0" / "backup.zip", env=site).returncode == 0
     printed(worker, r"submission 3 \(.*\): (done)")
     assert worker.stop() == 0
+
+
+def hiding(folder, code):
+    """The variables under which every Python process first runs this code."""
+    (folder / "sitecustomize.py").write_text(f"import os, signal, sys\n{code}")
+    return {"PYTHONPATH": os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")])}
+
+
+WINDOWS = """
+del os.fork, os.setpgrp
+del signal.SIGHUP, signal.SIGQUIT, signal.SIGALRM, signal.alarm, signal.pthread_kill
+sys.modules["resource"] = sys.modules["gunicorn"] = None
+"""
+
+
+def test_the_site_runs_without_fork_and_the_signals_that_windows_lacks(start, new_site, tmp_path):
+    environment = new_site() | hiding(tmp_path, WINDOWS)
+    assert judge("restore", RELEASES / "0.1.0" / "backup.zip", env=environment).returncode == 0
+    site = start(environment, "serve", "--port", 0, "--jobs", 1)
+    address = printed(site, r"The site is at (\S+)")
+    printed(site, r"submission 3 \(.*\): (done)")
+    assert health(address)["waiting"] == 0
+    assert "3 submissions" in judge("backup", tmp_path / "b.zip", env=environment).stdout
+    assert site.stop() == 0
+    assert "Stopped." in site.log.read_text() and "Traceback" not in site.log.read_text()
+
+
+def test_postgresql_without_its_client_library_is_explained(new_site, tmp_path):
+    environment = new_site() | hiding(tmp_path, "sys.modules['psycopg'] = None")
+    done = judge("worker", env=environment | {"JUDGE_DATABASE_URL": "postgres://a@127.0.0.1/b"})
+    assert done.returncode == 3
+    assert "libpq" in done.stderr and "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
     python -m tests.course.queue.rig NAME FOLDER DATABASE_SETTINGS_AS_JSON
 
-The sandbox is out of order while FOLDER/outage exists. Each stored outcome is appended to the job's
-`link`, so that a second one would show.
+The sandbox is out of order while FOLDER/outage exists, and the disk is full while FOLDER/full
+does. Each stored outcome is appended to the job's `link`, so that a second one would show.
 """
 
 import json
@@ -22,6 +22,7 @@ from judge.course.startup import setup
 def main(name, folder, database):
     settings.DATABASES["default"] = json.loads(database)
     setup()
+    from judge.course import disks
     from judge.course.queue import handlers, leases, reconciler, worker
     from judge.course.queue.models import Job
 
@@ -40,6 +41,8 @@ def main(name, folder, database):
         label = Job.objects.get(subject_id=subject_id).label
         if label == "crash":
             raise KeyError("a bug")
+        if label == "hang":
+            time.sleep(60)
         (folder / f"running-{name}").touch()
         while label == "hold" and not (folder / f"release-{name}").exists():
             require_sandbox()
@@ -50,7 +53,13 @@ def main(name, folder, database):
         link = Concat("link", Value(outcome), output_field=TextField())
         Job.objects.filter(subject_id=subject_id).update(link=link)
 
-    handlers.register("test", handlers.Handler(run, store, store))
+    def budget_seconds(subject_id):
+        # Takes the queue's spare time away, so that the limit is `subject_id` tenths of a second.
+        hangs = Job.objects.get(subject_id=subject_id).label == "hang"
+        return subject_id / 10 - worker._SPARE_SECONDS if hangs else 0
+
+    handlers.register("test", handlers.Handler(run, store, store, budget_seconds=budget_seconds))
+    disks._shortage = lambda _: disks.Shortage.FULL if (folder / "full").exists() else None
     worker.open_sandbox = open_unless_out
     worker._BEAT_SECONDS = 0.2
     worker.STOP_GRACE_SECONDS = 2

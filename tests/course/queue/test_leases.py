@@ -119,7 +119,7 @@ def test_the_reconciler_waits_after_an_outage_then_clears_up_after_the_dead(job,
     Worker.objects.create(name="long gone", seen_at=Now() - timedelta(days=8))
     Worker.objects.create(name="alive")
     let_time_pass()
-    keeper = reconciler.Reconciler("me", None)
+    keeper = reconciler.Reconciler("me", None, uses_docker=lambda: True)
 
     keeper.reconcile()
     assert (jobs.progress("test", 7).state, reaped) == (State.RUNNING, [])
@@ -132,9 +132,17 @@ def test_the_reconciler_waits_after_an_outage_then_clears_up_after_the_dead(job,
     assert set(Worker.objects.values_list("name", flat=True)) == {"first", "alive"}
 
 
+def test_a_worker_with_another_sandbox_never_calls_docker(job, monkeypatch):
+    monkeypatch.setattr(reconciler, "reap", lambda _: pytest.fail("It called Docker."))
+    monkeypatch.setattr(reconciler, "_GRACE_SECONDS", 0)
+    Worker.objects.create(name="long gone", seen_at=Now() - timedelta(days=8))
+    reconciler.Reconciler("me", None, uses_docker=lambda: False).reconcile()
+    assert not Worker.objects.exists()
+
+
 @pytest.mark.django_db(transaction=True)
 def test_an_error_of_a_database_that_answers_is_not_waited_out(handler):
     handler.store.side_effect = OperationalError("row too large")
     with pytest.raises(OperationalError):
-        database.patiently(handler.store)
+        database.retry_through_outage(handler.store)
     assert handler.store.call_count == 3

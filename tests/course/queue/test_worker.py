@@ -109,6 +109,23 @@ def test_an_outage_of_the_sandbox_costs_no_try(holding, tmp_path):
     assert jobs.grading_is_possible()
 
 
+def test_an_outcome_from_a_full_disk_is_dropped_and_costs_no_try(holding, tmp_path):
+    (tmp_path / "full").touch()
+    (tmp_path / "release-a").touch()
+    job = reaches(State.WAITING)
+    assert (job.failures, job.link) == (0, "")
+    wait_for(Worker.objects.filter(trouble__contains="Make room").exists, "the worker to say why")
+
+    (tmp_path / "full").unlink()
+    assert reaches(State.DONE).link == "a;"
+
+
+def test_a_job_that_hangs_is_interrupted_at_a_limit_that_follows_its_budget(start):
+    jobs.enqueue("test", 1, owner="x", label="hang")
+    start("a")
+    assert "still running" in wait_for(Fault.objects.first, "the interruption").cause
+
+
 def test_a_job_that_crashes_stops_and_the_queue_goes_on(start):
     jobs.enqueue("test", 1, owner="x", label="crash")
     jobs.enqueue("test", 2, owner="x")

@@ -156,7 +156,7 @@ def test_no_receipt_without_a_job(world, monkeypatch):
 
 
 def test_uploads_are_throttled_for_each_student(world):
-    for _ in range(throttle.UPLOADS.most):
+    for _ in range(throttle.UPLOADS.limit):
         throttle.UPLOADS.take(world.student.user_id)
     student = Visitor(world.student)
     for _ in range(3):
