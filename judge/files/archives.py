@@ -7,17 +7,29 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
+from judge.core.messages import Message
+from judge.files.environments import environment_contents, outside_environments
+
+MAX_ENTRIES = 100_000
+"""In one archive, with the folders and the clutter, which no other limit counts."""
+
+_Member = TypeVar("_Member")
 _UTF8_NAMES = 0x800
 _ENCRYPTED = 0x1
-_CLUTTER = {"__macosx", "__pycache__", "site-packages", "venv", "thumbs.db", "desktop.ini"}
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _MAX_PATH_BYTES = 1000
 _MAX_NAME_BYTES = 255
 _MAX_DEPTH = 20
 
 
 class ArchiveError(Exception):
-    """The zip or folder is damaged, unsafe or too large."""
+    """The archive or folder is damaged, unsafe or too large."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message if isinstance(message, Message) else Message.verbatim(message)
 
 
 @dataclass(frozen=True)
@@ -31,11 +43,13 @@ class ArchiveLimits:
         for number, (name, size) in enumerate(sizes, 1):
             total += size
             if number > self.files:
-                raise ArchiveError(f"There are more than {self.files:,} files.")
+                raise ArchiveError(Message("archives.too_many_files", limit=self.files))
             if size > self.file_bytes:
-                raise ArchiveError(f"{name} is larger than {size_text(self.file_bytes)}.")
+                limit = size_text(self.file_bytes)
+                raise ArchiveError(Message("archives.file_too_large", name=name, limit=limit))
             if total > self.total_bytes:
-                raise ArchiveError(f"The files come to more than {size_text(self.total_bytes)}.")
+                limit = size_text(self.total_bytes)
+                raise ArchiveError(Message("archives.total_too_large", limit=limit))
 
 
 def size_text(size: int) -> str:
@@ -43,13 +57,16 @@ def size_text(size: int) -> str:
 
 
 def read_zip(data: bytes, limits: ArchiveLimits) -> dict[str, bytes]:
+    # zipfile reads the whole index before anything can be counted.
+    if data.count(b"PK\x01\x02") > MAX_ENTRIES:
+        raise ArchiveError(Message("archives.too_many_files", limit=MAX_ENTRIES))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = _members(archive)
             limits.enforce((name, member.file_size) for name, member in members.items())
             return {name: read_member(archive, member) for name, member in members.items()}
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise ArchiveError(f"The zip is damaged, or is not a zip ({error}).") from error
+        raise ArchiveError(Message("archives.not_a_zip", reason=str(error))) from error
 
 
 def member_name(member: zipfile.ZipInfo) -> str:
@@ -64,17 +81,17 @@ def member_name(member: zipfile.ZipInfo) -> str:
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """At most the size that the zip declares, which the caller has checked."""
     if stat.S_ISLNK(member.external_attr >> 16):
-        raise ArchiveError(f"{member_name(member)} is a link. Put the file itself in the zip.")
+        raise ArchiveError(Message("archives.link_in_archive", name=member_name(member)))
     if member.flag_bits & _ENCRYPTED:
-        raise ArchiveError("The zip needs a password. Make it again without one.")
+        raise ArchiveError(Message("archives.password"))
     # zipfile cannot bound the expansion of the other methods.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ArchiveError("The zip uses an unusual compression. Make it again with Deflate.")
+        raise ArchiveError(Message("archives.compression"))
     try:
         with archive.open(member) as file:
             return file.read(member.file_size)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
-        raise ArchiveError(f"The zip is damaged ({error}).") from error
+        raise ArchiveError(Message("archives.zip_damaged", reason=str(error))) from error
 
 
 def read_folder(folder: Path, limits: ArchiveLimits) -> dict[str, bytes]:
@@ -109,20 +126,20 @@ def safe_path(name: str) -> str:
     name = readable_name(name.replace("\\", "/").encode(errors="surrogatepass"))
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if not parts or ".." in parts or name.startswith("/") or name[1:3] == ":/":
-        raise ArchiveError(f"The path {name[:200]!r} leads outside its folder.")
+        raise ArchiveError(Message("archives.path_outside", name=name[:200]))
     if any(character < " " for character in name):
-        raise ArchiveError(f"The name {name[:200]!r} has a control character in it.")
+        raise ArchiveError(Message("archives.control_character", name=name[:200]))
     if (
         len(parts) > _MAX_DEPTH
         or len(name.encode()) > _MAX_PATH_BYTES
         or any(len(part.encode()) > _MAX_NAME_BYTES for part in parts)
     ):
-        raise ArchiveError(f"The path {name[:60]!r}… is too long or too deeply nested.")
+        raise ArchiveError(Message("archives.path_too_long", name=name[:60]))
     return "/".join(parts)
 
 
 def is_clutter(name: str) -> bool:
-    """Left by an operating system, an editor or a virtual environment."""
+    """Left by an operating system, an editor or a package manager."""
     return any(part.startswith(".") or part.lower() in _CLUTTER for part in name.split("/"))
 
 
@@ -131,25 +148,35 @@ def readable_name(name: bytes) -> str:
     return name.decode(errors="backslashreplace").replace("\\x", "%")
 
 
-def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    members: dict[str, zipfile.ZipInfo] = {}
-    for member in archive.infolist():
-        raw = member_name(member)
-        if raw.endswith("/") or is_clutter(name := safe_path(raw)):
-            continue
+def wanted_members(entries: Iterable[tuple[str, _Member]]) -> dict[str, _Member]:
+    """An archive's files by safe path, without clutter and virtual environments."""
+    named = [(safe_path(name), member) for name, member in entries]
+    wanted = set(outside_environments(name for name, _ in named if not is_clutter(name)))
+    members: dict[str, _Member] = {}
+    for name, member in named:
         if name in members:
-            raise ArchiveError(f"The zip holds {name} twice.")
-        members[name] = member
+            raise ArchiveError(Message("archives.name_twice", name=name))
+        if name in wanted:
+            members[name] = member
     return members
 
 
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    named = [(member_name(member), member) for member in archive.infolist()]
+    return wanted_members((name, member) for name, member in named if not name.endswith("/"))
+
+
 def _walk(root: Path, folder: Path) -> Iterator[tuple[str, Path]]:
-    for path in sorted(folder.iterdir()):
-        if is_clutter(path.name):
+    paths = sorted(folder.iterdir())
+    environment = environment_contents(
+        folder.name, [path.name for path in paths], lambda inner: (folder / inner).exists()
+    )
+    for path in paths:
+        if is_clutter(path.name) or path.name in environment:
             continue
         name = safe_path(path.relative_to(root).as_posix())
         if path.is_symlink():
-            raise ArchiveError(f"{name} is a link. Put the file itself in the folder.")
+            raise ArchiveError(Message("archives.link_in_folder", name=name))
         if path.is_dir():
             yield from _walk(root, path)
         elif path.is_file():

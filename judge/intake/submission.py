@@ -10,23 +10,44 @@ person must look at the files.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
 from judge.core.terms import Language
-from judge.files.archives import (
-    ArchiveError,
-    ArchiveLimits,
-    is_clutter,
-    read_folder,
-    read_zip,
-    safe_path,
-    unwrap,
+from judge.files.archives import ArchiveError, read_folder, unwrap
+from judge.files.source_text import source_text
+from judge.intake import companions
+from judge.intake.formats import ARCHIVES, DOCUMENTS, WRITINGS, Format
+from judge.intake.functions import parse_python
+from judge.intake.refusals import refusal, why_unreadable
+from judge.intake.selection import Selection
+from judge.intake.sources import (
+    SOURCE_LIMITS,
+    by_content,
+    by_name,
+    meant_path,
+    without_layout,
 )
+from judge.intake.unpacking import PACKED_LIMITS, UPLOAD_LIMITS, HandedFile, unpack
 from judge.sandbox.protocol import Program
+
+__all__ = [
+    "PACKED_LIMITS",
+    "SOURCE_LIMITS",
+    "UPLOAD_LIMITS",
+    "Submission",
+    "documents",
+    "read_submission",
+    "submission_from_files",
+]
+
+_DOCUMENT_SUFFIXES = {
+    ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".md", ".tex", ".ppt", ".pptx", ".xls",
+    ".xlsx", ".png", ".jpg", ".jpeg", ".gif", ".heic", ".svg", ".mp4", ".mov",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -41,126 +62,113 @@ class Submission(Program):
     """
 
 
-UPLOAD_LIMITS = ArchiveLimits(files=1000, file_bytes=20 * 2**20, total_bytes=40 * 2**20)
-"""For all that was handed in, lab reports and pictures included."""
-SOURCE_LIMITS = ArchiveLimits(files=100, file_bytes=256 * 2**10, total_bytes=2**20)
-"""For what enters the sandbox."""
-
-_LANGUAGES = {
-    ".py": Language.PYTHON,
-    ".go": Language.GO,
-    ".cpp": Language.CPP,
-    ".cc": Language.CPP,
-    ".cxx": Language.CPP,
-}
-_COMPANIONS = {".h", ".hpp", ".txt", ".json", ".yaml", ".yml", ".csv", ".col"}
-_OTHER_FORMS = {".ipynb", ".pdf", ".rtf", ".html", ".md", ".java", ".js", ".c", ".rs"}
-_DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".png", ".jpg", ".jpeg"}
-_ZIPS_DEEP = 2
-
-
 def read_submission(path: str | PathLike[str], starters: Iterable[bytes] = ()) -> Submission:
     """One file, or a folder or archive of them."""
     path = Path(path)
-    try:
-        if path.is_dir():
-            return submission_from_files(read_folder(path, UPLOAD_LIMITS), starters)
+    if path.is_dir():
+        try:
+            files = read_folder(path, replace(PACKED_LIMITS, files=UPLOAD_LIMITS.files))
+        except ArchiveError as error:
+            raise SubmissionError(error.message, unread=True) from error
+    else:
         with path.open("rb") as file:
-            data = file.read(UPLOAD_LIMITS.file_bytes + 1)
-        return submission_from_files({path.name: data}, starters)
-    except ArchiveError as error:
-        raise SubmissionError(str(error), unread=True) from error
+            files = {path.name: file.read(min(path.stat().st_size, PACKED_LIMITS.file_bytes) + 1)}
+    return submission_from_files(files, starters)
 
 
 def documents(files: Mapping[str, bytes]) -> list[str]:
     """The names, as given, of the reports, pictures and the like: what is there for a person to
     read, and is no part of the program. Archives are not opened."""
-    return [name for name in files if _suffix(name) in _DOCUMENTS]
+    return [name for name, data in files.items() if _is_document(HandedFile(name, data))]
 
 
 def submission_from_files(files: Mapping[str, bytes], starters: Iterable[bytes] = ()) -> Submission:
-    """`starters` are the contents of the files that the problem hands out, if it is known."""
+    """`starters` are the contents of the files that the problem hands out, if it is known.
+
+    Without them, a starter is known by its functions that are not written yet.
+    """
+    known_starters = frozenset(without_layout(source_text(data)) for data in starters)
     try:
-        files = _unpacked(files)
-        code = {name: data for name, data in files.items() if _suffix(name) in _LANGUAGES}
-        code = code or _misnamed_python(files)
-        SOURCE_LIMITS.enforce((name, len(data)) for name, data in code.items())
+        handed = unpack(files)
+        selection, rest = _select(handed, known_starters)
+        return _submission(selection, rest, handed)
     except ArchiveError as error:
-        raise SubmissionError(str(error), unread=True) from error
-    kept = unwrap(code | _companions(files, code))
-    names = {_lower_suffix(name): name for name in kept}
-    if len(names) < len(kept) or any(
-        str(p) in names for n in names for p in PurePosixPath(n).parents
-    ):
-        raise SubmissionError("Two files or folders have the same name. Rename one.")
-    return Submission(_language(code), {name: kept[names[name]] for name in sorted(names)})
+        raise SubmissionError(error.message, unread=True) from error
 
 
-def _unpacked(given: Mapping[str, bytes]) -> dict[str, bytes]:
-    files = {safe_path(name): data for name, data in given.items()}
-    if len(files) > 1:
-        files = {name: data for name, data in files.items() if not is_clutter(name)}
-    UPLOAD_LIMITS.enforce((name, len(data)) for name, data in files.items())
-    for _ in range(_ZIPS_DEEP):
-        # A zip beside source files is an old copy or an attachment.
-        if any(_suffix(name) in _LANGUAGES for name in files):
-            break
-        for name in [name for name in files if _suffix(name) == ".zip"]:
-            inner = read_zip(files.pop(name), UPLOAD_LIMITS)
-            files |= {safe_path(f"{name}/{path}"): data for path, data in inner.items()}
-            UPLOAD_LIMITS.enforce((path, len(data)) for path, data in files.items())
-    return files
+def _select(
+    handed: list[HandedFile], known_starters: frozenset[str]
+) -> tuple[Selection, list[HandedFile]]:
+    """The source to grade, and the files that are not source."""
+    selection = Selection()
+    named = [source for file in handed if (source := by_name(file, known_starters))]
+    selection.add(named)
+    taken = {source.file.path for source in named}
+    rest = [file for file in handed if file.path not in taken]
+    # Beside real work, only a text that is a whole Python file is more than notes or a backup.
+    if has_work := bool(selection.work):
+        candidates = [f for f in rest if f.suffix in ("", ".txt") and not meant_path(f.path)]
+    else:
+        candidates = [file for file in rest if not meant_path(file.path)]
+    guessed = [
+        source
+        for file in candidates
+        if (source := by_content(file, known_starters))
+        and (not has_work or (source.language is Language.PYTHON and parse_python(source.text)))
+    ]
+    selection.add(guessed)
+    selection.require_one_language()
+    taken |= {source.file.path for source in guessed} | selection.passed_over
+    return selection, [file for file in rest if taken.isdisjoint((file.path, *file.archives))]
 
 
-def _misnamed_python(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """A lone text file, such as `solver.py.txt` or `homework`, is taken for Python."""
-    if len(files) == 1:
-        [(name, data)] = files.items()
-        if _suffix(name) not in _OTHER_FORMS and b"\0" not in data:
-            return {"solver.py": data}
-    if not files:
-        raise SubmissionError("The submission holds no files.")
-    found = ", ".join(PurePosixPath(name).name for name in sorted(files)[:5])
-    raise SubmissionError(
-        f"The submission holds no source file, only {found}. "
-        "Hand in a .py, .go or .cpp file, or a .zip of them.",
-        unread=True,
+def _submission(
+    selection: Selection, rest: list[HandedFile], handed: list[HandedFile]
+) -> Submission:
+    sources, work = selection.sources, selection.work
+    unreadable = [message for file in rest if (message := why_unreadable(file, work))]
+    if not sources:
+        raise refusal(handed, unreadable)
+    if not work:
+        # A starter is graded only when it is all there is: `judge check` is run on it at first.
+        if unreadable:
+            raise refusal(handed, unreadable)
+        if writings := [file.path for file in rest if file.format in WRITINGS]:
+            unreadable = [Message("intake.only_starter", names=writings)]
+    language = sources[0].language
+    # A judge_trace beside the archive that holds the work would keep the archive's name in paths.
+    archives = {source.file.archives for source in sources if not source.is_trace_module}
+    sources = [source for source in sources if source.file.archives in archives]
+    pairs = [(source.path, source.for_sandbox()) for source in sources]
+    code = dict(pairs)
+    clashes = [path for path, content in pairs if code[path] != content]
+    if language is Language.CPP:
+        code = companions.with_exact_includes(companions.headers(rest) | code)
+        SOURCE_LIMITS.enforce((path, len(data)) for path, data in code.items())
+    packing = {archive for source in sources for archive in source.file.archives}
+    data, missing, notes = companions.data_files(
+        [file for file in rest if not meant_path(file.path) and file.path not in packing], code
+    )
+    files = code | data
+    folders = {str(folder) for path in files for folder in PurePosixPath(path).parents}
+    if clashes := clashes or sorted(folders & files.keys()):
+        raise SubmissionError(Message("intake.same_name", name=clashes[0]), unread=True)
+    renamed = [
+        Message("intake.renamed", name=source.file.name, used=source.name)
+        for source in sources
+        if source.is_renamed
+    ]
+    return Submission(
+        language,
+        dict(sorted(unwrap(files).items())),
+        unread=(*unreadable, *selection.unread, *missing),
+        notes=(*selection.notes, *renamed, *notes),
     )
 
 
-def _companions(files: Mapping[str, bytes], code: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Headers and the data files that the code names, smallest first, while they fit."""
-    room = SOURCE_LIMITS.total_bytes - sum(map(len, code.values()))
-    wanted = [
-        name for name in files if _suffix(name) in _COMPANIONS and files[name] not in code.values()
-    ]
-    kept: dict[str, bytes] = {}
-    for name in sorted(wanted, key=lambda name: len(files[name])):
-        stem = PurePosixPath(name).stem.encode()
-        needed = _suffix(name) in (".h", ".hpp") or any(stem in text for text in code.values())
-        fits = len(files[name]) <= min(room, SOURCE_LIMITS.file_bytes)
-        if needed and fits and len(code) + len(kept) < SOURCE_LIMITS.files:
-            kept[name] = files[name]
-            room -= len(files[name])
-    return kept
-
-
-def _language(code: Mapping[str, bytes]) -> Language:
-    own = [name for name in code if PurePosixPath(name).stem != "judge_trace"]
-    examples = {_LANGUAGES[_suffix(name)]: PurePosixPath(name).name for name in own}
-    if not examples:
-        raise SubmissionError("The submission holds only judge_trace. Hand in your solver.")
-    if len(examples) > 1:
-        raise SubmissionError(
-            f"The submission mixes languages ({' and '.join(examples.values())}). "
-            "Hand in the files of one language only."
-        )
-    return next(iter(examples))
-
-
-def _suffix(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
-
-
-def _lower_suffix(name: str) -> str:
-    return str(PurePosixPath(name).with_suffix(_suffix(name)))
+def _is_document(file: HandedFile) -> bool:
+    if meant_path(file.path) or file.format in ARCHIVES:
+        return False
+    if file.format is Format.TEXT and by_content(file, frozenset()):
+        return False
+    return file.format in DOCUMENTS or file.suffix in _DOCUMENT_SUFFIXES
