@@ -8,6 +8,7 @@ from rich.console import Console
 from judge.cli.options import problem_argument, sandbox_option, seed_option
 from judge.core.errors import SubmissionError
 from judge.grading.grader import grade, ungradable
+from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import read_submission
 from judge.problems.model import Problem
 from judge.reports.terminal import print_result, progress_line
@@ -34,7 +35,7 @@ def command(
     sandbox_name: str,
     seed: int,
 ) -> None:
-    """Grade one submission: a file, or a folder or zip of them.
+    """Grade one submission: a file, or a folder, zip or tar of them.
 
     Exits 0 for full marks, 1 for less, 2 for a wrong call or a broken problem, and 3 for a
     fault of the judge.
@@ -44,7 +45,8 @@ def command(
         raise click.UsageError("The submission, --json and --html must be different files.")
     with open_sandbox(sandbox_name) as sandbox, progress_line(Console(stderr=True)) as progress:
         try:
-            result = grade(problem, read_submission(path), sandbox, seed, progress)
+            submission = read_submission(path, authors_starter_contents(problem))
+            result = grade(problem, submission, sandbox, seed, progress)
         except SubmissionError as error:
             result = ungradable(problem, error, sandbox.name, seed)
     if not staff:

@@ -6,6 +6,7 @@ from importlib import resources
 from judge.copies.fingerprints import digests, fingerprint
 from judge.copies.matching import Known, Original
 from judge.copies.tokens import is_source
+from judge.files.source_text import source_text
 from judge.grading.result import Source
 from judge.handout.handout import starter
 from judge.problems.model import Problem
@@ -37,7 +38,5 @@ def known_code(problem: Problem) -> Known:
 
 def _sources(files: Mapping[str, bytes]) -> tuple[Source, ...]:
     return tuple(
-        Source(name, data.decode("utf-8-sig", "replace"))
-        for name, data in sorted(files.items())
-        if is_source(name)
+        Source(name, source_text(data)) for name, data in sorted(files.items()) if is_source(name)
     )

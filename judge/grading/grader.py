@@ -1,7 +1,5 @@
 """The one way from a submission to a result."""
 
-import io
-import tokenize
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -12,6 +10,7 @@ from judge.audit.verdicts import audit
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Language, RuleVerdict
+from judge.files.source_text import source_text
 from judge.grading.cases import run_cases
 from judge.grading.habits import Habits
 from judge.grading.model import model_program
@@ -43,7 +42,7 @@ def grade(
 
     JudgeError means that the judge failed, and ProblemError that a case is too hard to mark.
     """
-    sources = tuple(Source(name, _text(data)) for name, data in submission.files.items())
+    sources = tuple(Source(name, source_text(data)) for name, data in submission.files.items())
     if submission.language not in problem.languages:
         accepted = list(map(str, problem.languages))
         message = Message("grading.other_language", accepted=accepted, given=submission.language)
@@ -173,13 +172,3 @@ def _result(problem: Problem, tasks: list[TaskResult], sandbox_name: str, seed: 
         kind=problem.kind,
         language=problem.languages[0],
     )
-
-
-def _text(source: bytes) -> str:
-    """As Python reads it, with a mark for each byte that it could not."""
-    try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
-        text = io.TextIOWrapper(io.BytesIO(source), encoding, "replace").read()
-        return text.encode(errors="replace").decode()
-    except (SyntaxError, LookupError, UnicodeError):
-        return io.TextIOWrapper(io.BytesIO(source), "utf-8-sig", "replace").read()

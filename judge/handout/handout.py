@@ -101,6 +101,11 @@ def starter(problem: Problem, language: Language = Language.PYTHON) -> dict[str,
     return {"judge_trace.py": _render("judge_trace.py.j2", problem).encode(), **files}
 
 
+def authors_starter_contents(problem: Problem) -> list[bytes]:
+    """For the intake, which knows a generated starter by its stubs but cannot know the author's."""
+    return [data for name, data in problem.files.items() if name.startswith(STARTER)]
+
+
 def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:
     """The `starter/` folder without other languages' sources; empty if it has none of this one."""
     files = {

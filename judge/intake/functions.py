@@ -14,9 +14,7 @@ from judge.core.terms import Language
 STUB = ""
 """The body of a function that is not written yet."""
 
-_TO_DO = re.compile(
-    r"(?i)\b(?:todo|fixme)\b|your (?:code|solution)|implement|待实现|在此"
-)
+_TO_DO = re.compile(r"(?i)\b(?:todo|fixme)\b|your (?:code|solution)|implement|待实现|在此")
 _PYTHON_FUNCTION = re.compile(r"(?m)^[ \t]*def[ \t]+(\w+)[ \t]*\(")
 _PYTHON_CODE = re.compile(r"(?m)^[ \t]*(?:def|class|import)\s|^[ \t]*[\w.]+[ \t]*=|\w\(")
 _NOT_CODE = re.compile(

@@ -12,6 +12,7 @@ from judge.core.errors import JudgeError, SubmissionError
 from judge.core.terms import Language
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
+from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import read_submission
 from judge.problems.loading import load_problem
 from judge.problems.model import Limits, Problem
@@ -63,7 +64,7 @@ def grade_submission(problem: Problem, seed: int) -> None:
 def _result(problem: Problem, seed: int) -> Result:
     with open_unprivileged() as sandbox:
         try:
-            submission = read_submission(_HOME / "submission")
+            submission = read_submission(_HOME / "submission", authors_starter_contents(problem))
         except SubmissionError as error:
             return ungradable(problem, error, sandbox.name, seed)
         return grade(problem, submission, sandbox, seed)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from judge.course.models import Blob
 from judge.files.archives import write_zip
+from judge.files.source_text import source_text
 from judge.grading.result import Result, Source
 
 
@@ -20,10 +21,7 @@ def files(blob: Blob) -> dict[str, bytes]:
 
 
 def sources(blob: Blob) -> list[Source]:
-    return [
-        Source(name, data.decode("utf-8-sig", "replace"))
-        for name, data in sorted(files(blob).items())
-    ]
+    return [Source(name, source_text(data)) for name, data in sorted(files(blob).items())]
 
 
 def result(blob: Blob) -> Result:
