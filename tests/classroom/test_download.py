@@ -24,8 +24,18 @@ def read(path, out=None):
     return found
 
 
-CLASS = {"a.py": b"1", "学生/x.py": b"2", "学生/.git/y.py": b"", ".DS_Store": b"", "none/": b""}
-READ = {"a": {"a.py": b"1"}, "none": "The submission holds no files.", "学生": {"x.py": b"2"}}
+CLASS = {
+    "a.py": b"x = 1",
+    "学生/x.py": b"x = 2",
+    "学生/.git/y.py": b"",
+    ".DS_Store": b"",
+    "none/": b"",
+}
+READ = {
+    "a": {"a.py": b"x = 1"},
+    "none": "The submission holds no files.",
+    "学生": {"x.py": b"x = 2"},
+}
 
 
 @pytest.mark.parametrize("wrapper", ["", "./", "hw/", "course/hw/"])
@@ -45,29 +55,31 @@ def test_a_zip_reads_as_the_folder_does(tmp_path, wrapper):
     ],
 )
 def test_a_lone_folder_is_a_student_unless_it_shows_itself_a_wrapper(tmp_path, paths, students):
-    assert list(read(as_folder(tmp_path / "class", dict.fromkeys(paths, b"1")))) == students
+    assert list(read(as_folder(tmp_path / "class", dict.fromkeys(paths, b"x = 1")))) == students
 
 
 def test_results_inside_the_folder_are_no_student(tmp_path):
-    folder = as_folder(tmp_path / "class", {"a.py": b"1", "out/a.json": b""})
+    folder = as_folder(tmp_path / "class", {"a.py": b"x = 1", "out/a.json": b""})
     assert list(read(folder, folder / "out")) == ["a"]
 
 
 def test_what_is_unsafe_in_a_zip_falls_on_its_own_student_only(tmp_path):
-    path = as_zip(tmp_path / "c.zip", {"a.py": b"1", "b/../x.py": b"2", "d/x.py": bytes(2**25)})
+    path = as_zip(
+        tmp_path / "c.zip", {"a.py": b"x = 1", "b/../x.py": b"x = 2", "d/x.py": bytes(2**25)}
+    )
     with zipfile.ZipFile(path, "a") as archive:
         link = zipfile.ZipInfo("c/x.py")
         link.external_attr = stat.S_IFLNK << 16
         archive.writestr(link, "../a.py")
     found = read(path)
-    assert found["a"] == {"a.py": b"1"}
+    assert found["a"] == {"a.py": b"x = 1"}
     assert "leads outside" in found["b"]
     assert "is a link" in found["c"]
     assert "larger than 20 MB" in found["d"]
 
 
 def test_a_link_to_a_classmates_work_is_refused(tmp_path):
-    folder = as_folder(tmp_path / "class", {"a/x.py": b"1", "b/": b"", "c/": b""})
+    folder = as_folder(tmp_path / "class", {"a/x.py": b"x = 1", "b/": b"", "c/": b""})
     (folder / "b/x.py").symlink_to(folder / "a/x.py")
     (folder / "c/src").symlink_to(folder / "a")
     found = read(folder)
@@ -75,8 +87,10 @@ def test_a_link_to_a_classmates_work_is_refused(tmp_path):
 
 
 def test_a_huge_lab_report_costs_nothing(tmp_path):
-    path = as_zip(tmp_path / "c.zip", {"a/x.py": b"1", "a/report.pdf": bytes(2**25), "b.py": b"2"})
-    assert read(path)["a"] == {"x.py": b"1"}
+    path = as_zip(
+        tmp_path / "c.zip", {"a/x.py": b"x = 1", "a/report.pdf": bytes(2**25), "b.py": b"x = 2"}
+    )
+    assert read(path)["a"] == {"x.py": b"x = 1"}
 
 
 def test_damage_to_the_class_zip_is_not_the_students_fault(tmp_path):
@@ -89,7 +103,10 @@ def test_damage_to_the_class_zip_is_not_the_students_fault(tmp_path):
 
 
 def test_a_folder_that_cannot_be_listed_fails_its_own_student_only(tmp_path, monkeypatch):
-    folder, scandir = as_folder(tmp_path / "class", {"a/x.py": b"1", "b/x.py": b"2"}), os.scandir
+    folder, scandir = (
+        as_folder(tmp_path / "class", {"a/x.py": b"x = 1", "b/x.py": b"x = 2"}),
+        os.scandir,
+    )
 
     def guarded(path):  # Permissions do not bind root.
         if Path(path) == folder / "b":
@@ -99,7 +116,7 @@ def test_a_folder_that_cannot_be_listed_fails_its_own_student_only(tmp_path, mon
     monkeypatch.setattr(os, "scandir", guarded)
     with open_download(folder, tmp_path / "out") as download:
         first, second = call_roll(download.places).students
-        assert download.read(first) == {"x.py": b"1"}
+        assert download.read(first) == {"x.py": b"x = 1"}
         with pytest.raises(PermissionError):
             download.read(second)
 
