@@ -13,6 +13,7 @@ import os
 import statistics
 import tempfile
 import time
+from contextlib import contextmanager
 from datetime import timedelta
 
 ASSIGNMENTS = 5
@@ -100,13 +101,8 @@ def measure(world, student):
         print(f"| {name} | {len(queries)} | {median * 1000:.0f} | {median / baseline:.0f} |")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument(
-        "--attempts", type=int, default=4, help="of each student at each assignment"
-    )
-    options = parser.parse_args()
+@contextmanager
+def temporary_site():
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"JUDGE_DATA": folder, "JUDGE_REDIS_URL": "", "JUDGE_PUBLIC_URL": ""}
         from judge.course.startup import setup
@@ -116,20 +112,31 @@ def main():
         from django.db import connection
         from django.test.utils import setup_test_environment
 
-        from judge.course.models import Submission
-
         setup_test_environment()
         name = f"{folder}/benchmark" if connection.vendor == "sqlite" else f"judge_{os.getpid()}"
         connection.settings_dict["TEST"]["NAME"] = name
         before = connection.settings_dict["NAME"]
         connection.creation.create_test_db(verbosity=0, serialize=False)
         try:
-            world, members = build(options.students, options.attempts)
-            submissions = Submission.objects.count()
-            print(f"{connection.vendor}: {len(members)} students, {submissions} submissions\n")
-            measure(world, members[0])
+            yield connection
         finally:
             connection.creation.destroy_test_db(before, verbosity=0)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--students", type=int, default=1000)
+    parser.add_argument(
+        "--attempts", type=int, default=4, help="of each student at each assignment"
+    )
+    options = parser.parse_args()
+    with temporary_site() as connection:
+        from judge.course.models import Submission
+
+        world, members = build(options.students, options.attempts)
+        submissions = Submission.objects.count()
+        print(f"{connection.vendor}: {len(members)} students, {submissions} submissions\n")
+        measure(world, members[0])
 
 
 if __name__ == "__main__":

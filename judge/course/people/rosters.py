@@ -187,8 +187,12 @@ def apply(actor: Member, entries: Sequence[Entry], file: str, *, remove: bool) -
     for change in new:
         change.member.user = users[change.username]
     Member.objects.bulk_create(change.member for change in new)
-    Member.objects.bulk_update(
-        changed, ["name", "student_id", "section", "role", "active"], batch_size=100
+    # As an update, this is many times faster than bulk_update, which builds a CASE for each cell.
+    Member.objects.bulk_create(
+        changed,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["name", "student_id", "section", "role", "active"],
     )
     added, updated, removed = (
         sum(change.action == action for change in changes) for action in ("add", "update", "remove")
