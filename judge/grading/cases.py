@@ -1,47 +1,114 @@
 """Runs a task's cases and gives each its verdict."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from judge.core.messages import NO_MESSAGE, Message
 from judge.core.terms import CaseVerdict
 from judge.grading.calls import call_for, marking_of
 from judge.grading.result import CaseResult
 from judge.problems.expected import reference_nodes
 from judge.problems.instances import Instance
-from judge.problems.model import Case, Task
+from judge.problems.model import Task
 from judge.sandbox.protocol import Run, Session, Status
 
 # A run may go on to this multiple of its limit; one that ends in between is measured again.
-_BORDERLINE = 1.5
+_MARGIN = 1.5
 _MEASUREMENTS = 3
 # A solver that runs out of time on this many of the smallest cases is not run on the rest.
-_HOPELESS = 2
+_TIMEOUTS_BEFORE_SKIPPING = 2
+# Right searches differ by their tie-breaks, so only this multiple of the reference's tries is many.
+_MANY_TRIES = 100
 
 
-def run_cases(session: Session, task: Task, seed: int) -> tuple[CaseResult, ...]:
-    instances = {case.name: case.instance(seed) for case in task.cases}
-    results: dict[str, CaseResult] = {}
-    for case in sorted(task.cases, key=lambda case: len(instances[case.name].variables)):
-        instance = instances[case.name]
-        outcome = _foregone(list(results.values())) or _judge(session, task, case, instance)
-        results[case.name] = replace(outcome, name=case.name, hidden=case.hidden, instance=instance)
-    return tuple(results[case.name] for case in task.cases)
+@dataclass
+class CaseHistory:
+    """What the cases of all tasks have shown so far."""
+
+    returned: bool = False
+    passed_margin: bool = False
+
+    @property
+    def loops_endlessly(self) -> bool:
+        """As far as we know. Such a solver is not near its limit, so it needs no margin."""
+        return self.passed_margin and not self.returned
 
 
-def _foregone(earlier: list[CaseResult]) -> CaseResult | None:
-    """The outcome of any further case, where the earlier ones decide it."""
-    if earlier and earlier[0].verdict is CaseVerdict.LOAD_ERROR:
+class Cases:
+    """One task's cases, which are run one at a time, the smallest first."""
+
+    def __init__(self, session: Session, task: Task, seed: int, history: CaseHistory) -> None:
+        self._session, self._task, self._history = session, task, history
+        self._instances = {case.name: case.instance(seed) for case in task.cases}
+        self.waiting = sorted(self._instances, key=lambda n: len(self._instances[n].variables))
+        """The names of those that have no verdict yet."""
+        self._results: dict[str, CaseResult] = {}
+
+    @property
+    def failed_to_load(self) -> bool:
+        return self._verdicts == {CaseVerdict.LOAD_ERROR}
+
+    @property
+    def any_answered(self) -> bool:
+        return bool(self._verdicts & {CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER})
+
+    @property
+    def any_failed(self) -> bool:
+        return bool(self._verdicts - {CaseVerdict.ACCEPTED})
+
+    @property
+    def _verdicts(self) -> set[CaseVerdict]:
+        return {result.verdict for result in self._results.values()}
+
+    def run_next(self) -> None:
+        name = self.waiting[0]
+        instance = self._instances[name]
+        self._results[name] = _judge(self._measure(instance), self._task, instance)
+        del self.waiting[0]
+        if decided := _outcome_of_the_rest(list(self._results.values())):
+            self._results |= dict.fromkeys(self.waiting, decided)
+            self.waiting.clear()
+
+    def results(self) -> tuple[CaseResult, ...]:
+        """In the problem's order. Those still waiting are skipped for lack of time."""
+        not_run = CaseResult("", CaseVerdict.SKIPPED, message=Message("grading.case_not_run"))
+        return tuple(
+            replace(
+                self._results.get(case.name, not_run),
+                name=case.name,
+                hidden=case.hidden,
+                instance=self._instances[case.name],
+            )
+            for case in self._task.cases
+        )
+
+    def _measure(self, instance: Instance) -> Run:
+        limit, history = self._task.limits.cpu_seconds, self._history
+        call = call_for(self._task, instance, limit * (1 if history.loops_endlessly else _MARGIN))
+        best = self._session.run(call)
+        history.returned |= best.status is Status.RETURNED
+        history.passed_margin |= best.status is Status.TIME_LIMIT
+        for _ in range(_MEASUREMENTS - 1):
+            if best.status is not Status.RETURNED or best.cpu_seconds <= limit:
+                break
+            again = self._session.run(call)
+            if again.status is Status.RETURNED and again.cpu_seconds < best.cpu_seconds:
+                best = again
+        return best
+
+
+def _outcome_of_the_rest(earlier: list[CaseResult]) -> CaseResult | None:
+    """The outcome of every further case, where the earlier ones decide it."""
+    if earlier[0].verdict is CaseVerdict.LOAD_ERROR:
         return earlier[0]
-    first = [result.verdict for result in earlier[:_HOPELESS]]
-    if first == [CaseVerdict.TIME_LIMIT] * _HOPELESS:
-        message = f"Not run, because the {_HOPELESS} smallest cases ran out of time."
+    if [case.verdict for case in earlier] == [CaseVerdict.TIME_LIMIT] * _TIMEOUTS_BEFORE_SKIPPING:
+        message = Message("grading.case_skipped", count=_TIMEOUTS_BEFORE_SKIPPING)
         return CaseResult("", CaseVerdict.SKIPPED, message=message)
     return None
 
 
-def _judge(session: Session, task: Task, case: Case, instance: Instance) -> CaseResult:
-    run = _measure(session, task, instance)
+def _judge(run: Run, task: Task, instance: Instance) -> CaseResult:
     result = CaseResult(
-        case.name,
+        "",
         CaseVerdict.ACCEPTED,
         round(run.cpu_seconds, 6),
         output=run.output,
@@ -50,14 +117,14 @@ def _judge(session: Session, task: Task, case: Case, instance: Instance) -> Case
     )
     limit = task.limits.cpu_seconds
     if run.cpu_seconds > limit and run.status in (Status.RETURNED, Status.TIME_LIMIT):
-        message = f"Your solver needed more than the {limit:g} s of CPU time that a case may take."
-        hint = "Look for a loop that never ends, or for work that the search repeats."
+        message = Message("grading.over_time_limit", limit=limit)
+        hint = _time_limit_hint(run, result.reference_nodes)
         crash = run.crash and replace(run.crash, message=message, hint=hint)
         verdict = CaseVerdict.TIME_LIMIT
         return replace(result, verdict=verdict, message=message, hint=hint, crash=crash)
     marking = marking_of(run, task, instance)
     if marking is None:
-        message, hint = (run.crash.message, run.crash.hint) if run.crash else ("", "")
+        message, hint = (run.crash.message, run.crash.hint) if run.crash else (NO_MESSAGE,) * 2
         verdict = CaseVerdict(run.status)
         return replace(result, verdict=verdict, message=message, hint=hint, crash=run.crash)
     return replace(
@@ -71,14 +138,10 @@ def _judge(session: Session, task: Task, case: Case, instance: Instance) -> Case
     )
 
 
-def _measure(session: Session, task: Task, instance: Instance) -> Run:
-    limit = task.limits.cpu_seconds
-    call = call_for(task, instance, limit * _BORDERLINE)
-    best = session.run(call)
-    for _ in range(_MEASUREMENTS - 1):
-        if best.status is not Status.RETURNED or best.cpu_seconds <= limit:
-            break
-        again = session.run(call)
-        if again.status is Status.RETURNED and again.cpu_seconds < best.cpu_seconds:
-            best = again
-    return best
+def _time_limit_hint(run: Run, reference_tries: int | None) -> Message:
+    """Says where the time went, as far as the count of tries shows it."""
+    ending = "finished" if run.status is Status.RETURNED else "stopped"
+    if not run.tries or not reference_tries:
+        return Message(f"grading.time_hint_{ending}")
+    size = "many" if run.tries > _MANY_TRIES * reference_tries else "few"
+    return Message(f"grading.time_hint_{ending}_{size}", tries=run.tries, reference=reference_tries)

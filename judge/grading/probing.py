@@ -12,19 +12,29 @@ from judge.sandbox.protocol import Run, Session, Status
 
 # A solver that makes the same search on this many repeats, and never another, is not random.
 _IDLE_REPEATS = 3
+# A search makes its first try on the smallest probe in well under a millisecond.
+_FIRST_TRY_SECONDS = 0.2
 
 
 def run_probes(
-    session: Session, task: Task, probes: Sequence[Probe], *, patience: int
+    session: Session, task: Task, probes: Sequence[Probe], *, slow_failures: int
 ) -> list[Attempt]:
-    """Stops after `patience` costly failures, so an endless loop is not paid for each time."""
+    """Stops after `slow_failures` runs that pass a limit, since each takes long."""
     attempts = []
     for run, attempt in probe_runs(session, task, probes, probe_seconds(task)):
         attempts.append(attempt)
-        patience -= run.status in COSTLY
-        if not patience or run.status is Status.LOAD_ERROR:
+        slow_failures -= run.status in COSTLY
+        if not slow_failures or run.status is Status.LOAD_ERROR:
             break
     return attempts
+
+
+def stuck_on_smallest(session: Session, task: Task, probes: Sequence[Probe]) -> Attempt | None:
+    """A short run that shows the solver to neither return nor make a try; None if it does one."""
+    for run, attempt in probe_runs(session, task, probes[:1], _FIRST_TRY_SECONDS):
+        if run.status is Status.TIME_LIMIT and not run.tries:
+            return attempt
+    return None
 
 
 def probe_seconds(task: Task) -> float:

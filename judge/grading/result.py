@@ -75,6 +75,18 @@ class Part:
 
 
 @dataclass(frozen=True)
+class NotRun:
+    """The work on a task that was left undone when the time for the whole grading was over."""
+
+    cases: tuple[str, ...]
+    rules: bool
+    speed: bool
+    message: Message
+    """Why the time was over."""
+    hint: Message
+
+
+@dataclass(frozen=True)
 class TaskResult:
     name: str
     score: float
@@ -89,8 +101,9 @@ class TaskResult:
     """The solver has no trace line, so the rules were judged by watching it run."""
     replay: Replay | None = None
     advice: tuple[Advice, ...] = ()
+    not_run: NotRun | None = None
     interrupted: bool = False
-    """The clock ended some of its runs, and not the solver's own use of time."""
+    """The clock, not the solver's use of time, caused `not_run`, and no person has looked yet."""
 
 
 @dataclass(frozen=True)

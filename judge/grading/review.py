@@ -58,6 +58,8 @@ def _task_reasons(task: TaskResult) -> Iterator[ReviewReason]:
     if task.interrupted:
         message = Message("review.interrupted", task=task.name)
         yield ReviewReason(ReviewKind.INTERRUPTED, message, task.name)
+        if task.not_run and task.not_run.rules:
+            return  # Its rules are unproven only because they were not checked.
     for rule, finding in task.rules.items():
         if finding.verdict is RuleVerdict.UNPROVEN and _solver_answered(task):
             message = Message("review.unproven", task=task.name, rule=rule.label)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from judge.audit.findings import RuleFinding
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
-from judge.grading.result import CaseResult, Part, Result, Speed, TaskResult
+from judge.grading.result import CaseResult, NotRun, Part, Result, Speed, TaskResult
 from judge.problems.expected import solve
 from judge.problems.model import ANSWERS, SPEED, Task
 
@@ -16,15 +16,27 @@ def score_task(
     cases: tuple[CaseResult, ...],
     rules: Mapping[Rule, RuleFinding],
     speed: Speed | None,
+    not_run: NotRun | None = None,
 ) -> TaskResult:
     points = task.points_by_part
     parts = [_answers_part(cases, points[ANSWERS])]
     parts += [_rule_part(rule, rules[rule], points[rule]) for rule in task.requires]
-    if task.speed:
+    if not_run and not_run.speed:
+        parts.append(Part(SPEED, 0.0, points[SPEED], Message("scoring.no_time_for_timing")))
+    elif task.speed:
         parts.append(_speed_part(speed, points[SPEED]))
     score, max_score = total(parts), round(task.points, 2)
     return TaskResult(
-        task.name, score, max_score, cases, rules, speed, task.entry, task.goal, tuple(parts)
+        task.name,
+        score,
+        max_score,
+        cases,
+        rules,
+        speed,
+        task.entry,
+        task.goal,
+        tuple(parts),
+        not_run=not_run,
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from judge.audit.evidence import Attempt
 from judge.core.errors import JudgeError
+from judge.core.messages import NO_MESSAGE, Message
 from judge.grading.calls import attempt_of, call_for, marking_of
 from judge.grading.model import model_call
 from judge.grading.result import Speed
@@ -18,11 +19,11 @@ _PAIRS_NEAR_AN_EDGE = 11
 # The three middle ratios agree if they lie within this factor.
 _STEADY = 1.2
 # Away from an edge no points depend on precision, so a slow solver is not run for longer than this.
-_PATIENCE_CPU_SECONDS = 1.5
+_ENOUGH_CPU_SECONDS = 1.5
 # A ratio within this factor of a band's edge could be on the wrong side of it by noise.
 _NEAR_EDGE = 1.35
 # A first round is stopped at this multiple of the slower band's edge.
-_HOPELESS = 1.5
+_STOP_FACTOR = 1.5
 _MAX_EVENTS = 300_000
 _REFERENCE_CPU_SECONDS = 30.0
 _LONGEST_CPU_SECONDS = 30.0
@@ -46,20 +47,22 @@ def time_solver(
     """The speed, by the median pair, and the solver's last round, for the audit."""
     pairs: list[_Pair] = []
     while True:
-        model = [_run_reference(reference, task, instance) for instance in instances]
-        hopeless = _seconds(model) * bands.half * _HOPELESS
-        allowance = _LONGEST_CPU_SECONDS if pairs else min(_LONGEST_CPU_SECONDS, hopeless)
+        reference_runs = [_run_reference(reference, task, instance) for instance in instances]
+        too_slow = _seconds(reference_runs) * bands.half * _STOP_FACTOR
+        allowance = _LONGEST_CPU_SECONDS if pairs else min(_LONGEST_CPU_SECONDS, too_slow)
         runs: list[Run] = []
         for instance in instances:
             left = max(allowance - _seconds(runs), 0.05)
             runs.append(run := session.run(call_for(task, instance, left, _MAX_EVENTS)))
             stopped = run.status is Status.TIME_LIMIT
-            doubt = _doubt(run, task, instance, bands.half * _seconds(model) - _seconds(runs))
-            if stopped or doubt:
+            failure = _failure(
+                run, task, instance, bands.half * _seconds(reference_runs) - _seconds(runs)
+            )
+            if stopped or failure:
                 break
-        pairs.append(_Pair(_seconds(runs), _seconds(model)))
+        pairs.append(_Pair(_seconds(runs), _seconds(reference_runs)))
         pairs.sort(key=lambda pair: pair.ratio)
-        if stopped or doubt or _settled(pairs, bands):
+        if stopped or failure or _measured_enough(pairs, bands):
             break
     median = pairs[len(pairs) // 2]
     speed = Speed(
@@ -71,9 +74,9 @@ def time_solver(
         pairs=len(pairs),
         stopped=stopped,
         nodes=sum(run.tries for run in runs) or None,
-        reference_nodes=sum(run.tries for run in model) or None,
-        doubt=doubt,
-        failed=bool(doubt),
+        reference_nodes=sum(run.tries for run in reference_runs) or None,
+        doubt=failure,
+        failed=bool(failure),
     )
     timed = zip(runs, instances, strict=False)
     return speed, [attempt_of(run, task, instance, timed=True) for run, instance in timed]
@@ -87,25 +90,24 @@ def _run_reference(reference: Session, task: Task, instance: Instance) -> Run:
     call = call_for(task, instance, _REFERENCE_CPU_SECONDS, _MAX_EVENTS)
     run = reference.run(model_call(call, task, instance.kind))
     if run.status is not Status.RETURNED or run.cpu_seconds <= 0:
-        cause = run.crash.message if run.crash else "It took no measurable time."
-        raise JudgeError(f"The reference failed in the sandbox. {cause} Run `judge doctor`.")
+        cause = run.crash.message if run.crash else Message("grading.no_measurable_time")
+        raise JudgeError(Message("grading.reference_failed", cause=cause))
     return run
 
 
-def _doubt(run: Run, task: Task, instance: Instance, spare_seconds: float) -> str:
+def _failure(run: Run, task: Task, instance: Instance, spare_seconds: float) -> Message:
     """Why this run forfeits the speed points. The instance is secret, so nothing is quoted."""
     marking = marking_of(run, task, instance)
     if marking:
-        wrong = f"Your answer on a timed instance ({instance.describe()}) was wrong."
-        return wrong if marking.mistake else ""
+        wrong = Message("grading.timed_answer_wrong", instance=instance.describe())
+        return wrong if marking.mistake else NO_MESSAGE
     if run.status is Status.TIME_LIMIT and spare_seconds < 0:
-        return ""
-    ending = str(run.status).replace("_", " ")
-    return f"Your run on a timed instance ({instance.describe()}) did not finish: {ending}."
+        return NO_MESSAGE
+    return Message(f"grading.timed_run_{run.status}", instance=instance.describe())
 
 
-def _settled(pairs: Sequence[_Pair], bands: Bands) -> bool:
-    """`pairs` is sorted by ratio."""
+def _measured_enough(pairs: Sequence[_Pair], bands: Bands) -> bool:
+    """Whether more pairs are unlikely to change the points. `pairs` is sorted by ratio."""
     if len(pairs) < _FEWEST_PAIRS or len(pairs) % 2 == 0:
         return False
     middle = len(pairs) // 2
@@ -114,4 +116,4 @@ def _settled(pairs: Sequence[_Pair], bands: Bands) -> bool:
         return len(pairs) >= _PAIRS_NEAR_AN_EDGE
     spent = sum(pair.solver_seconds for pair in pairs)
     steady = higher <= _STEADY * lower
-    return steady or len(pairs) >= _PAIRS_WHEN_UNSTEADY or spent > _PATIENCE_CPU_SECONDS
+    return steady or len(pairs) >= _PAIRS_WHEN_UNSTEADY or spent > _ENOUGH_CPU_SECONDS

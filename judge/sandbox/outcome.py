@@ -4,7 +4,6 @@ import signal
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from judge.core.errors import JudgeError
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Language
 from judge.sandbox.inside import limits
@@ -32,14 +31,19 @@ class Outcome:
     records: bytes = field(repr=False)
     printed: bytes = field(repr=False)
     """Of a long text, the start and the end."""
+    loading_seconds: float = 0.0
+    asleep_seconds: float = 0.0
+
+    @property
+    def used_seconds(self) -> float:
+        """All its CPU time and sleep."""
+        return self.loading_seconds + (self.cpu_seconds or 0.0) + self.asleep_seconds
 
     def printed_text(self) -> str:
         return self.printed.decode(errors="replace").replace("\0", "\ufffd").replace("\r\n", "\n")
 
 
 def read_run(outcome: Outcome, call: Call, program: Program, language: Declaration) -> Run:
-    if outcome.limit == "starved":
-        raise JudgeError(Message("run.machine_busy"))
     loaded = outcome.records.startswith(READY)
     limit, answer, watched, changed = outcome.limit, None, None, {}
     try:
@@ -109,6 +113,8 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         output=printed[:_OUTPUT_SHOWN],
         crash=crash if status.failed else None,
         watched=watched,
+        loading_seconds=outcome.loading_seconds if loaded else outcome.used_seconds,
+        asleep_seconds=outcome.asleep_seconds if loaded else 0.0,
         changed=changed if status is Status.RETURNED else {},
         domain_changes=records.domain_changes if call.domains else {},
     )

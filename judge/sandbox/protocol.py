@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
+from judge.core.errors import JudgeError
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.signature import Signature
 from judge.core.terms import Language
@@ -41,6 +42,8 @@ class Call:
     """To observe a Python solver that has no trace line: each variable, and its values."""
     random_seed: int = 0
     """For Python's `random`, where the solver gives it none."""
+    deadline: float = float("inf")
+    """The `time.monotonic()` at which to give up with `Starved`, however little it has used."""
 
 
 class Event(NamedTuple):
@@ -111,6 +114,10 @@ class Run:
     """Present unless the status is RETURNED or CUT_OFF."""
     watched: Any = None
     """What the watcher saw, as JSON."""
+    loading_seconds: float = 0.0
+    """CPU time and sleep before the call: compiling, start-up and import."""
+    asleep_seconds: float = 0.0
+    """How long the call slept or waited. Waiting for a free CPU does not count."""
     changed: Mapping[str, Any] = field(default_factory=dict)
     """Each `in_place` argument as the function left it, by name, in the same form as `answer`."""
     domain_changes: Mapping[int, Mapping[Label, frozenset[Label] | None]] = field(
@@ -132,6 +139,18 @@ class Run:
                 merged = {**shown, **changes}
                 shown = {name: left for name, left in merged.items() if left is not None}
                 yield shown
+
+
+class Starved(JudgeError):
+    """The clock ended a call that had passed no limit of its own."""
+
+    def __init__(self, used_seconds: float = 0.0) -> None:
+        super().__init__(used_seconds)
+        self.used_seconds = used_seconds
+        """The program's CPU time and sleep until then."""
+
+    def __str__(self) -> str:
+        return Message("run.machine_busy")
 
 
 class Session(Protocol):

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Protocol
 
 from judge.core.errors import JudgeError
@@ -14,7 +14,7 @@ from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.languages.declaration import SELF_TEST, Build
 from judge.sandbox.outcome import Outcome, read_run
-from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Status
+from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Starved, Status
 
 _COMPILER_FAULT = re.compile(r"(?m)^(?:\./)*(.+?):(\d{1,9}):(?:\d+:)? (?!note|warning| )(.+)")
 _KILLED = -9
@@ -31,7 +31,9 @@ class Executor(Protocol):
     def precompiled(self) -> str:
         """Where the jobs find the language's precompiled."""
 
-    def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome: ...
+    def execute(
+        self, job: dict[str, Any], cpu_seconds: float, data: bytes, deadline: float
+    ) -> Outcome: ...
 
     def restart(self) -> None:
         """Start afresh after `Lost`."""
@@ -45,11 +47,14 @@ class ProgramSession:
         self._built_for: tuple[Parameter, ...] | None = None
         self._built: Build | Crash = Build({})
         self._unloadable: dict[tuple[str, Signature], Run] = {}
+        self._deadline = float("inf")
+        self._build_seconds = 0.0
 
     def run(self, call: Call) -> Run:
         # Loading comes before the input, so it would fail the same way every time.
         if known := self._unloadable.get((call.entry, call.signature)):
             return known
+        self._deadline, self._build_seconds = call.deadline, 0.0
         try:
             run = self._run(call)
         except Lost:
@@ -57,8 +62,8 @@ class ProgramSession:
             self._executor.restart()
             run = self._run(call)
         if run.status is Status.LOAD_ERROR:
-            self._unloadable[call.entry, call.signature] = run
-        return run
+            self._unloadable[call.entry, call.signature] = replace(run, loading_seconds=0.0)
+        return replace(run, loading_seconds=run.loading_seconds + self._build_seconds)
 
     def _run(self, call: Call) -> Run:
         compiled = self._program.language is not Language.PYTHON
@@ -94,20 +99,23 @@ class ProgramSession:
 
     def _execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
         job["environment"] = dict(self._language.environment)
-        outcome = self._executor.execute(job, cpu_seconds, data)
+        outcome = self._executor.execute(job, cpu_seconds, data, self._deadline)
         if outcome.exit_code == _KILLED and not outcome.limit:
             # Perhaps from outside, which would be no fault of the solver's.
-            outcome = self._executor.execute(job, cpu_seconds, data)
+            outcome = self._executor.execute(job, cpu_seconds, data, self._deadline)
+        if outcome.limit == "starved":
+            raise Starved(self._build_seconds + outcome.used_seconds)
         return outcome
 
     def _build(self, signature: Signature) -> Build | Crash:
         build, outcome = self._compile(self._program, signature)
+        self._build_seconds = outcome.used_seconds
         if not outcome.exit_code and not outcome.limit:
             return build
         # Blame the student only if the toolchain can build something.
         self_test = Program(self._program.language, self._language.self_test)
         _, control = self._compile(self_test, SELF_TEST)
-        if control.exit_code or control.limit or outcome.limit == "starved":
+        if control.exit_code or control.limit:
             title, output = self._language.title, control.printed_text()[-2000:].rstrip()
             raise JudgeError(Message("compiled.toolchain_broken", language=title, output=output))
         if outcome.exit_code == REJECTED and not outcome.limit:

@@ -2,6 +2,7 @@
 
 import marshal
 import struct
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -83,14 +84,17 @@ class _Supervisor:
             self._in_step = False
             self.link.send(request)
             fill(_REPLY.size)
-            records, printed, limit, exit_code, cpu_seconds, peak, seen = _REPLY.unpack_from(reply)
+            records, printed, limit, exit_code, *usage = _REPLY.unpack_from(reply)
+            cpu_seconds, peak, loading, asleep, seen = usage
             if records + printed > limits.RECORD_BYTES + limits.MB:
                 raise ValueError("its reply is too long")
             fill(_REPLY.size + records + printed)
             self._in_step = True
             body = memoryview(reply)[_REPLY.size :]
             written = bytes(body[:records]), bytes(body[records:])
-            return Outcome(exit_code, limit.decode(), cpu_seconds, peak, seen, *written)
+            return Outcome(
+                exit_code, limit.decode(), cpu_seconds, peak, seen, *written, loading, asleep
+            )
         except (OSError, EOFError, ValueError) as error:
             raise Lost(
                 f"The sandbox stopped answering ({error}). Run `judge doctor` to find out why."
@@ -184,12 +188,17 @@ class _Executor:
     def precompiled(self) -> str:
         return self._started().link.precompiled
 
-    def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
+    def execute(
+        self, job: dict[str, Any], cpu_seconds: float, data: bytes, deadline: float
+    ) -> Outcome:
+        supervisor = self._started()
         body = marshal.dumps(job, 4)
-        header = struct.pack(REQUEST, len(body), len(data), cpu_seconds)
+        header = struct.pack(
+            REQUEST, len(body), len(data), cpu_seconds, deadline - time.monotonic()
+        )
         # Longer than the supervisor itself would wait for the import and the call.
         patience = limits.starved_seconds(limits.IMPORT_CPU_SECONDS + cpu_seconds) + _START_SECONDS
-        return self._started().exchange(header + body + data, patience)
+        return supervisor.exchange(header + body + data, patience)
 
     def restart(self) -> None:
         self._sandbox.stop(self.supervisor)

@@ -6,7 +6,7 @@ from itertools import chain, repeat
 import pytest
 
 from judge import JudgeError, load_problem
-from judge.grading.cases import run_cases
+from judge.grading.cases import CaseHistory, Cases
 from judge.grading.timing import time_solver
 from judge.problems.expected import every_solution
 from judge.problems.instances import BoardInstance
@@ -32,6 +32,13 @@ class Scripted:
             return Run(Status.TIME_LIMIT, cpu_seconds=call.cpu_seconds, crash=Crash("Too slow."))
         right = [list(rows) for rows in every_solution(BoardInstance(call.arguments[-1]))]
         return Run(Status.RETURNED, self.answer or right, cpu_seconds=seconds)
+
+
+def run_cases(session, task, seed):
+    cases = Cases(session, task, seed, CaseHistory())
+    while cases.waiting:
+        cases.run_next()
+    return cases.results()
 
 
 def timed(solver, reference=None):

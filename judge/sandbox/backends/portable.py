@@ -57,7 +57,9 @@ class _Executor:
     def restart(self) -> None:
         pass
 
-    def execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
+    def execute(
+        self, job: dict[str, Any], cpu_seconds: float, data: bytes, deadline: float
+    ) -> Outcome:
         environment = boot.environment(*_INHERITED) | job["environment"]
         if job["job"] == "call" and self._binary:
             command, greeting = [str(self._binary), job["entry"]], b""
@@ -67,7 +69,7 @@ class _Executor:
                 "jobs", job | {"built": self._built, "cpu_seconds": cpu_seconds}
             )
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as scratch:
-            outcome = _run(command, environment, scratch, greeting + data, cpu_seconds)
+            outcome = _run(command, environment, scratch, greeting + data, cpu_seconds, deadline)
         if job["job"] == "build" and job["commands"]:
             self._binary = self._folder / "solver.exe"
             self._binary.write_bytes(outcome.records)
@@ -101,7 +103,12 @@ class _Reader(threading.Thread):
 
 
 def _run(
-    command: list[str], environment: dict[str, str], cwd: str, data: bytes, cpu_seconds: float
+    command: list[str],
+    environment: dict[str, str],
+    cwd: str,
+    data: bytes,
+    cpu_seconds: float,
+    deadline: float,
 ) -> Outcome:
     pipe = subprocess.PIPE
     try:
@@ -115,12 +122,13 @@ def _run(
     printed = _Reader(process.stderr, limits.PRINTED_BYTES, _PRINTED_KEPT)
     threading.Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
     # A runner times itself. This is for one that is too stuck to do so.
-    deadline = time.monotonic() + limits.unsupervised_seconds(cpu_seconds) + 2
+    stuck_at = time.monotonic() + limits.unsupervised_seconds(cpu_seconds) + 2
     limit = ""
     try:
         while not limit and records.is_alive() and process.poll() is None:
             records.join(0.05)
-            limit = "printed" if printed.flooded else "cpu" if time.monotonic() > deadline else ""
+            limit = "printed" if printed.flooded else "cpu" if time.monotonic() > stuck_at else ""
+            limit = limit or ("starved" if time.monotonic() > deadline else "")
         with suppress(subprocess.TimeoutExpired):
             process.wait(0 if limit or records.flooded else 2)
     finally:

@@ -55,13 +55,20 @@ class Child:
             os.close(self._open.pop())
 
     def run(
-        self, cpu_seconds: float, data: memoryview | None, records: Buffer, printed: Buffer
-    ) -> tuple[str, int, float, int]:
+        self,
+        cpu_seconds: float,
+        wall_seconds: float,
+        data: memoryview | None,
+        records: Buffer,
+        printed: Buffer,
+    ) -> tuple[str, int, float, int, float, float]:
         """A call has `data`, which it gets only once it has loaded; its time runs from then.
 
-        Returns the limit that it passed, its exit code, its CPU seconds and its peak bytes.
+        Returns the limit that it passed, its exit code, its CPU seconds, its peak bytes, and the
+        seconds that it spent loading and, after that, asleep.
         """
         meter = self._meter
+        meter.deadline = time.monotonic() + wall_seconds
         meter.allow(cpu_seconds if data is None else limits.IMPORT_CPU_SECONDS)
         try:
             limit = self._follow(cpu_seconds, data, records, printed)
@@ -73,7 +80,8 @@ class Child:
         printed.drain(self._printed)
         self._close()
         limit = limit or final_limit or _flooded(records, printed)
-        return limit, meter.exit_code, meter.cpu_seconds, meter.peak_bytes
+        usage = meter.cpu_seconds, meter.peak_bytes, meter.loading_seconds, meter.asleep_seconds
+        return limit, meter.exit_code, *usage
 
     def _follow(
         self, cpu_seconds: float, data: memoryview | None, records: Buffer, printed: Buffer

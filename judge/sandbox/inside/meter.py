@@ -21,16 +21,21 @@ class Meter:
         self.peak_bytes = 0
         self.cpu_seconds = 0.0
         self.exit_code = 0
+        self.loading_seconds = 0.0
+        self.asleep_seconds = 0.0
+        self.deadline = float("inf")
         self.allow(limits.IMPORT_CPU_SECONDS)
 
     def restart(self, cpu_seconds: float) -> None:
         """Count CPU time from now on."""
-        self.allow(cpu_seconds, _cpu_seconds(self._leader))
+        spent = _cpu_seconds(self._leader)
+        self.loading_seconds = spent + self.asleep_seconds
+        self.allow(cpu_seconds, spent)
 
     def allow(self, cpu_seconds: float, spent_before: float = 0.0) -> None:
         self._cpu_limit = cpu_seconds
         self._spent_before = spent_before
-        self._asleep_seconds = 0.0
+        self.asleep_seconds = 0.0
         self._started = self._looked = time.monotonic()
 
     def seconds_to_next_look(self) -> float:
@@ -61,14 +66,14 @@ class Meter:
         now = time.monotonic()
         if b"R" not in states:
             weight = 0.1 if b"D" in states else 1
-            self._asleep_seconds += weight * min(now - self._looked, 5 * LOOK_SECONDS)
+            self.asleep_seconds += weight * min(now - self._looked, 5 * LOOK_SECONDS)
         self._looked = now
 
         if len(processes) >= limits.PROCESSES // 2:
             return "processes"
-        if self._asleep_seconds > limits.asleep_seconds(self._cpu_limit):
+        if self.asleep_seconds > limits.asleep_seconds(self._cpu_limit):
             return "asleep"
-        if now - self._started > limits.starved_seconds(self._cpu_limit):
+        if now > min(self.deadline, self._started + limits.starved_seconds(self._cpu_limit)):
             return "starved"
         return self._passed(cpu_seconds - self._spent_before)
 

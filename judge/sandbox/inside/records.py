@@ -5,11 +5,13 @@ from __future__ import annotations
 from _json import encode_basestring_ascii, make_encoder
 from os import write
 
-REQUEST = "!IId"
-"""The header of a request: the lengths of the job and of the input, and the CPU limit."""
-REPLY = "!II12pidQQ"
+REQUEST = "!IIdd"
+"""The header of a request: the lengths of the job and of the input, the CPU limit and the limit on
+the clock."""
+REPLY = "!II12pidQddQ"
 """The header of a reply: the lengths of the records and of what was printed, the limit that was
-passed, the exit code, CPU seconds, peak bytes and the count of printed bytes."""
+passed, the exit code, CPU seconds, peak bytes, seconds of loading, seconds asleep and the count of
+printed bytes."""
 
 READY = b"ready\n"
 LOADED = b"\0loaded\0"

@@ -36,29 +36,31 @@ class _Supervisor:
         self._early: Child | None = None
 
     def serve(self) -> None:
-        self._reply("", 0, 0.0, 0)
+        self._reply("", 0, 0.0, 0, 0.0, 0.0)
         previous = None
         try:
             while True:
-                job_size, self._input.used, cpu_seconds = struct.unpack(
+                job_size, self._input.used, cpu_seconds, wall_seconds = struct.unpack(
                     REQUEST, _receive(bytearray(struct.calcsize(REQUEST)))
                 )
                 job = marshal.loads(_receive(bytearray(job_size)))
                 _receive(self._input.content())
                 if job != previous:
                     self._discard_early()
-                self._serve(job, cpu_seconds)
+                self._serve(job, cpu_seconds, wall_seconds)
                 previous = job
         finally:
             self._discard_early()
 
-    def _serve(self, job: dict[str, Any], cpu_seconds: float) -> None:
+    def _serve(self, job: dict[str, Any], cpu_seconds: float, wall_seconds: float) -> None:
         child, self._early = self._early or self._start(job), None
         is_call = job["job"] == "call"
         self._records.clear()
         self._printed.clear()
         data = self._input.content() if is_call else None
-        limit, exit_code, *usage = child.run(cpu_seconds, data, self._records, self._printed)
+        limit, exit_code, *usage = child.run(
+            cpu_seconds, wall_seconds, data, self._records, self._printed
+        )
         if not is_call:
             if not exit_code and not limit:
                 self._built = jobs.keep(job, bytes(self._records.content()))

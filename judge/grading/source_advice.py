@@ -5,10 +5,13 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from judge.audit.findings import Advice, RuleFinding
-from judge.core.terms import Rule, RuleVerdict
-from judge.grading.result import Source
+from judge.core.messages import Message
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
+from judge.grading.result import Source, TaskResult
+from judge.grading.scoring import speed_share
 
 _Definition = ast.FunctionDef | ast.ClassDef | ast.Assign
 _NAMED_AFTER = {
@@ -20,8 +23,27 @@ _NAMED_AFTER = {
 }
 
 
-class Habits:
-    """Who refers to whom, by name alone: enough to tell what an entry can never reach."""
+def with_source_advice(tasks: Sequence[TaskResult], graph: "CallGraph") -> list[TaskResult]:
+    """The tasks, each with the advice that could explain points which it lost."""
+    entries = [task.entry for task in tasks]
+    advised = []
+    for task in tasks:
+        advice = [*task.advice, *graph.uncalled_helpers(task.entry, task.rules, entries)]
+        if _was_too_slow(task):
+            advice += graph.deep_copies(task.entry)
+        advised.append(replace(task, advice=tuple(advice)))
+    return advised
+
+
+def _was_too_slow(task: TaskResult) -> bool:
+    """A search that never answers is more likely stuck than slowed by its copies."""
+    verdicts = {case.verdict for case in task.cases}
+    late = {CaseVerdict.TIME_LIMIT, CaseVerdict.ACCEPTED} <= verdicts
+    return late or bool(task.speed and not task.speed.failed and speed_share(task.speed) < 1)
+
+
+class CallGraph:
+    """Which definition refers to which, by name alone: enough to tell what is never called."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.definitions: dict[str, list[tuple[str, _Definition]]] = defaultdict(list)
@@ -36,14 +58,7 @@ class Habits:
         files = {file for file, _ in self.definitions.get(name, ())}
         return files.pop() if len(files) == 1 else ""
 
-    def advice(
-        self, entry: str, rules: Mapping[Rule, RuleFinding], entries: Iterable[str]
-    ) -> Iterator[Advice]:
-        if entry in self.definitions:
-            yield from self._deep_copies(entry)
-            yield from self._idle_helpers(entry, rules, self._reach(entries) | set(entries))
-
-    def _deep_copies(self, entry: str) -> Iterator[Advice]:
+    def deep_copies(self, entry: str) -> Iterator[Advice]:
         reached = self._reach([entry]) | {entry}
         recursive = {name for name in reached if name in self.refers_to.get(name, ())}
         repeated = self._reach(recursive)
@@ -52,32 +67,35 @@ class Habits:
                 loops = [loop for loop in ast.walk(node) if isinstance(loop, ast.While | ast.For)]
                 for region in [node] if name in repeated else loops:
                     if lines := [line for used, line in _references(region) if used == "deepcopy"]:
-                        yield Advice(
-                            "deepcopy",
-                            "Your search calls deepcopy at each step, which often costs more "
-                            "than all the rest of the step.",
-                            "Note the values that you remove and put them back when you "
-                            "backtrack, or copy only the domains that change.",
-                            file,
-                            min(lines),
+                        message, hint = (
+                            Message("grading.deepcopy"),
+                            Message("grading.deepcopy_hint"),
                         )
+                        yield Advice("deepcopy", message, hint, file, min(lines))
                         return
 
-    def _idle_helpers(
-        self, entry: str, rules: Mapping[Rule, RuleFinding], reached: set[str]
+    def uncalled_helpers(
+        self, entry: str, rules: Mapping[Rule, RuleFinding], entries: Sequence[str]
     ) -> Iterator[Advice]:
+        """Functions named after a violated rule, where no such function is ever called."""
+        if entry not in self.definitions:
+            return
+        reached = self._reach(entries) | set(entries)
+        functions = {
+            name: (file, node)
+            for name, [(file, node), *_] in self.definitions.items()
+            if isinstance(node, ast.FunctionDef) and not name.startswith("test")
+        }
         for rule, pattern in _NAMED_AFTER.items():
-            named = [name for name in self.definitions if pattern.search(name.lower())]
-            idle = [name for name in named if name not in reached]
-            if idle and rule in rules and rules[rule].verdict is RuleVerdict.VIOLATED:
-                file, node = self.definitions[idle[0]][0]
-                yield Advice(
-                    f"idle_{rule}",
-                    f"You define `{idle[0]}`, but `{entry}` never calls it.",
-                    f"{rule.label} is judged by what the search does, not by names: call it.",
-                    file,
-                    node.lineno,
-                )
+            if rule not in rules or rules[rule].verdict is not RuleVerdict.VIOLATED:
+                continue
+            # An entry that is named after a rule is a task's function, and no helper.
+            named = [n for n in functions if pattern.search(n.lower()) and n not in entries]
+            if named and not reached.intersection(named):
+                file, node = functions[named[0]]
+                message = Message("grading.never_called", name=named[0], entry=entry)
+                hint = Message("grading.never_called_hint", rule=rule.label)
+                yield Advice(f"idle_{rule}", message, hint, file, node.lineno)
 
     def _reach(self, starts: Iterable[str]) -> set[str]:
         reached: set[str] = set()

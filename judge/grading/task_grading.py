@@ -1,0 +1,195 @@
+"""The work on one task: its cases, then its probes, then its timing, and the result of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from judge.audit.evidence import Attempt, Probe
+from judge.audit.findings import RuleFinding
+from judge.audit.probes import probes
+from judge.audit.verdicts import audit
+from judge.core.messages import Message
+from judge.core.terms import CaseVerdict, Language, RuleVerdict
+from judge.grading.budget import Budget, ReferenceSession, SolverSession
+from judge.grading.cases import CaseHistory, Cases
+from judge.grading.model import model_program
+from judge.grading.probing import run_probes, stuck_on_smallest
+from judge.grading.result import CaseResult, NotRun, Speed, TaskResult
+from judge.grading.scoring import score_task
+from judge.grading.source_advice import CallGraph
+from judge.grading.timing import time_solver
+from judge.grading.watching import watch_probes
+from judge.problems.instances import Instance
+from judge.problems.model import Problem, Task
+from judge.problems.timed import timed_instances
+from judge.sandbox.protocol import Sandbox, Session
+
+Progress = Callable[[str], None]
+
+# Rows kept in a 32-bit mask overflow unseen on a larger board, and the trace would be blamed.
+_MASK_BITS = 30
+
+
+@dataclass(frozen=True)
+class Grading:
+    """What the tasks of one submission share."""
+
+    problem: Problem
+    language: Language
+    call_graph: CallGraph
+    sandbox: Sandbox
+    session: Session
+    budget: Budget
+    seed: int
+    progress: Progress | None
+    case_history: CaseHistory = field(default_factory=CaseHistory)
+
+
+class TaskGrading:
+    """Done step by step, in the order that `schedule.run_tasks` chooses."""
+
+    def __init__(self, grading: Grading, task: Task) -> None:
+        self._grading, self._task = grading, task
+        self.session = SolverSession(grading.session, grading.budget)
+        self._cases = Cases(self.session, task, grading.seed, grading.case_history)
+        self._attempts: list[Attempt] | None = None
+        """The runs on the probes, once all are made. Fewer could give a wrong verdict."""
+        self._timed_attempts: list[Attempt] = []
+        self._speed: Speed | None = None
+
+    @property
+    def finished(self) -> bool:
+        return not (self._cases.waiting or self._needs_probes or self._needs_timing)
+
+    @property
+    def case_limits_seconds(self) -> float:
+        return len(self._cases.waiting) * self._task.limits.cpu_seconds
+
+    def next_step_seconds(self) -> float:
+        """No probe is likely to cost less than the cheapest case."""
+        if self._cases.waiting or not self._needs_probes or not self._cases.any_answered:
+            return 0.0
+        return self.session.least_call_seconds * len(self._probes)
+
+    def step(self) -> None:
+        if self._cases.waiting:
+            self._announce("cases")
+            self._cases.run_next()
+        elif self._needs_probes:
+            self._announce("probes")
+            self._attempts = self._probe()
+        else:
+            self._announce("timing")
+            self._time()
+
+    def result(self) -> TaskResult:
+        task, cases = self._task, self._cases.results()
+        if self._cases.failed_to_load:
+            return unloaded(task, cases)
+        not_run = self._not_run()
+        if self._attempts is None:
+            finding = RuleFinding(RuleVerdict.UNPROVEN, 0, 0, Message("grading.rule_not_run"))
+            scored = score_task(task, cases, dict.fromkeys(task.requires, finding), None, not_run)
+        else:
+            self._announce("audit")
+            attempts, grading = self._attempts + self._timed_attempts, self._grading
+            findings = audit(task, attempts, grading.seed, grading.call_graph.file_of(task.entry))
+            speed = self._speed and replace(self._speed, doubt=self._speed.doubt or findings.doubt)
+            scored = score_task(task, cases, findings.rules, speed, not_run)
+            scored = replace(
+                scored, watched=self._watched, replay=findings.replay, advice=findings.advice
+            )
+        return replace(scored, interrupted=bool(not_run) and self._grading.budget.interrupted)
+
+    @property
+    def _needs_probes(self) -> bool:
+        wanted = bool(self._task.requires or self._task.speed)
+        return wanted and self._attempts is None and not self._cases.failed_to_load
+
+    @property
+    def _needs_timing(self) -> bool:
+        """Only a solver with no wrong answer is timed."""
+        if not self._task.speed or self._speed or self._cases.any_failed:
+            return False
+        return not any(each.marking and each.marking.mistake for each in self._attempts or ())
+
+    @property
+    def _watched(self) -> bool:
+        return any(attempt.watched for attempt in self._attempts or ())
+
+    @cached_property
+    def _probes(self) -> tuple[Probe, ...]:
+        task, grading = self._task, self._grading
+        chosen = probes(grading.problem.kind, task.goal, task.requires, grading.seed)
+        if grading.language is Language.PYTHON:
+            return chosen
+        return tuple(p for p in chosen if not p.extra or len(p.instance.values) <= _MASK_BITS)
+
+    def _probe(self) -> list[Attempt]:
+        task, cases = self._task, self._cases.results()
+        answered, traced = self._cases.any_answered, any(case.nodes for case in cases)
+        if answered and not traced and self._grading.language is Language.PYTHON:
+            self._announce("watching")
+            timed = self._timed_instances() if task.speed else ()
+            if attempts := watch_probes(self.session, task, self._probes, timed):
+                return attempts
+        timed_out = {case.verdict for case in cases} <= {
+            CaseVerdict.TIME_LIMIT,
+            CaseVerdict.SKIPPED,
+        }
+        if (
+            timed_out
+            and not traced
+            and (stuck := stuck_on_smallest(self.session, task, self._probes))
+        ):
+            return [stuck]
+        return run_probes(
+            self.session, task, self._probes, slow_failures=3 if answered and traced else 1
+        )
+
+    def _time(self) -> None:
+        task, grading = self._task, self._grading
+        reference = ReferenceSession(grading.sandbox.resident(model_program()), grading.budget)
+        bands, instances = task.speed[grading.language], self._timed_instances()
+        self._speed, attempts = time_solver(self.session, reference, task, bands, instances)
+        # A stopped run earns nothing, and how far its trace goes depends on the clock.
+        if not self._watched and not self._speed.stopped:
+            self._timed_attempts = attempts
+
+    def _timed_instances(self) -> tuple[Instance, ...]:
+        return timed_instances(self._grading.problem.kind, self._task.requires, self._grading.seed)
+
+    def _not_run(self) -> NotRun | None:
+        if self.finished:
+            return None
+        message, hint = _why_time_ran_out(self._grading.budget, self._grading.language)
+        rules = self._needs_probes and bool(self._task.requires)
+        return NotRun(tuple(self._cases.waiting), rules, self._needs_timing, message, hint)
+
+    def _announce(self, step: str) -> None:
+        if self._grading.progress:
+            self._grading.progress(Message(f"grading.progress_{step}", task=self._task.name))
+
+
+def unloaded(task: Task, cases: tuple[CaseResult, ...]) -> TaskResult:
+    """Loading sees no input, so its error may be told even where every case is hidden."""
+    message = Message("grading.not_loaded", entry=task.entry, cause=cases[0].message)
+    finding = RuleFinding(RuleVerdict.UNPROVEN, 0, 0, message, cases[0].hint)
+    return score_task(task, cases, dict.fromkeys(task.requires, finding), None)
+
+
+def _why_time_ran_out(budget: Budget, language: Language) -> tuple[Message, Message]:
+    """What happened, and a hint about whatever took most of the time."""
+    if budget.interrupted:
+        return Message("grading.interrupted"), Message("grading.interrupted_hint")
+    usage = budget.usage
+    seconds = {
+        "loading" if language is Language.PYTHON else "compiling": usage.loading_seconds,
+        "asleep": usage.asleep_seconds,
+        "searching": usage.cpu_seconds,
+    }
+    most = max(seconds, key=seconds.__getitem__)
+    return (
+        Message("grading.budget_used", seconds=budget.total_seconds),
+        Message(f"grading.budget_hint_{most}", seconds=seconds[most], calls=usage.calls),
+    )
