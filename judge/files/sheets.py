@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from judge.core.errors import Flaw, ProblemError
-from judge.core.messages import NO_MESSAGE, Message
+from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.files.headings import heading
 from judge.files.text import Decoded, EncodingError, decode
 from judge.files.workbooks import WorkbookError, fill_workbook, is_workbook, read_workbook
@@ -149,7 +149,8 @@ def read_sheet(
     sheet = find_table(data, file, known_headings, encoding)
     wanted = list(required or columns)
     if sheet is None:
-        raise _error(file, None, Message("sheets.no_header", columns=wanted))
+        message = Message("sheets.no_header", columns=wanted)
+        raise _error(file, None, sentences(message, _encoding_hint(data, encoding)))
     header = sheet.header
     positions: dict[str, int] = {}
     for index, cell in enumerate(header.cells):
@@ -206,6 +207,12 @@ def _cell(value: str | float | None) -> str:
 
 def _error(file: str, row: int | None, message: Message) -> ProblemError:
     return ProblemError([Flaw(file, row, message)])
+
+
+def _encoding_hint(data: bytes, encoding: str | None) -> Message:
+    """In the wrong encoding, a heading such as 学号 is not recognised."""
+    used = "" if is_workbook(data) else decode(data, encoding).encoding
+    return NO_MESSAGE if used in ("", "UTF-8") else Message("sheets.wrong_encoding", encoding=used)
 
 
 def _workbook_table(data: bytes, file: str, score: HeaderScore) -> Sheet | None:

@@ -283,3 +283,16 @@ def test_a_workbook_stays_a_workbook():
     saved = openpyxl.load_workbook(io.BytesIO(filled.data))
     assert (book.sheet.suffix, book.max_score, saved["Notes"]["A1"].value) == (".xlsx", 100, "Mine")
     assert list(saved["Grades"].values)[2] == ("One, Student", 11, "A", 87.5, "=D3*2")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Queens (8),Section,ID,Student\n1.00E+02,,,Points Possible\n5,A,11,A",
+        "Student,ID,Section,Queens (8)\nMögliche Punkte,,,100\nA,11,A,5\nTotal,,,5",
+        "Student,ID,Section,Queens (8)\nA,11,A,5\nPoints Possible,,,100",
+    ],
+)
+def test_canvas_gives_its_maximum_in_any_order_and_language(text):
+    book = read_gradebook(text.encode(), "book.csv")
+    assert (book.max_score, [person.system_id for person in book.people]) == (100, ["11"])

@@ -50,6 +50,7 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them():
         (b"PK\x03\x04\x14\x00", "workbook"),
         (b"", "No row names the columns"),
         (b"a,b\nc,d\n", "No row names the columns"),
+        ("学号,姓名\n".encode("gbk"), "read as GBK; if that is wrong"),
         (b"name,section\n", "lacks the column 'email'"),
         (b"name,email,Full name\n", "'name' and 'Full name' both"),
         (b'name,email\na,b\n"c,d\ne,f\n', "roster.csv:3: A quotation mark"),

@@ -12,7 +12,7 @@ from judge.core.messages import Message
 from judge.files.headings import GROUP_HEADINGS, PERSON_COLUMNS, heading
 from judge.files.sheets import Row, Sheet, find_table
 
-_POINTS = re.compile(r"\d+((?P<mark>[.,])\d+)?")
+_POINTS = re.compile(r"\d+((?P<mark>[.,])\d+)?([eE][+-]?\d{1,2})?")
 _PARTICIPANT = re.compile(r"\D+(?P<id>\d+)")
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _CANVAS_TOTAL = re.compile(r"(current|final) (score|points|grade)")
@@ -140,10 +140,17 @@ def _canvas(sheet: Sheet, column: str, titles: Sequence[str]) -> Gradebook:
         if (match := _CANVAS_COLUMN.fullmatch(cell)) and not _CANVAS_TOTAL.search(cell)
     }
     grade = _assignment_column(sheet, assignments, column, titles)
-    maxima = [row for row in sheet.rows if "pointspossible" in map(heading, row.cells[:grade])]
-    rows = [row for row in sheet.rows if row not in maxima]
-    people = _people(header, rows, _positions(header, ["id"])[0])
-    return Gradebook(sheet, Layout.CANVAS, people, grade, maxima[0][grade] if maxima else "")
+    people = _people(header, sheet.rows, _positions(header, ["id"])[0])
+    # "Points Possible", in any language, has no id and stands above the students, unless sorted.
+    students = tuple(person for person in people if person.system_id or person.logins)
+    first = students[0].row.number if students else 0
+    maxima = (
+        row[grade]
+        for row in sheet.rows
+        if cell_number(row[grade]) is not None
+        and (row.number < first or any(folded(cell) == "points possible" for cell in row.cells))
+    )
+    return Gradebook(sheet, Layout.CANVAS, students, grade, next(maxima, ""))
 
 
 def _blackboard_or_brightspace(

@@ -98,7 +98,7 @@ def _entry(sheet: Sheet, row: Row, login: str) -> Entry:
     username = User.normalize_username(row[login].removeprefix("#"))
     if student_id := cell("student id", "id"):
         student_id = unicodedata.normalize("NFKC", student_id).removeprefix("#")
-    name = " ".join(_full_name(row).split()) or None
+    name = " ".join(unicodedata.normalize("NFC", _full_name(row)).split()) or None
     return Entry(row.number, username, name, student_id, cell("section"))
 
 
