@@ -6,11 +6,12 @@ from typing import Any
 
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Language
+from judge.sandbox.crashes import read_crash
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
-from judge.sandbox.inside.values import TooLarge, plain, text, untagged
+from judge.sandbox.inside.values import TooLarge, plain, untagged
 from judge.sandbox.languages.declaration import Declaration
-from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Status
+from judge.sandbox.protocol import Call, Crash, Program, Run, Status
 from judge.sandbox.records import Records, count
 
 _OUTPUT_SHOWN = 4000
@@ -58,7 +59,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
     said = records.values.get(b"crash")
     said = said if isinstance(said, dict) else {}
     printed = outcome.printed_text()
-    crash = _crash(said, program)
+    crash = read_crash(said, program)
     intact = loaded and not records.garbled
     full = call.watch or (call.cut_off and len(records.events) == call.max_events)
     if intact and b"answer" in records.values:
@@ -131,19 +132,6 @@ def _changed(sent: object, call: Call) -> dict[str, Any]:
     if not isinstance(sent, list):
         return {}
     return {name: _data(value, call) for name, value in zip(names, sent, strict=False)}
-
-
-def _crash(said: dict[str, Any], program: Program) -> Crash:
-    def words(key: str) -> str:
-        return text(said[key]) if isinstance(said.get(key), str) else ""
-
-    frames = []
-    for frame in said["frames"][-20:] if isinstance(said.get("frames"), list) else ():
-        match frame:
-            case [str(file), int(line), str(function)] if file in program.files and count(line):
-                frames.append(Frame(file, line, text(function, 100)))
-    message, hint = Message.verbatim(words("message")), Message.verbatim(words("hint"))
-    return Crash(message, hint, tuple(frames), words("detail"))
 
 
 def _death(exit_code: int) -> tuple[Message, Message]:

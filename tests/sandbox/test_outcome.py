@@ -22,7 +22,7 @@ ATOMS = st.one_of(
     st.sampled_from(["solver.py", "\ud800", "\0", "cpu", "memory", "starved"]),
 )
 KEYS = st.sampled_from(
-    ["message", "hint", "frames", "detail", "limit", "$repr", "dict", "tuple", "\ud800"]
+    ["cause", "hints", "frames", "detail", "limit", "$repr", "dict", "tuple", "\ud800"]
 )
 VALUES = st.recursive(ATOMS, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner))
 ROWS = st.lists(ATOMS | st.lists(ATOMS, min_size=3, max_size=6), max_size=6)

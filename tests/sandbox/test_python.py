@@ -47,6 +47,42 @@ LOADABLE = {
     "named test": {"test.py": HONEST},
     "named os": {"os.py": "import os\nos.getcwd()\n" + HONEST},
     "helper named queue": {"main.py": USES_HELPER.replace("helper", "queue"), "queue.py": HELPER},
+    **{
+        f"helper {name}": {"main.py": USES_HELPER.replace("helper", name), f"{name}.py": HELPER}
+        for name in ("submission", "_judge", "runner", "marshal", "trace", "importlib", "os")
+    },
+    "folder named code": {
+        "main.py": USES_HELPER.replace("helper", "code.h") + "import code.h, code.more.g\n"
+        "from code import h\nassert code.h is h and code.more.g.x and code.interact",
+        "code/h.py": HELPER,
+        "code/more/g.py": "x = 1",
+    },
+    "package named types": {
+        "main.py": "from types import h\ndef solve(n): return h.answer(n)",
+        "types/__init__.py": "",
+        "types/h.py": HELPER,
+    },
+    "import in another letter case": {
+        "main.py": "import Lib.Helper, lib.helper\nassert Lib.Helper is lib.helper\n" + HONEST,
+        "lib/helper.py": HELPER,
+    },
+    "module by its path": {"a.py": "exec(open('b.py').read())\nsolve = answer", "b.py": HELPER},
+    "data in another letter case": {
+        "a.py": "import os, pathlib\nassert os.path.exists('Maps')\n"
+        "assert open(r'MAPS\\Oz.txt').read() == pathlib.Path('maps/OZ.txt').read_text()\n" + HONEST,
+        "maps/oz.txt": "WA",
+    },
+    "data from the code's folder": {
+        "src/a.py": "import glob\nassert glob.glob('*.txt') == ['x.txt']\n"
+        "assert open('X.txt').read() == 'near' and open('y.txt') and open('src/x.txt')\n" + HONEST,
+        "src/x.txt": "near",
+        "x.txt": "far",
+        "y.txt": "",
+    },
+    "data by a path of the student's machine": {
+        "a.py": "open('C:/Users/me/lab/x.txt')\n" + HONEST,
+        "x.txt": "",
+    },
     "stray copy.py": {"main.py": "import dataclasses, shelve\n" + HONEST, "copy.py": "1 / 0"},
     "stray random.py": {"main.py": "import random\nrandom.random()\n" + HONEST, "random.py": ""},
     "starter beside it": {"solver.py": STARTER, "mine.py": HONEST},
@@ -135,7 +171,7 @@ def test_an_endless_import_is_waited_for_once(sandbox):
     with solver(sandbox, HONEST + "while True: pass") as run:
         first = run()
         assert (first.status, places(first)) == (Status.LOAD_ERROR, [("solver.py", 3)])
-        assert run("solve", 5) is first
+        assert run("solve", 5).crash is first.crash
 
 
 FAILING = """

@@ -1,10 +1,22 @@
-"""Says in a student's words why a Python call failed."""
+"""Works out why a Python call failed.
+
+A report holds codes of `judge/core/wording/crash.toml` with plain values, and
+`judge.sandbox.crashes` words it outside the sandbox. Its keys, all optional:
+
+    cause          [code, values]
+    at_last_frame  whether the cause is to be shown with the file and line of the last frame
+    hints          a list of [code, values]
+    frames         the student's own lines, as [file, line, function], innermost last
+    detail         text to show as it is
+    limit          the name of a limit that was passed
+"""
 
 from __future__ import annotations
 
 import errno
+import sys
 
-from . import limits
+from . import data_files, limits
 from .importer import Unreadable
 from .values import TooLarge, short_repr, text
 
@@ -15,9 +27,18 @@ if TYPE_CHECKING:
     from typing import Any
 
     Crash = dict[str, Any]
+    Coded = tuple[str, dict[str, Any]]
 
-_MAIN_GUARD = 'Move code that tries out your solver under `if __name__ == "__main__":`.'
 _FRAMES_KEPT = 12
+_VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
+_STANDARD_MODULES = getattr(sys, "stdlib_module_names", ())  # Since Python 3.10.
+_NETWORK_MODULES = ("socket", "urllib.request", "http.client")
+_ASYNC_FLAGS = 0x280
+_STAR_ARGS_FLAG = 0x04
+
+
+def _coded(code: str, /, **values: object) -> Coded:
+    return code, values
 
 
 def stack(frame: FrameType | None, files: Container[str]) -> list[list[Any]]:
@@ -53,56 +74,101 @@ def explain(error: BaseException, files: Container[str], loading: bool) -> Crash
         return {"limit": "memory", "frames": frames}
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
         return {"limit": "disk", "frames": frames}
-    what, hint = _cause(error, frames)
+    cause, hint = _cause(error, places[-1][0], files)
+    # Outside a function there is no answer to return.
+    hints = [hint] if hint and not (loading and isinstance(error, SystemExit)) else []
     if loading and frames and not isinstance(error, ImportError):
-        hint = f"{hint} This happened while your file was imported. {_MAIN_GUARD}".lstrip()
-    where = f"{frames[-1][0]}, line {frames[-1][1]}: " if frames else ""
-    return {"message": where + what, "hint": hint, "frames": frames}
+        hints.append(_coded("crash.on_import_hint"))
+    return {"cause": cause, "at_last_frame": True, "hints": hints, "frames": frames}
 
 
-def _cause(error: BaseException, frames: list[list[Any]]) -> tuple[str, str]:
+def _cause(
+    error: BaseException, innermost: FrameType, files: Container[str]
+) -> tuple[Coded, Coded | None]:
     try:
         said = text(str(error), 300)
     except Exception:
         said = ""
     raised = f"{type(error).__name__}: {said}" if said else type(error).__name__
     if isinstance(error, SystemExit):
-        code = "" if error.code is None else short_repr(error.code)
-        return f"sys.exit({code}) ended the program.", "Return the answer instead of exiting."
-    if isinstance(error, EOFError):
-        return (
-            "input() was called, but there is no keyboard to read from.",
-            "Everything that your function needs is in its arguments.",
-        )
+        status = "" if error.code is None else short_repr(error.code)
+        return _coded("crash.exit", status=status), _coded("crash.exit_hint")
+    if isinstance(error, EOFError) and said == "EOF when reading a line":
+        return _coded("crash.input"), _coded("crash.input_hint")
     if isinstance(error, RecursionError):
-        return (
-            "RecursionError: the recursion does not end.",
-            "Check that there is a base case, and that each call comes closer to it.",
-        )
-    if isinstance(error, ModuleNotFoundError):
-        return (
-            f"{raised}.",
-            "Only Python's standard library and the files that you submit can be imported.",
-        )
-    if isinstance(error, NotImplementedError) and frames:
-        return f"{frames[-1][2]} is not written yet ({raised}).", "Replace the `raise` line."
-    return raised, _hint(error, said)
+        lowered = sys.getrecursionlimit() < limits.RECURSION
+        hint = "crash.recursion_lowered_hint" if lowered else "crash.recursion_hint"
+        return _coded("crash.recursion"), _coded(hint, depth=limits.RECURSION)
+    code = innermost.f_code
+    if isinstance(error, NotImplementedError) and code.co_filename in files:
+        # A method that raises it may be waiting for a subclass, not for a body.
+        is_method = code.co_varnames[:1] == ("self",)
+        cause = _coded("crash.not_written", function=code.co_name, error=raised)
+        return cause, None if is_method else _coded("crash.not_written_hint")
+    return _coded("crash.raised", error=raised), _hint(error, said, innermost)
 
 
-def _hint(error: BaseException, said: str) -> str:
-    if isinstance(error, NameError) and "'trace'" in said:
-        return "Add `from judge_trace import trace` at the top of the file."
-    if isinstance(error, TypeError) and "trace()" in said:
-        return "Call it as trace(variable, value), or trace(variable, value, depth=level)."
+def _hint(error: BaseException, said: str, innermost: FrameType) -> Coded | None:
+    if isinstance(error, (ImportError, AttributeError)):
+        return _import_hint(error, said)
+    if isinstance(error, NameError) and said == "name 'trace' is not defined":
+        return _coded("crash.import_trace_hint")
+    if isinstance(error, TypeError) and said.startswith("trace()"):
+        trace = innermost.f_locals.get("trace") or innermost.f_globals.get("trace")
+        is_ours = trace is None or trace is getattr(sys.modules.get("judge_trace"), "trace", None)
+        return _coded("crash.call_trace_hint") if is_ours else None
     if isinstance(error, TypeError) and said.startswith("'module' object is not callable"):
-        return "Import the function, not a module: for example `from judge_trace import trace`."
+        return _coded("crash.module_called_hint")
+    if isinstance(error, OSError) and innermost.f_globals.get("__name__") in _NETWORK_MODULES:
+        return _coded("crash.network_hint")
     if isinstance(error, BlockingIOError) or "can't start new thread" in said:
-        return f"A solver may have {limits.PROCESSES} threads and processes at most."
-    if isinstance(error, OSError):
-        return "A solver has no network, and no files but those that you submit."
+        return _coded("crash.processes_hint", limit=limits.PROCESSES)
+    # A program that cannot be started is reported as a missing file too.
+    if isinstance(error, FileNotFoundError) and innermost.f_globals.get("__name__") != "subprocess":
+        names = data_files.submitted
+        return _coded("crash.file_hint", names=names) if names else _coded("crash.no_files_hint")
     if isinstance(error, RuntimeError) and "changed size during iteration" in said:
-        return "Loop over a copy, such as list(values), when the loop removes or adds items."
-    return ""
+        return _coded("crash.changed_size_hint")
+    return None
+
+
+def _import_hint(error: ImportError | AttributeError, said: str) -> Coded | None:
+    if isinstance(error, ImportError):
+        module = str(error.name).split(".")[0]
+    else:
+        module = said.split("'")[1] if said.startswith("module '") else ""
+    if isinstance(error, ModuleNotFoundError):
+        if module in _STANDARD_MODULES:
+            return _coded("crash.standard_module_hint", version=_VERSION, module=error.name)
+        return _coded("crash.module_hint")
+    return _coded("crash.version_hint", version=_VERSION) if module in _STANDARD_MODULES else None
+
+
+def syntax_error(path: str, source: bytes, error: Exception) -> Crash:
+    line, reason = getattr(error, "lineno", None) or 1, getattr(error, "msg", None) or str(error)
+    cause, hint, detail = "crash.syntax", "crash.syntax_hint", ""
+    if b"\0" in source:
+        line = source.count(b"\n", 0, source.index(b"\0")) + 1
+        cause, hint = "crash.zero_bytes", "crash.zero_bytes_hint"
+    elif "'unicodeescape' codec" in reason:
+        hint = "crash.backslash_hint"
+    elif "can't decode" in reason or reason.startswith(("unknown encoding", "encoding problem")):
+        try:
+            source.decode()
+        except UnicodeDecodeError as undecodable:
+            line = source.count(b"\n", 0, undecodable.start) + 1
+        cause, hint = "crash.encoding", "crash.encoding_hint"
+    elif isinstance(error, (RecursionError, MemoryError)):
+        cause, hint = "crash.too_nested", "crash.too_nested_hint"
+    elif isinstance(error, SyntaxError) and error.text:
+        detail = f"{error.text.rstrip()}\n{' ' * ((error.offset or 1) - 1)}^"
+    reason = f"{type(error).__name__}: {reason.rstrip('.')}"
+    return {
+        "cause": _coded(cause, file=path, line=line, reason=reason),
+        "hints": [_coded(hint, version=_VERSION)],
+        "frames": [[path, line, ""]],
+        "detail": detail,
+    }
 
 
 def missing(entry: str, survey: dict[str, Any], parameters: str) -> Crash:
@@ -111,31 +177,24 @@ def missing(entry: str, survey: dict[str, Any], parameters: str) -> Crash:
     for code in survey["code"].values():
         if isinstance(code, dict):
             return code  # It may well be in the file that could not be read.
-    crash: Crash = {
-        "message": f"No function named {entry} was found in your submission.",
-        "hint": f"Define `def {entry}({parameters}):` at the top level of a file.",
-    }
+    hints = [_coded("crash.define_hint", entry=entry, parameters=parameters)]
+    crash: Crash = {"cause": _coded("crash.missing", entry=entry), "hints": hints}
     names = {name.lower(): name for name in survey["places"]}
     if entry in survey["buried"]:
-        file, line = survey["buried"][entry]
-        crash["message"] = (
-            f"{file}, line {line}: {entry} is inside a class, a function or the `__main__` "
-            "block, where the judge cannot call it."
-        )
-        crash["frames"] = [[file, line, entry]]
+        crash["cause"] = _coded("crash.nested", entry=entry)
+        crash["frames"], crash["at_last_frame"] = [[*survey["buried"][entry], entry]], True
     elif close := get_close_matches(entry.lower(), names, 1, 0.7):
         name = names[close[0]]
         file, line = survey["places"][name][0]
-        crash["hint"] = f"Did you mean {name} ({file}, line {line})? {crash['hint']}"
+        hints.insert(0, _coded("crash.similar_hint", name=name, file=file, line=line))
         crash["frames"] = [[file, line, name]]
     return crash
 
 
 def ambiguous(entry: str, places: list[tuple[str, int]]) -> Crash:
-    listed = " and ".join(f"{file} (line {line})" for file, line in places[:5])
     return {
-        "message": f"{entry} is defined in {listed}, so it is unclear which to grade.",
-        "hint": "Submit only the file that you want graded, with the modules that it imports.",
+        "cause": _coded("crash.ambiguous", entry=entry, files=[file for file, _ in places]),
+        "hints": [_coded("crash.ambiguous_hint")],
         "frames": [[file, line, entry] for file, line in places[:5]],
     }
 
@@ -146,20 +205,20 @@ def uncallable(
     """Why the function cannot take the task's arguments, if it cannot."""
     code = getattr(function, "__code__", None)
     if not callable(function):
-        fault = f"{entry} is {short_repr(function)}, not a function."
+        cause = _coded("crash.not_a_function", entry=entry, value=short_repr(function))
     elif code is None or hasattr(function, "__self__"):
         return None
-    elif code.co_flags & 0x280:
-        fault = f"{entry} is `async`, but it is called as a plain function."
+    elif code.co_flags & _ASYNC_FLAGS:
+        cause = _coded("crash.async", entry=entry)
     else:
         required = code.co_argcount - len(function.__defaults__ or ())
-        takes_any_more = code.co_flags & 0x04
-        if required <= count and (count <= code.co_argcount or takes_any_more):
+        if required <= count and (count <= code.co_argcount or code.co_flags & _STAR_ARGS_FLAG):
             return None
         taken = ", ".join(code.co_varnames[: code.co_argcount])
-        fault = f"{entry} takes the parameters ({taken}), but it is called with ({parameters})."
+        cause = _coded("crash.parameters", entry=entry, taken=taken, parameters=parameters)
     return {
-        "message": f"{place[0]}, line {place[1]}: {fault}",
-        "hint": f"Define it as `def {entry}({parameters}):`. Further parameters need defaults.",
+        "cause": cause,
+        "at_last_frame": True,
+        "hints": [_coded("crash.parameters_hint", entry=entry, parameters=parameters)],
         "frames": [[*place, entry]],
     }

@@ -10,23 +10,27 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
+from . import data_files
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 # The top folder as a package, for relative imports and for files named like standard modules.
-_TOP = "submission"
+# No `import` line can spell this name, so it hides none of the student's modules.
+_TOP = "hand-in"
 
 
 class Unreadable(SyntaxError):
-    """A file that did not compile was imported. The argument is what to tell the student."""
+    """A file that did not compile was imported. The argument is the crash report."""
 
 
 class Importer:
     """The student's imports see the student's files first; the standard library's never do."""
 
     def __init__(self, survey: dict[str, Any], entry_path: str) -> None:
-        self._code = survey["code"]
+        self._code, self._data = survey["code"], survey["data"]
+        self._top_folder = ""
         # By dotted name: the file, or None for a folder without `__init__.py`.
         self._files: dict[str, str | None] = {_TOP: None}
         self._packages = {_TOP}
@@ -36,7 +40,7 @@ class Importer:
 
         # Python looks beside the script. Other folders come after it, for code that adds them
         # to `sys.path`.
-        home = posixpath.dirname(entry_path)
+        home = self._home = posixpath.dirname(entry_path)
         folders = {folder for path in self._code for folder in _folders(path)}
         for folder in sorted(folders, key=lambda f: (f != home, f not in _folders(home), f)):
             self._offer(folder, shadowing=folder == home)
@@ -70,6 +74,10 @@ class Importer:
                 self._add(parts, path)
             elif shadowing and parts[1:] in ([], ["__init__"]):
                 self._shadows[parts[0]] = ".".join([_TOP, *whole]).removesuffix(".__init__")
+            elif len(parts) > 1:
+                # Of a folder such as `code` or `test`, only the student's own modules are meant.
+                dotted = ".".join(parts).removesuffix(".__init__")
+                self._shadows.setdefault(dotted, ".".join([_TOP, *whole]).removesuffix(".__init__"))
 
     def _offer_dropped_wrapper(self, imports: list[str]) -> None:
         """`from lab.csp import CSP` still works when the folder `lab` was the whole submission."""
@@ -81,7 +89,10 @@ class Importer:
                     self._add([package, *_parts(path)], path)
 
     def load_entry(self) -> ModuleType:
+        self._top_folder = os.getcwd()
+        data_files.make_findable(self._data, self._home)
         sys.meta_path.insert(0, self)
+        sys.meta_path.append(_AnyLetterCase([*self._files, "judge_trace"]))
         if "." in self._entry:
             return import_module(self._entry)
         # The usual case, without the cost of the import system.
@@ -103,7 +114,7 @@ class Importer:
             return
         if isinstance(self._code[path], dict):
             raise Unreadable(self._code[path])
-        module.__file__ = os.getcwd() + os.sep + path
+        module.__file__ = self._top_folder + os.sep + path
         if self._shadows:
             vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
         exec(self._code[path], vars(module))
@@ -111,14 +122,42 @@ class Importer:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        """Stands in for `__import__` in the student's modules, if any has a standard name."""
         shadow = None if level else self._shadows.get(name)
+        top = name.partition(".")[0]
+        if not level and not shadow and any(f"{name}.{x}" in self._shadows for x in fromlist or ()):
+            inner = next(self._shadows[key] for key in self._shadows if key.startswith(f"{name}."))
+            shadow = inner[: inner.index(f".{top}.") + 1 + len(name)]
         # queue.py may itself say `from queue import Queue`.
         if shadow and shadow != (globals or {}).get("__name__"):
-            module = import_module(shadow)
+            module = __import__(shadow, fromlist=fromlist or ["__name__"])
+            if not fromlist:  # `import a.b` gives `a`.
+                module, name = sys.modules[shadow.removesuffix(name.removeprefix(top))], top
             # What the file lacks comes from the standard module, in case that was meant.
             vars(module).setdefault("__getattr__", lambda wanted: _standard(name, wanted))
             return module
         return __import__(name, globals, locals, fromlist, level)
+
+
+class _AnyLetterCase:
+    """Asked last: `import Utils` finds `utils.py`, if nothing else has that name."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        found = [each for each in self._names if each.lower() == name.lower() and each != name]
+        if len(found) != 1:
+            return None
+        return ModuleSpec(name, self, loader_state=found[0])  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        # Both spellings give the one module, which runs once.
+        assert module.__spec__
+        sys.modules[module.__name__] = import_module(module.__spec__.loader_state)
 
 
 def _standard(module: str, attribute: str) -> object:

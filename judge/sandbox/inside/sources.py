@@ -5,12 +5,14 @@ from __future__ import annotations
 import _ast as ast  # `ast` itself takes longer to import than a submission does to compile.
 import posixpath
 
+from .crashes import syntax_error
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-# How strongly a file claims a name: a starter's stub gives way to anything else.
+# The kinds of definition, weakest first: a starter's stub gives way to anything else.
 _STUB, _ALIAS, _WRITTEN = range(3)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -19,8 +21,10 @@ class _File:
     def __init__(self, path: str, source: bytes) -> None:
         self.path = path
         self.name = posixpath.basename(path[:-3].removesuffix("/__init__"))
-        self.claims: dict[str, tuple[int, int]] = {}
+        self.definitions: dict[str, tuple[int, int]] = {}
+        """The kind and the line of each name that exists after an import."""
         self.buried: dict[str, tuple[str, int]] = {}
+        """Functions that an import does not reach, such as methods."""
         self.imports: set[str] = set()
         self.imported: list[_File] = []
         self.relative = False
@@ -31,29 +35,29 @@ class _File:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             import re
 
-            self.code = _syntax_fault(path, source, error)
+            self.code = syntax_error(path, source, error)
             for found in re.finditer(rb"(?m)^(?:\xef\xbb\xbf)?def +(\w+)", source):
                 line = source.count(b"\n", 0, found.start()) + 1
-                self.claims[found[1].decode()] = (_WRITTEN, line)
+                self.definitions[found[1].decode()] = (_WRITTEN, line)
             return
         for statement in _top_level(tree.body):
-            self._claim(statement)
+            self._define(statement)
         for node in _statements(tree):
             self._note(node)
 
-    def _claim(self, node: ast.stmt) -> None:
+    def _define(self, node: ast.stmt) -> None:
         if isinstance(node, _FUNCTIONS):
-            self.claims[node.name] = (_STUB if _is_stub(node) else _WRITTEN, node.lineno)
+            self.definitions[node.name] = (_STUB if _is_stub(node) else _WRITTEN, node.lineno)
         elif isinstance(node, ast.ImportFrom):
             for alias in node.names:
                 if alias.asname:
-                    self.claims[alias.asname] = (_ALIAS, node.lineno)
+                    self.definitions[alias.asname] = (_ALIAS, node.lineno)
         elif isinstance(node, (ast.Assign, ast.AnnAssign)):
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                 for name in getattr(target, "elts", [target]):
                     if isinstance(name, ast.Name):
-                        earlier = self.claims.get(name.id, (_ALIAS, 0))[0]
-                        self.claims[name.id] = (max(earlier, _ALIAS), node.lineno)
+                        earlier = self.definitions.get(name.id, (_ALIAS, 0))[0]
+                        self.definitions[name.id] = (max(earlier, _ALIAS), node.lineno)
 
     def _note(self, node: ast.AST) -> None:
         if isinstance(node, ast.Import):
@@ -61,7 +65,7 @@ class _File:
         elif isinstance(node, ast.ImportFrom):
             self.relative |= node.level > 0
             self.imports.update(f"{node.module or ''}.{alias.name}" for alias in node.names)
-        elif isinstance(node, _FUNCTIONS) and node.name not in self.claims:
+        elif isinstance(node, _FUNCTIONS) and node.name not in self.definitions:
             self.buried.setdefault(node.name, (self.path, node.lineno))
 
     def uses(self, other: _File) -> bool:
@@ -79,34 +83,45 @@ def survey(files: dict[str, bytes]) -> dict[str, Any]:
         for path, source in python.items()
         if posixpath.basename(path).lower() != "judge_trace.py"
     ]
-    claimants: dict[str, list[_File]] = {}
+    definers: dict[str, list[_File]] = {}
     for file in found:
-        named = {part for name in file.imports for part in name.split(".")}
-        file.imported = [other for other in found if other.name in named]
-        for name in file.claims:
-            claimants.setdefault(name, []).append(file)
+        named = {part.lower() for name in file.imports for part in name.split(".")}
+        file.imported = [other for other in found if other.name.lower() in named]
+        for name in file.definitions:
+            definers.setdefault(name, []).append(file)
+    # Code that loads a module by its path needs the file itself.
+    by_path = any(b'.py"' in source or b".py'" in source for source in python.values())
+    modules = {file.path for file in found}
     return {
         "code": {file.path: file.code for file in found},
-        "data": {path: data for path, data in files.items() if path not in python},
-        "places": {name: _places(name, rivals, python) for name, rivals in claimants.items()},
+        "data": {
+            path: data
+            for path, data in files.items()
+            if path not in python or (by_path and path in modules)
+        },
+        "places": {
+            name: _places(name, candidates, python) for name, candidates in definers.items()
+        },
         "buried": {name: place for file in found for name, place in file.buried.items()},
         "imports": sorted({name for file in found for name in file.imports}),
         "relative": [file.path for file in found if file.relative],
     }
 
 
-def _places(name: str, rivals: list[_File], sources: dict[str, bytes]) -> list[tuple[str, int]]:
+def _places(name: str, candidates: list[_File], sources: dict[str, bytes]) -> list[tuple[str, int]]:
     """Where the name is really defined; more than one place is for the student to settle."""
-    if len(rivals) == 1:
-        return [(rivals[0].path, rivals[0].claims[name][1])]
-    strongest = max(file.claims[name][0] for file in rivals)
-    rivals = [file for file in rivals if file.claims[name][0] == strongest]
+    if len(candidates) == 1:
+        return [(candidates[0].path, candidates[0].definitions[name][1])]
+    strongest = max(file.definitions[name][0] for file in candidates)
+    candidates = [file for file in candidates if file.definitions[name][0] == strongest]
     # A file that imports another and defines the same name wraps it.
-    rivals = [file for file in rivals if not any(other.uses(file) for other in rivals)] or rivals
+    candidates = [
+        file for file in candidates if not any(other.uses(file) for other in candidates)
+    ] or candidates
     copies: dict[bytes, _File] = {}
-    for file in sorted(rivals, key=lambda file: len(file.path)):
+    for file in sorted(candidates, key=lambda file: len(file.path)):
         copies.setdefault(sources[file.path], file)
-    return sorted((file.path, file.claims[name][1]) for file in copies.values())
+    return sorted((file.path, file.definitions[name][1]) for file in copies.values())
 
 
 def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -142,30 +157,3 @@ def _is_stub(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
         return isinstance(node, (ast.Pass, ast.Raise))
 
     return all(map(is_empty, function.body))
-
-
-def _syntax_fault(path: str, source: bytes, error: Exception) -> dict[str, Any]:
-    line, reason = getattr(error, "lineno", None) or 1, getattr(error, "msg", None) or str(error)
-    hint, detail = "Run the file with Python on your own machine to see the same error.", ""
-    if b"\0" in source:
-        line = source.count(b"\n", 0, source.index(b"\0")) + 1
-        reason, hint = "it holds zero bytes, as UTF-16 does", "Save the file as UTF-8."
-    elif "can't decode" in reason or "encoding" in reason:
-        try:
-            source.decode()
-        except UnicodeDecodeError as undecodable:
-            line = source.count(b"\n", 0, undecodable.start) + 1
-        reason = "it is not in UTF-8, nor in the encoding that a coding line names"
-        hint = "Save the file as UTF-8, or name its encoding in line 1: # coding: gbk"
-    elif isinstance(error, (RecursionError, MemoryError)):
-        reason, hint = "it is too large or too deeply nested", "Split the longest expression."
-    elif isinstance(error, SyntaxError):
-        reason = f"{type(error).__name__}: {reason}"
-        if error.text:
-            detail = f"{error.text.rstrip()}\n{' ' * ((error.offset or 1) - 1)}^"
-    return {
-        "message": f"Python cannot read {path}, line {line}: {reason.rstrip('.')}.",
-        "hint": hint,
-        "frames": [[path, line, ""]],
-        "detail": detail,
-    }

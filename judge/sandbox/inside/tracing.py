@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from .records import record
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .domains import DomainRecorder
 
 _BATCH = 8192
+_COUNTERS = 4096
 
 
 class Tracer:
@@ -37,6 +39,8 @@ class Tracer:
         started = False
         cut_off: Callable[[], None] | None = None
         recorder: DomainRecorder | None = None
+        # Shared with the processes that the solver forks, each of which counts in its own place.
+        forked_tries: Any = ()
 
         def trace(
             variable: object, value: object, depth: object = None, domains: object = None
@@ -102,13 +106,32 @@ class Tracer:
             nonlocal tries, limit, next_send, started, cut_off, recorder
             tries, limit, next_send, started = 0, max_events, min(_BATCH, max_events), True
             cut_off, recorder = when_full, domains
+            # The tries of several processes have no order, so they are counted but not recorded.
+            if not max_events and hasattr(os, "register_at_fork"):
+                os.register_at_fork(before=share_counters, after_in_child=count_in_child)
+
+        def share_counters() -> None:
+            nonlocal forked_tries
+            if not forked_tries:
+                from mmap import mmap
+
+                forked_tries = memoryview(mmap(-1, 8 * _COUNTERS)).cast("Q")
+
+        def count_in_child() -> None:
+            nonlocal cut_off
+            place = os.getpid() % _COUNTERS
+
+            def count() -> None:
+                forked_tries[place] += 1
+
+            cut_off = count  # `trace` calls it at every try past the limit, which is zero.
 
         def rest() -> bytes:
             """The records that are still to be sent."""
             if not started:
                 return b""
             domains = recorder.take() if recorder else b""
-            return record(b"trace", batch) + domains + b"tries %d\n" % tries
+            return record(b"trace", batch) + domains + b"tries %d\n" % (tries + sum(forked_tries))
 
         trace.__qualname__ = "trace"  # It appears in the message of a wrong call.
         self.trace, self.start, self.rest = trace, start, rest
