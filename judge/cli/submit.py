@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+from judge.core.messages import Message
+
 
 @click.command("submit")
 @click.argument("assignment", metavar="ASSIGNMENT_URL")
@@ -30,25 +32,29 @@ def command(
 ) -> None:
     """Hand in a file, folder or zip on the course site.
 
+    Every file is sent and kept. A document alone is attached to your last attempt.
+
     ASSIGNMENT_URL is the address of the assignment's page. The personal token, from your Account
     page, is read from JUDGE_TOKEN or asked for. The exit code is that of `judge check`.
     """
     from rich.console import Console
 
     from judge.core.errors import JudgeError
-    from judge.course.api.client import Client, receipt_lines
-    from judge.grading.result import Result
-    from judge.intake.submission import read_submission
-    from judge.reports.terminal import print_result, progress_line
-    from judge.reports.text import points
+    from judge.course.api.answers import is_attachment, receipt_lines, report_lines
+    from judge.course.api.client import Client
+    from judge.course.api.local_files import files_to_send, left_out
+    from judge.reports.terminal import progress_line
 
     client = Client(assignment)
-    files = read_submission(path).files
+    files = files_to_send(path)
+    if skipped := left_out(path, files):
+        click.echo(Message("submit.not_sent", names=skipped), err=True)
     if client.is_unencrypted:
-        click.echo("Warning: with http, the token travels unencrypted.", err=True)
+        click.echo(Message("submit.unencrypted"), err=True)
     try:
-        answer = client.submit(_token(), files, dict(attachments))
+        answer = client.submit(_token(), files, attachments)
         click.echo("\n".join(receipt_lines(answer)), err=as_json)
+        wait = wait and not is_attachment(answer)
         if wait:
             with progress_line(Console(stderr=True)) as progress:
                 answer = client.wait(answer, progress)
@@ -59,22 +65,18 @@ def command(
 
     if as_json:
         click.echo(json.dumps(answer))
-    if answer["state"] == "fault":
-        raise JudgeError("The submission is kept and used no attempt; staff can have it graded.")
+    if answer["state"] == "fault" and not is_attachment(answer):
+        click.echo(Message("submit.judge_fault"), err=True)
+        sys.exit(3)
     if wait:
-        result = Result.from_json(json.dumps(answer["result"]))
         if not as_json:
-            click.echo()
-            # The site has already withheld what this reader may not see.
-            print_result(result, Console(), staff=True)
-            if answer["points"] != result.score:
-                click.echo(f"After the late penalty or an override: {points(answer['points'])}")
-        sys.exit(0 if result.score >= result.max_score else 1)
+            click.echo("\n".join(["", *report_lines(answer)]))
+        sys.exit(0 if answer["result"]["score"] >= answer["result"]["max_score"] else 1)
 
 
 def _token() -> str:
     if token := os.environ.get("JUDGE_TOKEN", "").strip():
         return token
     if not sys.stdin.isatty():
-        raise click.UsageError("Set JUDGE_TOKEN to the token from your Account page.")
+        raise click.UsageError(Message("submit.no_token"))
     return str(click.prompt("Token", hide_input=True, err=True)).strip()

@@ -3,3 +3,5 @@
 MB = 1024 * 1024
 ATTACHMENT_MB = 10
 REQUEST_MB = 32
+API_REQUEST_MB = 44
+"""Room for `REQUEST_MB` of files in Base64."""

@@ -9,7 +9,7 @@ from judge.course.accounts import views as accounts
 from judge.course.api import views as api
 from judge.course.assignments import views as posting
 from judge.course.courses import views as courses
-from judge.course.limits import REQUEST_MB
+from judge.course.limits import API_REQUEST_MB, REQUEST_MB
 from judge.course.people import views as people
 from judge.course.reviewing import class_views as whole_class
 from judge.course.reviewing import views as reviewing
@@ -26,6 +26,7 @@ form = partial(route, methods=("GET", "POST"))
 action = partial(route, methods=("POST",))
 upload_form = partial(form, max_mb=REQUEST_MB)
 upload = partial(action, max_mb=REQUEST_MB)
+api_upload = partial(form, max_mb=API_REQUEST_MB)
 
 C = "courses/<int:course>/"
 P = "people/<int:person>/"
@@ -86,16 +87,19 @@ urlpatterns = [
     route(S + "progress/", submissions.progress, OWNER_OR_STAFF, "progress"),
     route(S + "changes/", submissions.changes, OWNER_OR_STAFF, "changes"),
     route(S + "source.zip", submissions.source_zip, OWNER_OR_STAFF, "source-zip"),
+    route("submitted/<int:file>/", submissions.submitted_file, OWNER_OR_STAFF, "file"),
     route("files/<int:attachment>/", submissions.attachment_file, OWNER_OR_STAFF, "attachment"),
 
     route(A + "review/", reviewing.queue, STAFF, "review"),
     route(S + "next/", reviewing.following, STAFF, "review-next"),
     route(S + "previous/", reviewing.preceding, STAFF, "review-previous"),
     action(S + "rules/", reviewing.override_rules, STAFF, "override-rules"),
+    action(S + "speed/", reviewing.override_speed, STAFF, "override-speed"),
     action(S + "score/", reviewing.override_score, STAFF, "override-score"),
     action(S + "marks/<int:item_id>/", reviewing.mark, STAFF, "mark"),
     action(S + "comments/", reviewing.comment, STAFF, "comment"),
     action(S + "finish/", reviewing.finish, STAFF, "finish"),
+    action(S + "grade-again/", reviewing.grade_again, STAFF, "grade-again"),
     action(S + "retry/", reviewing.retry, STAFF, "retry"),
     action("comments/<int:comment>/delete/", reviewing.delete_comment, OWNER, "comment-delete"),
 
@@ -108,8 +112,9 @@ urlpatterns = [
     action(A + "regrade/<int:regrade_id>/", whole_class.settle_regrade, INSTRUCTOR, "regrade-end"),
 
     route("api/v1/assignments", api.assignments, SIGNED_IN, "api-assignments"),
-    upload_form(f"api/v1/{A}submissions", api.submissions, MEMBER, "api-submissions"),
+    api_upload(f"api/v1/{A}submissions", api.submissions, MEMBER, "api-submissions"),
     route("api/v1/submissions/<int:submission>", api.submission, OWNER_OR_STAFF, "api-submission"),
+    route("api/v1/files/<int:file>", submissions.submitted_file, OWNER_OR_STAFF, "api-file"),
 
     path("", include("judge.course.operations.urls")),
 ]

@@ -2,17 +2,20 @@
 
 import base64
 import json
+from collections import Counter
 from typing import Any
 
 from django.http import JsonResponse
 from django.urls import reverse
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from judge.core.messages import Message
+from judge.course.api.terminal_report import terminal_report
 from judge.course.grades.gradebook import out_of
 from judge.course.grades.standings import Attempt, Standing, Standings, hidden_released, standing
-from judge.course.models import Assignment, Submission
+from judge.course.models import Assignment, Attachment, Submission, SubmittedFile
 from judge.course.queue import jobs
-from judge.course.submissions import intake, results
+from judge.course.submissions import intake, results, uploads
 from judge.course.web.access import Visit
 from judge.course.web.pages import absolute
 from judge.course.web.refusals import Refusal
@@ -25,11 +28,11 @@ class _Strict(BaseModel):
 class _Bytes(_Strict):
     base64: str
 
-    def read(self) -> bytes:
+    def read(self, name: str) -> bytes:
         try:
             return base64.b64decode("".join(self.base64.split()), validate=True)
         except ValueError:
-            raise Refusal("A value under 'base64' is not Base64.") from None
+            raise Refusal(Message("upload.bad_base64", name=uploads.shown_name(name))) from None
 
 
 class _Attachment(_Bytes):
@@ -37,8 +40,19 @@ class _Attachment(_Bytes):
 
 
 class _Body(_Strict):
-    files: dict[str, str | _Bytes] = Field(max_length=1000)
+    files: dict[str, str | _Bytes] = Field(default={}, max_length=1000)
     attachments: dict[str, _Attachment] = Field(default={}, max_length=20)
+
+    def upload(self, request_key: str) -> uploads.Upload:
+        files = {
+            name: data.encode() if isinstance(data, str) else data.read(name)
+            for name, data in self.files.items()
+        }
+        attachments = {
+            item: uploads.File(file.name, file.read(file.name))
+            for item, file in self.attachments.items()
+        }
+        return uploads.Upload(files, attachments, request_key)
 
 
 def assignments(request: Visit) -> JsonResponse:
@@ -68,9 +82,10 @@ def _assignment(request: Visit, assignment: Assignment, own: Standing) -> dict[s
 
 def submissions(request: Visit, assignment: Assignment) -> JsonResponse:
     if request.method == "POST":
-        with intake.logged(request.member, assignment):
-            received = intake.receive(assignment, request.member, _upload(request))
-        return JsonResponse(_detail(request, received), status=201)
+        with intake.logging_refusals(request.member, assignment):
+            receipt = _hand_in(request, assignment)
+        answer = _detail(request, receipt.submission) | {"used_attempt": receipt.used_attempt}
+        return JsonResponse(answer, status=201 if receipt.used_attempt else 200)
     own = standing(assignment, request.member)
     return JsonResponse({"submissions": [_receipt(request, own, each) for each in own.attempts]})
 
@@ -79,22 +94,39 @@ def submission(request: Visit, submission: Submission) -> JsonResponse:
     return JsonResponse(_detail(request, submission))
 
 
-def _upload(request: Visit) -> intake.Upload:
+def _hand_in(request: Visit, assignment: Assignment) -> intake.Receipt:
     try:
         body = _Body.model_validate_json(request.body)
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"][:2])) or "the body"
+        place = uploads.shown_name(".".join(map(str, first["loc"][:2])) or "the body")
         example = '{"files": {"solver.py": "..."}}'
-        raise Refusal(f"In {place[:100]}: {first['msg']}. Send JSON such as {example}.") from None
-    return intake.Upload(
-        {
-            n: data.encode() if isinstance(data, str) else data.read()
-            for n, data in body.files.items()
-        },
-        {item: intake.File(file.name, file.read()) for item, file in body.attachments.items()},
-        request.headers.get("Idempotency-Key", ""),
-    )
+        message = Message("upload.bad_json", place=place, why=first["msg"], example=example)
+        raise Refusal(message) from None
+    names, repeated = _names_in(request.body)
+    with intake.admitting(request.member, names):
+        if repeated:
+            raise Refusal(Message("upload.repeated_key", key=uploads.shown_name(repeated[0])))
+        upload = body.upload(request.headers.get("Idempotency-Key", ""))
+        return intake.hand_in(assignment, request.member, upload)
+
+
+def _names_in(body: bytes) -> tuple[list[str], list[str]]:
+    """The name of every file in the JSON, and the keys that an object has twice.
+
+    Of two files under one key, a JSON parser keeps the last without a word.
+    """
+    names: list[str] = []
+    repeated: list[str] = []
+
+    def visit(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        repeated.extend(key for key, times in Counter(key for key, _ in pairs).items() if times > 1)
+        if any(key == "base64" for key, _ in pairs):
+            names.extend(str(value) for key, value in pairs if key == "name")
+        return dict(pairs)
+
+    files = json.loads(body, object_pairs_hook=visit).get("files", {})
+    return list(dict.fromkeys([*files, *names])), repeated
 
 
 def _receipt(request: Visit, own: Standing, attempt: Attempt) -> dict[str, Any]:
@@ -122,5 +154,33 @@ def _detail(request: Visit, submission: Submission) -> dict[str, Any]:
         "attempts_left": own.attempts_left,
         "place": progress and progress.place,
         "hidden_released": request.member.is_staff or hidden_released(submission.assignment),
+        "files": [_file(request, each) for each in submission.files.all()],
+        "attachments": _latest_attachments(submission),
         "result": result and json.loads(result.to_json()),
+        "report": result and terminal_report(result),
+    }
+
+
+def _file(request: Visit, file: SubmittedFile) -> dict[str, Any]:
+    return {
+        "name": file.name,
+        "size_bytes": file.size_bytes,
+        "sha256": file.sha256,
+        "received_at": file.received_at,
+        "url": absolute(request, reverse("api-file", args=[file.pk])),
+    }
+
+
+def _latest_attachments(submission: Submission) -> dict[str, Any]:
+    """An attachment belongs to the student, whichever attempt it came with."""
+    found = Attachment.objects.filter(
+        item__assignment=submission.assignment_id, submission__student=submission.student_id
+    )
+    return {
+        each.item.name: {
+            "name": each.name,
+            "size_bytes": each.size_bytes,
+            "received_at": each.received_at,
+        }
+        for each in found.select_related("item").order_by("id")
     }

@@ -55,7 +55,7 @@ class Gradebook:
         counted, version = standing.counted, assignment.version
         notes = {
             "an attempt has no result yet": standing.pending,
-            "an unproven verdict": counted and counted.unsettled,
+            "a decision by staff": standing.undecided,
             "a review request": any(each.id in self._asked for each in standing.attempts),
             "graded out of another total": (
                 counted and version and counted.max_score not in (None, version.max_score)

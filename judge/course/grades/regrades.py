@@ -7,6 +7,7 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.courses import log
 from judge.course.grades.standings import Standing, class_standings
 from judge.course.models import (
@@ -16,12 +17,14 @@ from judge.course.models import (
     LogEntry,
     Member,
     Regrade,
+    RuleOverride,
+    SpeedOverride,
     Submission,
 )
 from judge.course.queue import jobs
+from judge.course.reviewing.reviews import shown_score
 from judge.course.submissions import results, storage
 from judge.course.web.refusals import Refusal
-from judge.reports.text import count, points
 from judge.sandbox.protocol import Sandbox
 
 JOB = "regrade"
@@ -44,10 +47,10 @@ class Change:
 def start(actor: Member, assignment: Assignment, submissions: QuerySet[Submission]) -> None:
     assignment = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
     if Regrade.objects.filter(assignment=assignment).exists():
-        raise Refusal("A regrade is already open. Apply or cancel it first.", status=409)
+        raise Refusal(Message("reviewing.regrade_is_open"), status=409)
     ids = list(submissions.order_by("-number", "id").values_list("id", flat=True))
     if not ids or assignment.version is None:
-        raise Refusal("There is nothing to regrade.", status=409)
+        raise Refusal(Message("reviewing.nothing_to_regrade"), status=409)
     regrade = Regrade.objects.create(assignment=assignment, version=assignment.version)
     gradings = Grading.objects.bulk_create(
         Grading(submission_id=each, version=assignment.version, regrade=regrade) for each in ids
@@ -60,11 +63,18 @@ def start(actor: Member, assignment: Assignment, submissions: QuerySet[Submissio
         scope=str(assignment.course_id),
         background=len(ids) > 1,
     )
-    log.assignment(actor, assignment, f"Started a regrade of {count(len(ids), 'submission')}.")
+    log.assignment(actor, assignment, Message("reviewing.regrade_started", count=len(ids)))
 
 
 def _graded(regrade: Regrade) -> QuerySet[Grading]:
     return regrade.gradings.exclude(result=None)
+
+
+def _overridden(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    return submissions.filter(
+        Q(pk__in=RuleOverride.objects.values("submission"))
+        | Q(pk__in=SpeedOverride.objects.values("submission"))
+    )
 
 
 def _new_scores(regrade: Regrade) -> dict[int, float | None]:
@@ -72,9 +82,9 @@ def _new_scores(regrade: Regrade) -> dict[int, float | None]:
     scores = dict(_graded(regrade).values_list("submission", "score"))
     overridden = (
         _graded(regrade)
-        .filter(submission__in=Submission.objects.exclude(overrides=None))
+        .filter(submission__in=_overridden(Submission.objects.all()))
         .select_related("submission", "result")
-        .prefetch_related("submission__overrides")
+        .prefetch_related("submission__overrides", "submission__speed_overrides")
     )
     for grading in overridden.iterator(chunk_size=2000):
         assert grading.result is not None
@@ -96,7 +106,7 @@ def changes(regrade: Regrade) -> list[Change]:
 def _locked(regrade: Regrade) -> Regrade:
     found = Regrade.objects.select_for_update(no_key=True).filter(pk=regrade.pk).first()
     if found is None:
-        raise Refusal("This regrade has already been applied or cancelled.", status=409)
+        raise Refusal(Message("reviewing.regrade_is_over"), status=409)
     return found
 
 
@@ -105,7 +115,7 @@ def apply(actor: Member, regrade: Regrade, reason: str) -> None:
     """A submission that the judge failed on keeps the result that it had."""
     regrade = _locked(regrade)
     if regrade.gradings.filter(finished_at=None).exists():
-        raise Refusal("The regrade has not finished yet.", status=409)
+        raise Refusal(Message("reviewing.regrade_is_running"), status=409)
     jobs.cancel(JOB, regrade.gradings.values_list("id", flat=True))
     submissions = Submission.objects.filter(pk__in=_graded(regrade).values("submission"))
     # A first grading that is still under way must not land on top of this one.
@@ -113,8 +123,15 @@ def apply(actor: Member, regrade: Regrade, reason: str) -> None:
     jobs.cancel(results.JOB, list(ungraded.values_list("id", flat=True)))
     before = list(submissions.select_for_update(no_key=True).values_list("id", "student", "score"))
 
+    # A review was of the old result. It does not answer a question that the new one raises.
     differing = _graded(regrade).filter(
-        Q(submission__grading=None) | ~Q(verdicts=F("submission__grading__verdicts"))
+        Q(submission__grading=None)
+        | ~Q(verdicts=F("submission__grading__verdicts"))
+        | ~Q(review_kinds="")
+        & ~Q(
+            review_kinds=F("submission__grading__review_kinds"),
+            score=F("submission__grading__score"),
+        )
     )
     submissions.filter(pk__in=differing.values("submission")).update(reviewed=False)
     new = _graded(regrade).filter(submission=OuterRef("pk"))
@@ -125,7 +142,7 @@ def apply(actor: Member, regrade: Regrade, reason: str) -> None:
         state=Submission.State.GRADED,
         fault="",
     )
-    for submission in submissions.exclude(overrides=None).iterator():
+    for submission in _overridden(submissions).iterator():
         results.rescore(submission)
 
     after = dict(submissions.values_list("id", "score"))
@@ -137,14 +154,18 @@ def apply(actor: Member, regrade: Regrade, reason: str) -> None:
             assignment_id=regrade.assignment_id,
             student_id=student,
             submission_id=key,
-            what=f"Regraded with version {regrade.version.number}. "
-            f"Score {'none' if old is None else points(old)} → {points(after[key] or 0)}.",
+            what=Message(
+                "reviewing.regraded",
+                version=regrade.version.number,
+                before=shown_score(old),
+                after=shown_score(after[key]),
+            ),
             reason=reason,
         )
         for key, student, old in before
         if old != after[key]
     )
-    what = f"Applied a regrade: {len(entries)} of {count(len(before), 'score')} changed."
+    what = Message("reviewing.regrade_applied", changed=len(entries), count=len(before))
     log.assignment(actor, regrade.assignment, what, reason)
     _graded(regrade).update(regrade=None)
     regrade.delete()
@@ -155,7 +176,7 @@ def cancel(actor: Member, regrade: Regrade) -> None:
     regrade = _locked(regrade)
     jobs.cancel(JOB, regrade.gradings.values_list("id", flat=True))
     blobs = list(_graded(regrade).values_list("result", flat=True))
-    log.assignment(actor, regrade.assignment, "Cancelled the regrade.")
+    log.assignment(actor, regrade.assignment, Message("reviewing.regrade_cancelled"))
     regrade.delete()
     Blob.objects.filter(pk__in=blobs).only("pk").delete()
 

@@ -7,7 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from judge.course.models import Assignment, Extension, Mark, Member, Submission
 _DAY = timedelta(hours=24)
 _COLUMNS = (
     "id", "number", "received_at", "state", "score", "max_score",
-    "score_override", "refunded", "needs_review", "reviewed",
+    "score_override", "refunded", "review_kinds", "points_in_doubt", "reviewed",
 )  # fmt: skip
 
 
@@ -32,6 +32,7 @@ class Terms:
     attempt_limit: int | None
     late_percent_per_day: int
     extended: bool
+    zone: tzinfo
 
     @classmethod
     def of(cls, assignment: Assignment, extension: Extension | None) -> "Terms":
@@ -42,13 +43,23 @@ class Terms:
         if extension and limit is not None:
             limit += extension.extra_attempts
         closes_at = max(due_at, assignment.closes_at.astimezone(UTC))
-        return cls(due_at, closes_at, limit, assignment.late_percent_per_day, bool(extension))
+        percent, zone = assignment.late_percent_per_day, assignment.course.zone
+        return cls(due_at, closes_at, limit, percent, bool(extension), zone)
 
     def days_late(self, received_at: datetime) -> int:
-        """Each started period of 24 hours is a day."""
+        """Each started day counts. Across a clock change, a day ends after 24 hours or at the
+        local time of the deadline, whichever is later."""
         if received_at <= self.due_at:
             return 0
-        return math.ceil((received_at - self.due_at) / _DAY)
+        days = math.ceil((received_at - self.due_at) / _DAY)
+        if days > 1 and received_at <= self._same_local_time(days - 1):
+            return days - 1
+        return days
+
+    def _same_local_time(self, days_later: int) -> datetime:
+        """If the clocks show that time twice, the second."""
+        local = self.due_at.astimezone(self.zone) + days_later * _DAY
+        return local.replace(fold=1).astimezone(UTC)
 
     def penalty_percent(self, received_at: datetime) -> int:
         return min(100, self.days_late(received_at) * self.late_percent_per_day)
@@ -66,7 +77,8 @@ class Attempt(NamedTuple):
     max_score: float | None
     score_override: float | None
     refunded: bool
-    needs_review: bool
+    review_kinds: str
+    points_in_doubt: float
     reviewed: bool
 
     @property
@@ -93,9 +105,16 @@ class Attempt(NamedTuple):
         return round(self.score * (100 - self.penalty_percent) / 100, 2)
 
     @property
-    def unsettled(self) -> bool:
-        """It has an `unproven` verdict that no person has looked at."""
-        return self.needs_review and not self.reviewed and self.score_override is None
+    def needs_decision(self) -> bool:
+        """Its result needs a person, and nobody has reviewed it or set its score."""
+        return bool(self.review_kinds) and not self.reviewed and self.score_override is None
+
+    @property
+    def best_possible_points(self) -> float:
+        """What it would be worth if staff decided every open question for the student."""
+        if not self.needs_decision or self.score is None:
+            return self.points or 0
+        return round((self.score + self.points_in_doubt) * (100 - self.penalty_percent) / 100, 2)
 
 
 @dataclass(frozen=True)
@@ -118,6 +137,24 @@ class Standing:
             return next(iter(newest_first), None)
         return max(newest_first, key=lambda each: each.points or 0, default=None)
 
+    @cached_property
+    def undecided(self) -> list[Attempt]:
+        """The attempts on which a person's decision can change the grade.
+
+        Besides the one that counts, that is the most promising of those that could overtake it.
+        Once that is decided, the next takes its place.
+        """
+        counted = self.counted
+        waiting = [each for each in reversed(self.attempts) if each.needs_decision]
+        if counted is None or not waiting:
+            return []
+        found = [counted] if counted.needs_decision else []
+        if self.counts == Assignment.Counts.BEST:
+            rival = max(waiting, key=lambda each: each.best_possible_points)
+            if rival.best_possible_points > counted.best_possible_points:
+                found.append(rival)
+        return found
+
     @property
     def total(self) -> float | None:
         points = self.counted.points if self.counted else None
@@ -128,8 +165,8 @@ class Standing:
     @property
     def pending(self) -> bool:
         """An attempt that has no result yet could change the grade."""
-        settled = self.counted.number if self.counted and self.counts == "last" else 0
-        return any(not each.has_points and each.number > settled for each in self.attempts)
+        final = self.counted.number if self.counted and self.counts == "last" else 0
+        return any(not each.has_points and each.number > final for each in self.attempts)
 
     @property
     def attempts_left(self) -> int | None:
@@ -142,7 +179,7 @@ class Standing:
 
 
 class Standings:
-    """Those of some assignments, for everyone or for some members, read in three queries."""
+    """The standings in some assignments, of everyone or of some members, read in three queries."""
 
     def __init__(
         self, assignments: Iterable[Assignment], members: Sequence[Member] | None = None

@@ -17,11 +17,13 @@ from judge.course.models.reviews import (
     Mark,
     ReviewRequest,
     RuleOverride,
+    SpeedOverride,
 )
-from judge.course.models.submissions import Attachment, Grading, Submission
+from judge.course.models.submissions import Attachment, Grading, Submission, SubmittedFile
 
 __all__ = [
     "Assignment", "Attachment", "Blob", "Comment", "CopyFlag", "CopyScan", "Course", "Extension",
     "Grading", "Link", "LogEntry", "Mark", "MarkedItem", "Member", "ProblemVersion", "Regrade",
-    "ReviewRequest", "Role", "RuleOverride", "Strike", "Submission", "Token", "User",
+    "ReviewRequest", "Role", "RuleOverride", "SpeedOverride", "Strike", "Submission",
+    "SubmittedFile", "Token", "User",
 ]  # fmt: skip

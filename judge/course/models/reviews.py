@@ -21,6 +21,20 @@ class RuleOverride(models.Model):
         )
 
 
+class SpeedOverride(models.Model):
+    """A person's decision on whether the measured time of a task counts."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="speed_overrides")
+    task = models.TextField()
+    counts = models.BooleanField()
+    reason = models.CharField(max_length=500)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["submission", "task"], name="one_speed_override"),
+        )
+
+
 class Mark(models.Model):
     """It belongs to the student, so that another attempt does not lose it."""
 

@@ -13,7 +13,10 @@ class Outcome(models.Model):
 
     score = models.FloatField(null=True)
     max_score = models.FloatField(null=True)
-    needs_review = models.BooleanField(default=False)
+    review_kinds = models.TextField(blank=True)
+    """Why it needs a person: each `ReviewKind` that occurs, between spaces."""
+    points_in_doubt = models.FloatField(default=0)
+    """The most that a person's decisions on those could add to the score."""
     verdicts = models.TextField(blank=True)
     """Each `rule:verdict` that occurs, between spaces, for filters."""
     findings = models.JSONField(default=list)
@@ -24,7 +27,7 @@ class Outcome(models.Model):
 
 
 class Submission(Outcome):
-    """Its outcome is that of `grading` with the rule overrides applied."""
+    """Its outcome is that of `grading` with the overrides of rules and speed applied."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -40,6 +43,9 @@ class Submission(Outcome):
     """Chosen by the sender, so that a request sent twice is one attempt."""
     language = models.CharField(max_length=16)
     archive = models.ForeignKey(Blob, models.PROTECT, related_name="+")
+    """The program that is graded, as a zip. `files` has what was handed in."""
+    intake_notes = models.TextField(blank=True)
+    """What the intake noted or could not read, as JSON, for the result of each grading."""
     version = models.ForeignKey(ProblemVersion, models.PROTECT, related_name="+")
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     grading = models.ForeignKey("Grading", models.SET_NULL, null=True, related_name="+")
@@ -71,7 +77,23 @@ class Grading(Outcome):
     finished_at = models.DateTimeField(null=True)
 
 
+class SubmittedFile(models.Model):
+    """One file exactly as it came. Submissions received by 0.1.0 have none."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="files")
+    name = models.TextField()
+    size_bytes = models.PositiveIntegerField()
+    sha256 = models.CharField(max_length=64)
+    content = models.ForeignKey(Blob, models.PROTECT, related_name="+")
+    received_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ("id",)
+
+
 class Attachment(models.Model):
+    """A student's file for a hand-marked item. It may have come inside a submitted archive."""
+
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="attachments")
     item = models.ForeignKey(MarkedItem, models.PROTECT, related_name="attachments")
     name = models.CharField(max_length=255)

@@ -5,15 +5,27 @@ from typing import Any
 
 from django import forms
 
+from judge.core.messages import Message
 from judge.core.terms import Rule, RuleVerdict
+from judge.course.grades.overrides import has_time
 from judge.course.models import LogEntry, MarkedItem
 from judge.course.web.fields import Points, StudentFilter, long_text, reason
 from judge.grading.result import Result
+from judge.grading.review import ReviewKind
 
 _SEEN = "The student sees it."
+REASON_LABELS = {
+    ReviewKind.UNREADABLE: "Unreadable file",
+    ReviewKind.INTERRUPTED: "Grading interrupted",
+    ReviewKind.UNPROVEN: "Unproven",
+    ReviewKind.SPEED_WITHHELD: "Speed withheld",
+}
 
 
 class QueueFilter(StudentFilter):
+    reason = forms.ChoiceField(
+        label="Needs", required=False, choices=[("", "Any"), *REASON_LABELS.items()]
+    )
     rule = forms.ChoiceField(
         required=False, choices=[("", "Any"), *((rule.value, rule.label) for rule in Rule)]
     )
@@ -43,12 +55,31 @@ class RuleOverrideForm(forms.Form):
         self.tasks = [task for task in result.tasks if task.rules] if result else []
         self.fields["rules"] = forms.MultipleChoiceField(
             choices=[(f"{rule}:{task.name}", "") for task in self.tasks for rule in task.rules],
-            error_messages={"required": "Tick at least one rule."},
+            error_messages={"required": Message("reviewing.tick_a_rule")},
         )
 
     def chosen(self) -> list[tuple[str, Rule]]:
         pairs = (value.partition(":") for value in self.cleaned_data["rules"])
         return [(task, Rule(rule)) for rule, _, task in pairs]
+
+
+class SpeedOverrideForm(forms.Form):
+    task = forms.Field()
+    decision = forms.ChoiceField(
+        label="The time",
+        choices=[("yes", "Counts"), ("no", "Does not count"), ("judge", "As the judge found")],
+    )
+    reason = reason(help_text=_SEEN)
+
+    def __init__(self, data: Any, result: Result | None, first_task: str = "") -> None:
+        super().__init__(data, auto_id="speed-%s")
+        self.tasks = list(filter(has_time, result.tasks)) if result else []
+        self.fields["task"] = forms.ChoiceField(
+            choices=[(task.name, task.name) for task in self.tasks], initial=first_task
+        )
+
+    def counts(self) -> bool | None:
+        return {"yes": True, "no": False}.get(self.cleaned_data["decision"])
 
 
 class ScoreForm(forms.Form):
@@ -65,7 +96,7 @@ class ScoreForm(forms.Form):
     def clean_score(self) -> float | None:
         score: float | None = self.cleaned_data["score"]
         if score is None and self._current is None:
-            raise forms.ValidationError("Give the points.")
+            raise forms.ValidationError(Message("reviewing.give_points"))
         return score
 
 
@@ -86,7 +117,9 @@ class CommentForm(forms.Form):
     def clean(self) -> None:
         file, line = self.cleaned_data.get("file"), self.cleaned_data.get("line")
         if file and line and line > self._lengths[file]:
-            self.add_error("line", f"The last line of {file} shown here is {self._lengths[file]}.")
+            self.add_error(
+                "line", Message("reviewing.no_such_line", file=file, last=self._lengths[file])
+            )
 
 
 class Ask(forms.Form):

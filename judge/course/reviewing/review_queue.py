@@ -11,7 +11,8 @@ from judge.course.models import Assignment, Member, ReviewRequest, Submission
 class Need(IntEnum):
     REQUEST = 0
     FAULT = 1
-    UNPROVEN = 2
+    DECISION = 2
+    """For one of the reasons in `judge.grading.review`."""
     MARKS = 3
     UNSEEN = 4
     NONE = 5
@@ -29,6 +30,11 @@ class Entry:
     counts: bool
 
     @property
+    def reasons(self) -> list[str]:
+        """The values of `ReviewKind` that still wait for a decision."""
+        return self.attempt.review_kinds.split() if self.attempt.needs_decision else []
+
+    @property
     def position(self) -> tuple[int, int]:
         return self.need.value, self.attempt.id
 
@@ -37,6 +43,7 @@ class Entry:
 class Filters:
     rule: str = ""
     verdict: str = ""
+    reason: str = ""
     section: str = ""
     name: str = ""
     every_attempt: bool = False
@@ -58,10 +65,12 @@ def student_entries(
             need = Need.REQUEST
         elif attempt.state == Submission.State.FAULT and attempt.points is None:
             need = Need.FAULT
+        elif attempt in standing.undecided:
+            need = Need.DECISION
         elif not (counts or every_attempt or (not standing.counted and attempt.points is None)):
             continue
-        elif attempt.unsettled:
-            need = Need.UNPROVEN
+        elif attempt.needs_decision:
+            need = Need.DECISION
         elif counts and (len(standing.marks) < items or standing.outdated):
             need = Need.MARKS
         else:
@@ -80,6 +89,8 @@ def entries(assignment: Assignment, filters: Filters) -> list[Entry]:
             student, standing, asked, items, every_attempt=filters.every_attempt
         )
     ]
+    if filters.reason:
+        found = [entry for entry in found if filters.reason in entry.reasons]
     if filters.rule or filters.verdict:
         wanted = f"{' ' if filters.rule else ''}{filters.rule}:{filters.verdict}"
         matching = assignment.submissions.filter(verdicts__contains=wanted)

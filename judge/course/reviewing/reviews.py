@@ -3,20 +3,29 @@
 from django.db import transaction
 from django.utils import timezone
 
+from judge.core.messages import Message, sentences
 from judge.core.terms import Rule, RuleVerdict
 from judge.course.courses import log
+from judge.course.grades.overrides import has_time
 from judge.course.models import Mark, MarkedItem, Member, ReviewRequest, Submission
 from judge.course.submissions import results
 from judge.course.web.refusals import Refusal
+from judge.grading.review import ReviewKind, review_reasons
 from judge.reports.text import points
+
+_SPEED_DECISIONS = {
+    True: "reviewing.speed_counts",
+    False: "reviewing.speed_does_not_count",
+    None: "reviewing.as_judged",
+}
 
 
 def _locked(submission: Submission) -> Submission:
     return Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
 
 
-def _shown(score: float | None) -> str:
-    return "none" if score is None else points(score)
+def shown_score(score: float | None) -> str:
+    return Message("reviewing.no_score") if score is None else points(score)
 
 
 @transaction.atomic
@@ -33,21 +42,68 @@ def override_rule(
     result = results.full_result(submission)
     findings = {t.name: t.rules for t in result.tasks} if result else {}
     if rule not in findings.get(task, {}):
-        raise Refusal(f"The result has no verdict on {rule.label} in {task}.", status=409)
+        raise Refusal(Message("reviewing.no_such_verdict", rule=rule.label, task=task), status=409)
     submission.overrides.filter(task=task, rule=rule).delete()
     if verdict:
         submission.overrides.create(task=task, rule=rule, verdict=verdict, reason=reason)
     before = submission.score
     results.rescore(submission)
-    change = f"{findings[task][rule].verdict} → {verdict or 'as the judge found'}"
-    what = f"{rule.label} in {task}: {change}. Score {_shown(before)} → {_shown(submission.score)}."
+    what = Message(
+        "reviewing.rule_changed",
+        rule=rule.label,
+        task=task,
+        old=findings[task][rule].verdict,
+        new=verdict or Message("reviewing.as_judged"),
+        before=shown_score(before),
+        after=shown_score(submission.score),
+    )
     log.grade(actor, submission, what, reason)
+
+
+@transaction.atomic
+def override_speed(
+    actor: Member, submission: Submission, task: str, counts: bool | None, reason: str
+) -> None:
+    """Decide whether a task's measured time counts. With None, the judge decides again."""
+    submission = _locked(submission)
+    result = results.full_result(submission)
+    if not result or not any(each.name == task and has_time(each) for each in result.tasks):
+        raise Refusal(Message("reviewing.no_such_time", task=task), status=409)
+    earlier = submission.speed_overrides.filter(task=task)
+    counted, before = earlier.values_list("counts", flat=True).first(), submission.score
+    earlier.delete()
+    if counts is not None:
+        submission.speed_overrides.create(task=task, counts=counts, reason=reason)
+    results.rescore(submission)
+    what = Message(
+        "reviewing.speed_changed",
+        task=task,
+        old=Message(_SPEED_DECISIONS[counted]),
+        new=Message(_SPEED_DECISIONS[counts]),
+        before=shown_score(before),
+        after=shown_score(submission.score),
+    )
+    log.grade(actor, submission, what, reason)
+
+
+@transaction.atomic
+def grade_again(actor: Member, submission: Submission) -> None:
+    """For a grading that the clock ended. Its result stands until the new one replaces it."""
+    submission = _locked(submission)
+    interrupted = ReviewKind.INTERRUPTED in submission.review_kinds.split()
+    if not interrupted or submission.state != Submission.State.GRADED:
+        raise Refusal(Message("reviewing.not_interrupted"), status=409)
+    results.reopen(submission.pk)
+    results.enqueue(submission)
+    what = Message("reviewing.graded_again", score=shown_score(submission.score))
+    log.grade(actor, submission, what, "")
 
 
 @transaction.atomic
 def override_score(actor: Member, submission: Submission, score: float | None, reason: str) -> None:
     submission = _locked(submission)
-    what = f"Score set by staff: {_shown(submission.score_override)} → {_shown(score)}."
+    before, after = shown_score(submission.score_override), shown_score(score)
+    what = Message("reviewing.score_set", before=before, after=after)
     submission.score_override, submission.override_reason = score, reason
     submission.save(update_fields=["score_override", "override_reason"])
     log.grade(actor, submission, what, reason)
@@ -63,27 +119,36 @@ def mark(
     earlier.delete()
     if score is not None:
         Mark.objects.create(item=item, student=student, points=score, reason=reason)
-    log.grade(actor, submission, f"{item.name}: {_shown(before)} → {_shown(score)}.", reason)
+    what = Message(
+        "reviewing.marked", item=item.name, before=shown_score(before), after=shown_score(score)
+    )
+    log.grade(actor, submission, what, reason)
 
 
 @transaction.atomic
 def ask(submission: Submission, message: str) -> None:
     submission = _locked(submission)
     if submission.requests.filter(answered_at=None).exists():
-        raise Refusal("You have already asked; staff will answer here.", status=409)
+        raise Refusal(Message("reviewing.already_asked"), status=409)
     ReviewRequest.objects.create(submission=submission, message=message)
 
 
 @transaction.atomic
 def finish(actor: Member, submission: Submission, answer: str) -> None:
-    """Take it off the review queue."""
+    """Take it off the review queue. Whatever was still open stays as the judge scored it."""
     submission = _locked(submission)
     asked = submission.requests.filter(answered_at=None)
     if asked.exists() and not answer:
-        raise Refusal("The student has asked for a review. Write an answer first.")
+        raise Refusal(Message("reviewing.answer_first"))
     if submission.state != Submission.State.GRADED and submission.score_override is None:
-        raise Refusal("It has no score yet. Retry or regrade it, or set a score.", status=409)
+        raise Refusal(Message("reviewing.no_score_yet"), status=409)
     asked.update(answer=answer, answered_at=timezone.now())
+    what = Message("reviewing.reviewed")
+    is_open = not submission.reviewed and submission.score_override is None
+    if is_open and submission.review_kinds and (result := results.full_result(submission)):
+        reasons = sentences(*(each.message for each in review_reasons(result)[:20]))
+        score = shown_score(submission.score)
+        what = Message("reviewing.reviewed_and_kept", score=score, reasons=reasons)
     submission.reviewed = True
     submission.save(update_fields=["reviewed"])
-    log.grade(actor, submission, "Reviewed.", answer)
+    log.grade(actor, submission, what, answer)

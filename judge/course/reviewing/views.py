@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
+from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import RuleVerdict
 from judge.course.grades.standings import standing
 from judge.course.models import Assignment, Comment, CopyFlag, Submission
@@ -38,13 +39,15 @@ def queue(request: Visit, assignment: Assignment) -> HttpResponse:
         assignment=assignment,
         form=form,
         rows=paged(request, entries),
+        reason_labels=forms.REASON_LABELS,
         urgent=sum(entry.need.is_urgent for entry in entries),
         flagged={each for pair in pairs.values_list("submission", "other") for each in pair},
     )
 
 
 def step(request: Visit, submission: Submission, direction: int) -> HttpResponse:
-    """Go on from where it stood when it was opened (`need`), since settling it moves it down."""
+    """Go to the next or previous entry. A decision moves a submission down the queue, so count from
+    where it stood when its page was opened, which the query's `need` says."""
     _, entries = _entries(request, submission.assignment)
     stated = {str(need.value): need for need in review_queue.Need}.get(request.GET.get("need", ""))
     current = next((each.need for each in entries if each.attempt.id == submission.pk), -1)
@@ -60,7 +63,8 @@ def step(request: Visit, submission: Submission, direction: int) -> HttpResponse
     query = request.GET.copy()
     if not onward:
         query.pop("need", None)
-        messages.info(request, f"That is the {'end' if direction > 0 else 'start'} of the queue.")
+        code = "reviewing.end_of_queue" if direction > 0 else "reviewing.start_of_queue"
+        messages.info(request, Message(code))
         return redirect(reverse("review", args=[submission.assignment_id], query=query))
     query["need"] = str(onward[0].need.value)
     return redirect(reverse("submission", args=[onward[0].attempt.id], query=query))
@@ -78,7 +82,7 @@ def _back(request: Visit, submission: Submission, anchor: str | None = None) -> 
     return redirect(reverse("submission", args=[submission.pk], query=request.GET, fragment=anchor))
 
 
-def _act(
+def _handle_form(
     request: Visit,
     submission: Submission,
     name: str,
@@ -91,14 +95,17 @@ def _act(
     return submissions.show(request, submission, {name: form})
 
 
-def _regraded(request: Visit, submission: Submission) -> HttpResponse:
+def _saved(request: Visit, submission: Submission) -> HttpResponse:
     """Says what the grade is now: lowering one attempt can make another count."""
     now = standing(submission.assignment, submission.student)
-    grade = "" if now.total is None else f" The grade is now {points(now.total)}."
+    grade = NO_MESSAGE
+    if now.total is not None:
+        grade = Message("reviewing.grade_now", grade=points(now.total))
     if now.counted and now.counted.id != submission.pk:
-        messages.warning(request, f"Saved, but attempt {now.counted.number} counts.{grade}")
+        saved = Message("reviewing.saved_but_other_counts", number=now.counted.number)
+        messages.warning(request, sentences(saved, grade))
     else:
-        messages.success(request, f"Saved.{grade}")
+        messages.success(request, sentences(Message("reviewing.saved"), grade))
     return _back(request, submission)
 
 
@@ -109,18 +116,29 @@ def override_rules(request: Visit, submission: Submission) -> HttpResponse:
         verdict = None if data["verdict"] == "judge" else RuleVerdict(data["verdict"])
         for task, rule in form.chosen():
             reviews.override_rule(request.member, submission, task, rule, verdict, data["reason"])
-        return _regraded(request, submission)
+        return _saved(request, submission)
 
-    return _act(request, submission, "rules", form, action)
+    return _handle_form(request, submission, "rules", form, action)
+
+
+def override_speed(request: Visit, submission: Submission) -> HttpResponse:
+    form = forms.SpeedOverrideForm(request.POST, results.full_result(submission))
+
+    def action(data: dict[str, Any]) -> HttpResponse:
+        task, counts = data["task"], form.counts()
+        reviews.override_speed(request.member, submission, task, counts, data["reason"])
+        return _saved(request, submission)
+
+    return _handle_form(request, submission, "speed", form, action)
 
 
 def override_score(request: Visit, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
         reviews.override_score(request.member, submission, data["score"], data["reason"])
-        return _regraded(request, submission)
+        return _saved(request, submission)
 
     form = submissions.score_form(request.POST, submission)
-    return _act(request, submission, "score", form, action)
+    return _handle_form(request, submission, "score", form, action)
 
 
 def mark(request: Visit, submission: Submission, item_id: int) -> HttpResponse:
@@ -128,11 +146,11 @@ def mark(request: Visit, submission: Submission, item_id: int) -> HttpResponse:
 
     def action(data: dict[str, Any]) -> HttpResponse:
         reviews.mark(request.member, submission, item, data["score"], data["reason"])
-        return _regraded(request, submission)
+        return _saved(request, submission)
 
     marks = standing(submission.assignment, submission.student).marks
     form = forms.mark_form(request.POST, item, marks)
-    return _act(request, submission, f"mark{item.pk}", form, action)
+    return _handle_form(request, submission, f"mark{item.pk}", form, action)
 
 
 def comment(request: Visit, submission: Submission) -> HttpResponse:
@@ -143,7 +161,7 @@ def comment(request: Visit, submission: Submission) -> HttpResponse:
 
     source = listings.listings(storage.sources(submission.archive))
     form = submissions.comment_form(request.POST, source)
-    return _act(request, submission, "comment", form, action)
+    return _handle_form(request, submission, "comment", form, action)
 
 
 def delete_comment(request: Visit, comment: Comment) -> HttpResponse:
@@ -156,16 +174,21 @@ def finish(request: Visit, submission: Submission) -> HttpResponse:
         reviews.finish(request.member, submission, data["answer"])
         return redirect(reverse("review-next", args=[submission.pk], query=request.GET))
 
-    return _act(request, submission, "finish", forms.Finish(request.POST), action)
+    return _handle_form(request, submission, "finish", forms.Finish(request.POST), action)
 
 
 def ask(request: Visit, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
         reviews.ask(submission, data["message"])
-        messages.success(request, "Staff will see your request, and answer on this page.")
+        messages.success(request, Message("reviewing.asked"))
         return _back(request, submission)
 
-    return _act(request, submission, "ask", forms.Ask(request.POST), action)
+    return _handle_form(request, submission, "ask", forms.Ask(request.POST), action)
+
+
+def grade_again(request: Visit, submission: Submission) -> HttpResponse:
+    reviews.grade_again(request.member, submission)
+    return _back(request, submission)
 
 
 def retry(request: Visit, submission: Submission) -> HttpResponse:

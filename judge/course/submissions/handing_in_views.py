@@ -1,6 +1,8 @@
 """An assignment as a student meets it: the statement, the starter, and the form."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -8,10 +10,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.assignments import versions
 from judge.course.grades.standings import hidden_released, standing
 from judge.course.models import Assignment, Submission
-from judge.course.submissions import intake
+from judge.course.submissions import intake, uploads
+from judge.course.submissions.uploads import File, Upload
 from judge.course.web.access import Visit
 from judge.course.web.pages import absolute, download, page
 from judge.course.web.refusals import Refusal
@@ -39,7 +43,8 @@ def assignment_page(
         released=hidden_released(assignment),
         standing=own,
         items=list(assignment.items.all()),
-        obstacle=intake.obstacle(member, own, timezone.now()),
+        no_attempt=intake.why_no_attempt(member, own, timezone.now()),
+        closed=intake.why_closed(member, own, timezone.now()),
         refusal=refusal,
         language_names=_LANGUAGE_NAMES,
         request_key=secrets.token_urlsafe(16),
@@ -63,40 +68,61 @@ def starter(request: Visit, assignment: Assignment) -> HttpResponse:
 
 def submit(request: Visit, assignment: Assignment) -> HttpResponse:
     try:
-        with intake.logged(request.member, assignment):
-            upload = intake.Upload(
-                _code(request), _attachments(request, assignment), request.POST.get("key", "")
-            )
-            submission = intake.receive(assignment, request.member, upload)
+        with _admitting(request, assignment):
+            receipt = intake.hand_in(assignment, request.member, _upload(request, assignment))
     except Refusal as refusal:
         return assignment_page(request, assignment, refusal)
-    return redirect("submission", submission.pk)
+    if not receipt.used_attempt:
+        messages.success(request, Message("upload.attached", number=receipt.submission.number))
+    return redirect("submission", receipt.submission.pk)
 
 
 def attach(request: Visit, submission: Submission) -> HttpResponse:
-    with intake.logged(request.member, submission.assignment):
-        intake.attach(submission, _attachments(request, submission.assignment))
-    messages.success(request, "Attached. That used no attempt.")
+    with _admitting(request, submission.assignment):
+        intake.attach(submission, _upload(request, submission.assignment))
+    messages.success(request, Message("upload.attached", number=submission.number))
     return redirect("submission", submission.pk)
 
 
-def _code(request: Visit) -> dict[str, bytes]:
-    uploads, pasted = request.FILES.getlist("files"), request.POST.get("code", "")
-    if pasted.strip():
-        if uploads:
-            raise Refusal("You both chose a file and pasted code. Do one or the other.")
-        name = _PASTED.get(request.POST.get("language", ""), _PASTED["python"])
-        # Browsers send each line break of a text area as CRLF.
-        return {name: pasted.replace("\r\n", "\n").encode()}
-    files = {str(each.name): each.read() for each in uploads}
-    if len(files) < len(uploads):
-        raise Refusal("Two files have the same name. Hand in a zip to keep their folders.")
-    return files
+@contextmanager
+def _admitting(request: Visit, assignment: Assignment) -> Iterator[None]:
+    names = [str(file.name) for _, files in request.FILES.lists() for file in files]
+    with (
+        intake.logging_refusals(request.member, assignment),
+        intake.admitting(request.member, names),
+    ):
+        yield
 
 
-def _attachments(request: Visit, assignment: Assignment) -> dict[str, intake.File]:
-    return {
-        item.name: intake.File(str(upload.name), upload.read())
-        for item in assignment.items.all()
-        if (upload := request.FILES.get(f"item{item.pk}"))
-    }
+def _upload(request: Visit, assignment: Assignment) -> Upload:
+    return Upload(_files(request), _attachments(request, assignment), request.POST.get("key", ""))
+
+
+def _files(request: Visit) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for file in request.FILES.getlist("files"):
+        name, data = str(file.name), file.read()
+        if files.setdefault(name, data) != data:
+            raise Refusal(Message("upload.same_name", name=uploads.shown_name(name)))
+    pasted = request.POST.get("code", "")
+    if not pasted.strip():
+        return files
+    name = _PASTED.get(request.POST.get("language", ""), _PASTED["python"])
+    if name in files or not uploads.holds_only_documents(files):
+        raise Refusal(Message("upload.pasted_and_chosen"))
+    # Browsers send each line break of a text area as CRLF.
+    return {name: pasted.replace("\r\n", "\n").encode(), **files}
+
+
+def _attachments(request: Visit, assignment: Assignment) -> dict[str, File]:
+    """A field for an item that has been deleted keeps its own name, and so is refused."""
+    item_names = {f"item{item.pk}": item.name for item in assignment.items.all()}
+    found = {}
+    for field, files in request.FILES.lists():
+        if field == "files":
+            continue
+        item = item_names.get(field, field)
+        if len(files) > 1 or item in found:
+            raise Refusal(Message("upload.two_files_for_item", item=uploads.shown_name(item)))
+        found[item] = File(str(files[0].name), files[0].read())
+    return found

@@ -1,79 +1,89 @@
-"""Taking in a submission. Pages and the API both come here."""
+"""Taking in a submission. Pages and the API both come here.
+
+An upload is stored whole or refused whole, and a refusal uses no attempt.
+"""
 
 import hashlib
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import transaction
-from django.urls import reverse
-from django.utils import timezone
 
-from judge.core.errors import SubmissionError
+from judge.core.messages import NO_MESSAGE, Message
 from judge.course.accounts.tokens import digest
-from judge.course.assignments import versions
 from judge.course.courses import log
 from judge.course.grades.standings import Standing, standing
-from judge.course.limits import ATTACHMENT_MB, MB
-from judge.course.models import Assignment, Attachment, Blob, Member, ProblemVersion, Submission
-from judge.course.queue import jobs
-from judge.course.submissions import results, storage
+from judge.course.models import Assignment, Member, Submission
+from judge.course.submissions import keeping, results, storage, uploads
+from judge.course.submissions.uploads import File, Upload
 from judge.course.web import throttle
 from judge.course.web.refusals import Refusal
 from judge.course.web.times import when
-from judge.intake.submission import submission_from_files
-from judge.reports.text import count, listing, shorten, visible
-from judge.sandbox.protocol import Program
 
-_FILES_AN_ITEM = 50
+__all__ = ["File", "Upload"]
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class File:
-    name: str
-    data: bytes = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Upload:
-    files: Mapping[str, bytes] = field(repr=False)
-    attachments: Mapping[str, File] = field(default_factory=dict)
-    """By the name of the hand-marked item."""
-    request_key: str = ""
+class Receipt:
+    submission: Submission
+    used_attempt: bool
+    """False if the upload held no code, and was attached to this earlier attempt."""
 
 
 @contextmanager
-def logged(member: Member, assignment: Assignment) -> Iterator[None]:
-    """Around the handling of an upload, so that every refusal of it is on record."""
+def logging_refusals(member: Member, assignment: Assignment) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        log.refusal(member, assignment, str(refusal))
+        log.refusal(member, assignment, refusal.message)
         raise
 
 
+@contextmanager
+def admitting(member: Member, file_names: Iterable[str]) -> Iterator[None]:
+    """Around the handling of a request: limits their rate, and names the files in any refusal."""
+    with uploads.naming_files(file_names):
+        throttle.UPLOADS.take(member.user_id)
+        yield
+
+
+def hand_in(assignment: Assignment, member: Member, upload: Upload) -> Receipt:
+    """Code makes a new attempt. Documents alone go to the last one, if the assignment wants any."""
+    wants_files = bool(upload.attachments) or assignment.items.filter(takes_file=True).exists()
+    if not (wants_files and upload.all_files and uploads.holds_only_documents(upload.files)):
+        return Receipt(receive(assignment, member, upload), used_attempt=True)
+    last = assignment.submissions.filter(student=member).order_by("number").last()
+    if last is None:
+        raise Refusal(Message("upload.no_attempt_yet"))
+    attach(last, upload)
+    return Receipt(last, used_attempt=False)
+
+
 def receive(assignment: Assignment, member: Member, upload: Upload) -> Submission:
-    """Commit and queue the upload, or raise a Refusal that says why not."""
-    received_at = timezone.now()
-    throttle.UPLOADS.take(member.user_id)
+    """Commit and queue the upload as a new attempt, or raise a Refusal that says why not."""
+    received_at = upload.received_at
     if assignment.version is None:
-        raise Refusal("The problem has not passed its check yet.", status=409)
-    program = _program(assignment.version, upload.files)
+        raise Refusal(Message("upload.not_checked"), status=409)
+    program = uploads.program_in(upload.files, assignment.version)
+    attachments = keeping.attachments_in(upload, assignment)
     checksum = _checksum(program.files)
     key = upload.request_key and digest(upload.request_key)
     with transaction.atomic():
-        # One at a time for each student, or two at once could both take the last attempt.
-        Member.objects.select_for_update(no_key=True).get(pk=member.pk)
+        _lock(member)
         own = assignment.submissions.filter(student=member)
-        if key and (repeated := own.filter(request_key=key, checksum=checksum).first()):
-            return repeated
         so_far = standing(assignment, member)
-        if why := obstacle(member, so_far, received_at):
-            raise Refusal(why, status=403)
+        if key and (repeated := own.filter(request_key=key, checksum=checksum).first()):
+            # The same code again is the same attempt, but it may bring other files with it.
+            if not keeping.is_kept(repeated, upload.all_files):
+                _refuse_if(why_closed(member, so_far, received_at))
+                keeping.keep(repeated, upload.all_files, attachments, received_at)
+            return repeated
+        _refuse_if(why_no_attempt(member, so_far, received_at))
         submission = Submission.objects.create(
             assignment=assignment,
             student=member,
@@ -81,62 +91,53 @@ def receive(assignment: Assignment, member: Member, upload: Upload) -> Submissio
             received_at=received_at,
             checksum=checksum,
             request_key=key,
-            language=program.language,
-            archive=storage.keep_files(program.files),
             version=assignment.version,
+            **storage.keep_program(program),
         )
-        _keep_attachments(submission, upload.attachments, received_at)
-        jobs.enqueue(
-            results.JOB,
-            submission.pk,
-            owner=f"user-{member.user_id}",
-            scope=str(assignment.course_id),
-            label=f"submission {submission.pk}",
-            link=reverse("submission", args=[submission.pk]),
-        )
+        keeping.keep(submission, upload.all_files, attachments, received_at)
+        results.enqueue(submission)
     logger.info("submission %d: received for assignment %d", submission.pk, assignment.pk)
     return submission
 
 
-def attach(submission: Submission, attachments: Mapping[str, File]) -> None:
-    """Add files to an attempt afterwards, which uses no further attempt."""
-    received_at, member = timezone.now(), submission.student
-    throttle.UPLOADS.take(member.user_id)
-    if not attachments:
-        raise Refusal("Choose a file to attach.")
-    if why := closed(member, standing(submission.assignment, member), received_at):
-        raise Refusal(why, status=403)
+def attach(submission: Submission, upload: Upload) -> None:
+    """Add files to an attempt afterwards. They are not graded, and use no further attempt."""
+    received_at, member, assignment = upload.received_at, submission.student, submission.assignment
+    if not upload.all_files:
+        raise Refusal(Message("upload.nothing_to_attach"))
+    _refuse_if(why_closed(member, standing(assignment, member), received_at))
+    if empty := [file.name for file in upload.all_files if not file.data]:
+        raise Refusal(Message("upload.empty_file", name=uploads.shown_name(empty[0])))
+    attachments = keeping.attachments_in(upload, assignment)
     with transaction.atomic():
-        _keep_attachments(submission, attachments, received_at)
+        _lock(member)
+        keeping.keep(submission, upload.all_files, attachments, received_at)
 
 
-def closed(member: Member, so_far: Standing, now: datetime) -> str:
+def why_closed(member: Member, so_far: Standing, now: datetime) -> Message:
+    """Empty while this member may still send files. Staff always may."""
     if now > so_far.terms.closes_at and not member.is_staff:
-        return f"Submissions closed on {when(so_far.terms.closes_at, member.course.zone)}."
-    return ""
+        return Message("upload.closed", time=when(so_far.terms.closes_at, member.course.zone))
+    return NO_MESSAGE
 
 
-def obstacle(member: Member, so_far: Standing, now: datetime) -> str:
-    """Why this member cannot submit now; empty if they can. Staff may always try things out."""
-    if why := closed(member, so_far, now):
+def why_no_attempt(member: Member, so_far: Standing, now: datetime) -> Message:
+    """Empty while this member may make another attempt. Staff always may."""
+    if why := why_closed(member, so_far, now):
         return why
     if so_far.attempts_left == 0 and not member.is_staff:
-        limit = count(so_far.terms.attempt_limit or 0, "attempt")
-        return f"You have no attempt left: the limit is {limit}."
-    return ""
+        return Message("upload.no_attempt_left", count=so_far.terms.attempt_limit or 0)
+    return NO_MESSAGE
 
 
-def _program(version: ProblemVersion, files: Mapping[str, bytes]) -> Program:
-    if not files:
-        raise Refusal("There is no code: choose a file, or paste your program.")
-    try:
-        program = submission_from_files(files)
-    except SubmissionError as error:
-        raise Refusal(str(error)) from None
-    languages = versions.problem_of(version).languages
-    if program.language not in languages:
-        raise Refusal(f"This is {program.language}; the assignment takes {listing(languages)}.")
-    return program
+def _refuse_if(why: Message) -> None:
+    if why:
+        raise Refusal(why, status=403)
+
+
+def _lock(member: Member) -> None:
+    """One upload at a time for each student, or two at once could both take the last attempt."""
+    Member.objects.select_for_update(no_key=True).get(pk=member.pk)
 
 
 def _checksum(files: Mapping[str, bytes]) -> str:
@@ -146,33 +147,3 @@ def _checksum(files: Mapping[str, bytes]) -> str:
         return next(iter(sums.values()))
     lines = "".join(f"{each}  {name}\n" for name, each in sums.items())
     return hashlib.sha256(lines.encode()).hexdigest()
-
-
-def _keep_attachments(submission: Submission, files: Mapping[str, File], now: datetime) -> None:
-    if not files:
-        return
-    items = {item.name: item for item in submission.assignment.items.filter(takes_file=True)}
-    for item_name, file in files.items():
-        name = shorten(visible(file.name), 200)
-        if item_name not in items:
-            takes = f"It takes: {listing(list(items))}." if items else "It takes none."
-            raise Refusal(f"The assignment takes no attachment called '{item_name}'. {takes}")
-        if not file.data:
-            raise Refusal(f"{name} is empty.")
-        if len(file.data) > ATTACHMENT_MB * MB:
-            raise Refusal(f"{name} is larger than {ATTACHMENT_MB} MB.", status=413)
-        item = items[item_name]
-        earlier = item.attachments.filter(submission__student=submission.student_id)
-        if earlier.count() >= _FILES_AN_ITEM:
-            raise Refusal(f"You have attached {_FILES_AN_ITEM} files as {item_name}, the limit.")
-        latest = earlier.order_by("id").last()
-        if latest is None or latest.content.read() != file.data:
-            item.marks.filter(student=submission.student_id).update(outdated=True)
-        Attachment.objects.create(
-            submission=submission,
-            item=item,
-            name=name,
-            size_bytes=len(file.data),
-            content=Blob.keep(file.data),
-            received_at=now,
-        )

@@ -3,22 +3,22 @@
 from dataclasses import astuple, replace
 from typing import Any
 
+from django.urls import reverse
 from django.utils import timezone
 
-from judge.core.terms import Language, Rule, RuleVerdict
 from judge.course.assignments import versions
+from judge.course.grades import overrides
 from judge.course.grades.standings import hidden_released
 from judge.course.models import Blob, Grading, Member, ProblemVersion, Submission
+from judge.course.queue import jobs
 from judge.course.submissions import storage
 from judge.grading.insights import faults
 from judge.grading.result import Result
-from judge.grading.review import needs_review
-from judge.grading.scoring import override_rule
-from judge.intake.submission import Submission as Program
+from judge.grading.scoring import confirm_score
 from judge.sandbox.protocol import Sandbox
 
 JOB = "submission"
-OUTCOME = ("score", "max_score", "needs_review", "verdicts", "findings")
+OUTCOME = ("score", "max_score", "review_kinds", "points_in_doubt", "verdicts", "findings")
 
 
 def outcome(result: Result) -> dict[str, Any]:
@@ -29,20 +29,15 @@ def outcome(result: Result) -> dict[str, Any]:
     return {
         "score": result.score,
         "max_score": result.max_score,
-        "needs_review": needs_review(result),
+        **overrides.review_columns(result),
         "verdicts": f" {' '.join(sorted(verdicts))} ",
         "findings": [astuple(fault) for fault in faults(result)],
     }
 
 
 def with_overrides(result: Result, submission: Submission) -> Result:
-    """An override of a rule that this version does not require lies dormant."""
-    required = {(task.name, rule) for task in result.tasks for rule in task.rules}
-    for each in submission.overrides.all():
-        rule = Rule(each.rule)
-        if (each.task, rule) in required:
-            result = override_rule(result, each.task, rule, RuleVerdict(each.verdict), each.reason)
-    return result
+    rules, speeds = submission.overrides.all(), submission.speed_overrides.all()
+    return overrides.with_overrides(result, rules, speeds)
 
 
 def full_result(submission: Submission) -> Result | None:
@@ -54,6 +49,8 @@ def full_result(submission: Submission) -> Result | None:
 
 def result_for(reader: Member, submission: Submission) -> Result | None:
     result = full_result(submission)
+    if result and (submission.reviewed or submission.score_override is not None):
+        result = confirm_score(result)
     if result is None or reader.is_staff:
         return result
     if hidden_released(submission.assignment):
@@ -69,10 +66,21 @@ def rescore(submission: Submission) -> None:
     submission.save()
 
 
+def enqueue(submission: Submission) -> None:
+    jobs.enqueue(
+        JOB,
+        submission.pk,
+        owner=f"user-{submission.student.user_id}",
+        scope=str(submission.assignment.course_id),
+        label=f"submission {submission.pk}",
+        link=reverse("submission", args=[submission.pk]),
+    )
+
+
 def grade_against(submission: Submission, version: ProblemVersion, sandbox: Sandbox) -> str:
     from judge.grading.grader import grade  # Only workers need it.
 
-    program = Program(Language(submission.language), storage.files(submission.archive))
+    program = storage.program_of(submission)
     problem = versions.problem_of(version)
     return grade(problem, program, sandbox, seed=submission.assignment.seed).to_json()
 

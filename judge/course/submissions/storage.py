@@ -1,13 +1,19 @@
 """Folders and results, as they are kept in the database."""
 
 import io
+import json
 import zipfile
 from collections.abc import Mapping
+from typing import Any
 
-from judge.course.models import Blob
+from judge.core.message_json import add_codes, with_codes
+from judge.core.messages import Message
+from judge.core.terms import Language
+from judge.course.models import Blob, Submission
 from judge.files.archives import write_zip
 from judge.files.source_text import source_text
 from judge.grading.result import Result, Source
+from judge.intake.submission import Submission as Program
 
 
 def keep_files(files: Mapping[str, bytes]) -> Blob:
@@ -18,6 +24,27 @@ def files(blob: Blob) -> dict[str, bytes]:
     """Without the limits on uploads: what was once accepted must always open."""
     with zipfile.ZipFile(io.BytesIO(blob.read())) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def keep_program(program: Program) -> dict[str, Any]:
+    """The columns of a submission from which `program_of` gives this program back."""
+    messages = [program.notes, program.unread]
+    texts = [list(each) for each in messages]
+    stored = {"texts": texts, "codes": add_codes(messages, texts)}
+    return {
+        "language": program.language,
+        "archive": keep_files(program.files),
+        "intake_notes": json.dumps(stored) if any(messages) else "",
+    }
+
+
+def program_of(submission: Submission) -> Program:
+    stored = json.loads(submission.intake_notes or '{"texts": [[], []], "codes": null}')
+    texts = stored["texts"]
+    messages = [tuple(map(Message.verbatim, each)) for each in texts]
+    notes, unread = with_codes(messages, texts, stored["codes"])
+    language = Language(submission.language)
+    return Program(language, files(submission.archive), notes=notes, unread=unread)
 
 
 def sources(blob: Blob) -> list[Source]:

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.grades.standings import Standing, hidden_released, standing
 from judge.course.models import (
     Attachment,
@@ -16,6 +17,7 @@ from judge.course.models import (
     Mark,
     ReviewRequest,
     Submission,
+    SubmittedFile,
 )
 from judge.course.queue import jobs
 from judge.course.reviewing import forms
@@ -24,6 +26,7 @@ from judge.course.web.access import Visit
 from judge.course.web.pages import download, page
 from judge.course.web.refusals import Refusal
 from judge.grading.result import Result
+from judge.grading.review import ReviewKind, review_reasons
 from judge.reports.html import render_body
 from judge.reports.source import line_anchor
 
@@ -56,10 +59,11 @@ def show(
         "line_anchor": line_anchor,
         "comments": comments,
         "items": list(assignment.items.all()),
+        "files": list(submission.files.all()),
         "attachments": list(attachments.order_by("-id")),
         "marks": {each.item_id: each for each in marks},
         "requests": list(submission.requests.order_by("id")),
-        "closed": intake.closed(request.member, own, timezone.now()),
+        "closed": intake.why_closed(request.member, own, timezone.now()),
         **_progress(submission),
     }
     if request.member.is_staff:
@@ -81,8 +85,17 @@ def _for_staff(
     elsewhere = ReviewRequest.objects.filter(
         submission__in=[each.id for each in own.attempts], answered_at=None
     ).exclude(submission=submission)
+    reasons = review_reasons(result) if result else []
+    withheld = next((each.task for each in reasons if each.kind is ReviewKind.SPEED_WITHHELD), "")
+    other_files = SubmittedFile.objects.filter(
+        submission__assignment=submission.assignment, submission__student=submission.student
+    ).exclude(submission=submission)
     return {
+        "reasons": reasons,
+        "reason_labels": forms.REASON_LABELS,
+        "other_files": list(other_files.select_related("submission").order_by("-id")[:50]),
         "forms": {
+            "speed": forms.SpeedOverrideForm(None, result, withheld),
             "rules": forms.RuleOverrideForm(None, result),
             "score": score_form(None, submission),
             "comment": comment_form(None, source),
@@ -126,7 +139,7 @@ def changes(request: Visit, submission: Submission) -> HttpResponse:
     wanted = request.GET.get("since", str(submission.number - 1))
     earlier = next((each for each in own.attempts if str(each.number) == wanted), None)
     if earlier is None:
-        raise Refusal("There is no such earlier attempt to compare with.", status=404)
+        raise Refusal(Message("upload.no_earlier_attempt"), status=404)
     other = Submission.objects.get(pk=earlier.id)
     before, after = (storage.sources(each.archive) for each in (other, submission))
     old, new = ({(t, label) for t, label, _ in each.findings} for each in (other, submission))
@@ -149,6 +162,10 @@ def changes(request: Visit, submission: Submission) -> HttpResponse:
 def source_zip(request: Visit, submission: Submission) -> HttpResponse:
     name = f"{submission.student.user.username}-attempt-{submission.number}.zip"
     return download(submission.archive.read(), name, "application/zip")
+
+
+def submitted_file(request: Visit, file: SubmittedFile) -> HttpResponse:
+    return download(file.content.read(), file.name.rpartition("/")[2])
 
 
 def attachment_file(request: Visit, attachment: Attachment) -> HttpResponse:

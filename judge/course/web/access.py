@@ -28,6 +28,7 @@ from judge.course.models import (
     ProblemVersion,
     Role,
     Submission,
+    SubmittedFile,
     User,
 )
 from judge.course.web.refusals import Refusal, refusal_response
@@ -73,6 +74,7 @@ _RESOURCES = {
     "version": _Resource(ProblemVersion, "assignment.course"),
     "submission": _Resource(Submission, "assignment.course", "student"),
     "attachment": _Resource(Attachment, "submission.assignment.course", "submission.student"),
+    "file": _Resource(SubmittedFile, "submission.assignment.course", "submission.student"),
     "comment": _Resource(Comment, "submission.assignment.course", "author"),
     "flag": _Resource(CopyFlag, "submission.assignment.course"),
 }

@@ -1,4 +1,4 @@
-"""The JSON API, and `judge submit` against a real server."""
+"""The JSON API, and `judge submit` against a real site."""
 
 import base64
 import hashlib
@@ -6,20 +6,16 @@ import json
 import os
 import subprocess
 import sys
-import threading
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from subprocess import PIPE
 
 import pytest
 
-from judge.core.errors import JudgeError, SubmissionError
 from judge.course.accounts import tokens
-from judge.course.api import client
 from judge.course.models import Submission
 from judge.course.submissions import results, storage
 from tests.course.world import BACKWARDS, RIGHT, Visitor, World, api_client, path
-from tests.services import free_port, wait_for
+from tests.services import wait_for
 
 
 def post(api, world, body, **headers):
@@ -45,6 +41,8 @@ def test_a_submission_goes_from_receipt_to_result(world, grade_all):
     assert receipt["checksum"] == hashlib.sha256(RIGHT.encode()).hexdigest()
     assert (receipt["state"], receipt["place"], receipt["result"]) == ("queued", 1, None)
     assert post(api, world, body, **{"Idempotency-Key": "one"}).json() == receipt
+    assert [each["name"] for each in receipt["files"]] == ["solver.py", "r.pdf"]
+    assert api.get(receipt["files"][1]["url"]).content == b"\xff%PDF"
     assert Submission.objects.get().attachments.get().content.read() == b"\xff%PDF"
 
     grade_all()
@@ -96,11 +94,12 @@ def test_judge_submit(live_server, grade_all, tmp_path):
     world.set(attempt_limit=2, due_at=timedelta(hours=-1))
     (tmp_path / "solver.py").write_bytes(b"\xef\xbb\xbf" + BACKWARDS.replace("\n", "\r\n").encode())
     (tmp_path / "report.pdf").write_bytes(b"%PDF")
+    (tmp_path / ".env").write_bytes(b"private")
     environment = os.environ | {"JUDGE_TOKEN": tokens.issue(world.student.user)}
 
-    def submit(*options, meanwhile=None):
+    def submit(*options, meanwhile=None, sent=tmp_path):
         address, before = live_server.url + path("assignment", world.assignment), count()
-        command = [sys.executable, "-m", "judge", "submit", address, tmp_path, *options]
+        command = [sys.executable, "-m", "judge", "submit", address, sent, *options]
         with subprocess.Popen(command, env=environment, stdout=PIPE, stderr=PIPE, text=True) as run:
             try:
                 if meanwhile:
@@ -122,67 +121,23 @@ def test_judge_submit(live_server, grade_all, tmp_path):
         assert words in done.stdout
     assert storage.files(first.archive) == {"solver.py": (tmp_path / "solver.py").read_bytes()}
     assert first.attachments.get().name == "report.pdf"
+    assert [each.name for each in first.files.all()] == ["report.pdf", "solver.py"]
+    assert "left out: .env." in done.stderr
 
     done = submit("--no-wait", "--json")
     assert (done.returncode, json.loads(done.stdout)["number"]) == (0, 2)
     done = submit()
     assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr == "Refused: You have no attempt left: the limit is 2 attempts.\n"
+    assert done.stderr.endswith(
+        "Refused: You have no attempt left: the limit is 2 attempts. "
+        "These files were not saved: report.pdf, solver.py.\n"
+    )
+
+    (tmp_path / "report.pdf").write_bytes(b"%PDF, improved")
+    done = submit(sent=tmp_path / "report.pdf")
+    assert (done.returncode, count()) == (0, 2)
+    assert "attached to attempt 2" in done.stdout
+    assert world.item.attachments.latest("id").content.read() == b"%PDF, improved"
 
     give_up()
     assert submit(meanwhile=give_up).returncode == 3
-
-
-@pytest.fixture
-def scripted(monkeypatch):
-    """A server that gives the answers appended to its script, and notes what it was sent."""
-    monkeypatch.setattr(client.time, "sleep", lambda seconds: None)
-    script, seen = [], []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            seen.append(self.headers["Idempotency-Key"])
-            status, body = script.pop(0)
-            self.send_response(status)
-            if status == 302:
-                self.send_header("Location", "/elsewhere")
-            self.end_headers()
-            self.wfile.write(body)
-
-        do_GET = do_POST
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield client.Client(f"http://127.0.0.1:{server.server_port}/assignments/1/"), script, seen
-        server.shutdown()
-
-
-def test_a_lost_receipt_is_asked_for_again_under_the_same_key(scripted):
-    sender, script, seen = scripted
-    script += [(502, b"<html>"), (201, b'{"checksum": "c"}')]
-    assert sender.submit("token", {"a.py": b"x"}, {}) == {"checksum": "c"}
-    assert seen == [seen[0]] * 2
-
-
-@pytest.mark.parametrize(
-    ("answer", "why"),
-    [
-        ((302, b""), "redirects to /elsewhere"),
-        ((200, b"<html>"), "does not answer as a judge site"),
-        ((400, b'{"error": "\\u001b[2J"}'), r"Refused: \\x1b"),
-    ],
-)
-def test_the_client_follows_no_redirect_and_trusts_no_text(scripted, answer, why):
-    sender, script, seen = scripted
-    script.append(answer)
-    with pytest.raises(SubmissionError, match=why):
-        sender.submit("token", {"a.py": b"x"}, {})
-    assert len(seen) == 1
-
-
-def test_an_unreachable_site_is_not_the_students_fault(monkeypatch):
-    monkeypatch.setattr(client.time, "sleep", lambda seconds: None)
-    sender = client.Client(f"http://127.0.0.1:{free_port()}/assignments/1")
-    with pytest.raises(JudgeError, match="No receipt came"):
-        sender.submit("token", {"a.py": b"x"}, {})

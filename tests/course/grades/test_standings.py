@@ -10,6 +10,7 @@ from judge.course.reviewing import reviews
 from judge.course.submissions import results
 from tests.course.world import BACKWARDS, CRASHES, HIDDEN_REGION, SEED, Visitor, api_client, path
 
+TICK = timedelta(microseconds=1)
 SETTINGS = {
     "title": "Lab",
     "opens_at": "2026-01-01T00:00",
@@ -45,9 +46,28 @@ def test_due_times_are_right_on_both_sides_of_daylight_saving(world, typed, inst
     assert terms.due_at == utc(instant)
     assert shown in Visitor(world.student).open("assignment", world.assignment).text
     assert f'value="{typed}"' in instructor.open("assignment-settings", world.assignment).text
-    tick, day = timedelta(microseconds=1), timedelta(hours=24)
-    late = [terms.days_late(utc(instant) + after) for after in (0 * tick, tick, day, day + tick)]
-    assert late == [0, 1, 1, 2]
+    assert [terms.days_late(utc(instant) + after) for after in (0 * TICK, TICK)] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("due", "days", "hours"),
+    [
+        ("2026-06-01T17:00", 1, 24),
+        ("2026-03-07T23:59", 1, 24),
+        ("2026-03-07T02:30", 1, 24),
+        ("2026-03-06T23:59", 3, 72),
+        ("2026-10-31T23:59", 1, 25),
+        ("2026-10-31T01:30", 1, 25),
+        ("2026-10-30T23:59", 1, 24),
+        ("2026-10-30T23:59", 3, 73),
+    ],
+)
+def test_a_late_day_ends_at_the_later_of_24_hours_and_the_same_local_time(world, due, days, hours):
+    world.set(due_at=datetime.fromisoformat(due).replace(tzinfo=world.course.zone))
+    terms = world.standing().terms
+    end = terms.due_at + timedelta(hours=hours)
+    moments = (end - timedelta(minutes=45), end, end + TICK)
+    assert [terms.days_late(moment) for moment in moments] == [days, days, days + 1]
 
 
 @pytest.mark.parametrize("typed", ["2026-03-08T02:30", "2026-11-01T01:30"])

@@ -27,6 +27,7 @@ def _submission(submission):
         "attachments": [
             [each.name, each.content.read().hex()] for each in submission.attachments.all()
         ],
+        "files": [[each.name, each.content.read().hex()] for each in submission.files.all()],
         "state": submission.state,
         "score": submission.score,
         "score_override": submission.score_override,

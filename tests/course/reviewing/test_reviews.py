@@ -138,7 +138,7 @@ def test_an_item_is_marked_within_its_points(world, grade_all):
 
 def test_a_file_that_changes_after_its_mark_is_to_be_marked_again(world, grade_all):
     def attach(data):
-        intake.attach(submission, {"Report": intake.File("report.txt", data)})
+        intake.attach(submission, intake.Upload({}, {"Report": intake.File("report.txt", data)}))
 
     def waits():
         queued = "To mark" in ta.open("review", world.assignment).text

@@ -35,7 +35,7 @@ def test_the_export_has_every_student_and_says_what_is_unsettled(world, grade_al
     world.course.members.filter(pk=left.pk).update(active=False)
     unproven.refresh_from_db()
     late = f"{unproven.score * 0.9:g}"
-    notes = "Lab: an attempt has no result yet. Lab: an unproven verdict. Lab: Report is not marked"
+    notes = "Lab: an attempt has no result yet. Lab: a decision by staff. Lab: Report is not marked"
     header, *rows = exported(world)
     assert header[4:] == ["Lab", "Lab: Report", "Lab: days late", "total", "unsettled"]
     assert rows == [

@@ -59,11 +59,11 @@ def test_a_zip_is_unpacked_and_its_checksum_can_be_worked_out_by_hand(world):
     ("data", "why"),
     [
         (lambda item: {}, "There is no code"),
-        (lambda item: {"files": solver("report.pdf")}, "no source file"),
+        (lambda item: {"files": Upload("report.pdf", b"%PDF-1.7")}, "no attempt to attach it to"),
         (lambda item: {"files": Upload("lab.zip", b"not a zip")}, "zip"),
         (lambda item: {"files": solver(code="#" * MB)}, "solver.py"),
         (lambda item: {"files": solver(), "code": "x = 1"}, "one or the other"),
-        (lambda item: {"files": [solver(), solver()]}, "same name"),
+        (lambda item: {"files": [solver(), solver(code=BACKWARDS)]}, "same name"),
         (lambda item: {"files": solver(), item: Upload("r.pdf", b"")}, "r.pdf is empty"),
         (lambda item: {"files": solver(), item: Upload("r.pdf", bytes(11 * MB))}, "than 10 MB"),
         (lambda item: {"files": Upload("big.zip", bytes(33 * MB))}, "limit here is 32 MB"),
@@ -115,7 +115,9 @@ def test_a_fault_of_the_judge_costs_no_attempt_even_once_it_is_retried(world, gr
 
 def test_a_form_sent_twice_is_one_attempt_but_other_code_is_another(world):
     student = Visitor(world.student)
-    sent = [student.send("submit", world.assignment, code=c, key="k") for c in (RIGHT, RIGHT, "x")]
+    sent = [
+        student.send("submit", world.assignment, code=c, key="k") for c in (RIGHT, RIGHT, BACKWARDS)
+    ]
     assert sent[0]["Location"] == sent[1]["Location"] != sent[2]["Location"]
 
 
@@ -123,7 +125,7 @@ def test_submissions_at_the_same_instant_cannot_pass_the_limit(transactional_db,
     world = World()
     world.set(attempt_limit=2)
     world.submit()
-    counted, obstacle = threading.Barrier(6), intake.obstacle
+    counted, obstacle = threading.Barrier(6), intake.why_no_attempt
 
     def once_the_others_have_counted(*arguments):
         # Under the lock they never get here together, and the wait runs out.
@@ -132,7 +134,7 @@ def test_submissions_at_the_same_instant_cannot_pass_the_limit(transactional_db,
         finally:
             return obstacle(*arguments)  # noqa: B012
 
-    monkeypatch.setattr(intake, "obstacle", once_the_others_have_counted)
+    monkeypatch.setattr(intake, "why_no_attempt", once_the_others_have_counted)
 
     def send(visitor):
         try:

@@ -35,10 +35,12 @@ AUDIENCES = [
     ({"owner"}, "attach ask"),
     ({"ta"}, "comment-delete"),
     (OWNER_OR_STAFF, "submission progress changes source-zip attachment api-submission"),
+    (OWNER_OR_STAFF, "file api-file"),
     (
         STAFF,
         """gradebook gradebook-csv log people person review review-next review-previous
-        override-rules override-score mark comment finish retry insights copies copy""",
+        override-rules override-speed override-score mark comment finish retry grade-again
+        insights copies copy""",
     ),
     (
         INSTRUCTOR,
@@ -104,6 +106,7 @@ def scene(world, grade_all):
         "version": world.assignment.version,
         "submission": submission,
         "attachment": submission.attachments.get(),
+        "file": submission.files.get(name="solver.py"),
         "comment": comment,
         "flag": CopyFlag.objects.create(submission=submission, other=theirs, share=1),
         "item_id": world.item,
