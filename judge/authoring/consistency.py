@@ -6,7 +6,9 @@ from itertools import combinations
 
 from judge.authoring.outcome import Doubt
 from judge.core.errors import Flaw
+from judge.core.messages import Message
 from judge.core.terms import Rule
+from judge.files.text import EncodingError, decode
 from judge.handout.handout import STARTER, STATEMENT, pictures, starter, statement
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Task
@@ -34,11 +36,12 @@ def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:
 def check_handout(problem: Problem) -> Iterator[Flaw]:
     """What an author wrote for students goes stale when the tasks change."""
     try:
-        problem.files.get(STATEMENT, b"").decode()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        yield Flaw(STATEMENT, line, "The text is not UTF-8.", "Save it as UTF-8.")
+        decoded = decode(problem.files.get(STATEMENT, b""))
+    except EncodingError as error:
+        yield Flaw(STATEMENT, error.line, error.message)
         return
+    if decoded.guessed:
+        yield Doubt(STATEMENT, None, Message("text.guessed", encoding=decoded.encoding))
     if missing := _unnamed(problem, statement(problem)):
         remedy = "Describe it, or add a line <!-- tasks --> for the generated part."
         yield Doubt(STATEMENT, None, f"The statement never names the function {missing}.", remedy)

@@ -19,6 +19,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from judge.core.terms import Goal, Kind, Language, Rule
+from judge.files.text import decode
 from judge.handout.practice import practice_files
 from judge.kinds.coloring.signature import signature as coloring_signature
 from judge.kinds.queens.signature import signature as queens_signature
@@ -66,7 +67,7 @@ def handout(problem: Problem, language: Language = Language.PYTHON) -> dict[str,
 def statement(problem: Problem) -> str:
     """The statement as Markdown."""
     if STATEMENT in problem.files:
-        text = problem.files[STATEMENT].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        text = re.sub(r"\r\n?", "\n", decode(problem.files[STATEMENT], errors="replace").text)
     else:
         text = _render("statement.md.j2", problem)
     return _TASKS_MARK.sub(lambda _: _render("tasks.md.j2", problem).strip(), text)

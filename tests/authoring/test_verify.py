@@ -39,7 +39,7 @@ FLAWED_FILES = {
     "broken.yaml": "A: [B]\nB: [B]\n",
     "gives_up.py": "def solve(neighbors, colors): pass",
     "notes.pdf": "%PDF",
-    "statement.md": b"# Title\n\xb5\n",
+    "statement.md": b"\xef\xbb\xbf# Title\n\xb5\n",
 }
 
 
@@ -60,7 +60,7 @@ def test_every_fault_is_reported_in_one_pass(tmp_path):
         "problem.yaml:17": "cannot settle",
         "problem.yaml:19": "expected full marks",
         "problem.yaml:20": "notes.pdf is not a solver",
-        "statement.md:2": "not UTF-8",
+        "statement.md:2": "cannot be read as UTF-8",
     }
     assert list(faults) == list(expected)
     for place, words in expected.items():
