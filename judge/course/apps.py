@@ -1,3 +1,4 @@
+from dataclasses import fields
 from importlib import import_module
 from typing import Any
 
@@ -5,7 +6,8 @@ from django.apps import AppConfig
 
 from judge.course.queue.handlers import Handler, register
 
-# Stored in the job table, so a kind keeps its name.
+# The kinds are stored in the job table, so they keep their names. Each module has a function for
+# each field of Handler.
 _JOBS = {
     "submission": "judge.course.submissions.results",
     "regrade": "judge.course.grades.regrades",
@@ -19,9 +21,7 @@ class CourseConfig(AppConfig):
 
     def ready(self) -> None:
         for kind, module in _JOBS.items():
-            steps = (
-                _imported_on_use(module, step) for step in ("run", "store", "give_up", "reopen")
-            )
+            steps = (_imported_on_use(module, step.name) for step in fields(Handler))
             register(kind, Handler(*steps))
 
 

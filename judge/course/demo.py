@@ -1,4 +1,4 @@
-"""A sample course, in which the bundled samples stand in for students' work."""
+"""The sample course of `judge serve --demo`. Its submissions are the bundled sample solvers."""
 
 from collections.abc import Mapping
 from datetime import timedelta

@@ -11,7 +11,7 @@ from judge.course.assignments import views as posting
 from judge.course.courses import views as courses
 from judge.course.limits import API_REQUEST_MB, REQUEST_MB
 from judge.course.people import views as people
-from judge.course.reviewing import class_views as whole_class
+from judge.course.reviewing import class_views
 from judge.course.reviewing import views as reviewing
 from judge.course.submissions import handing_in_views as handing_in
 from judge.course.submissions import views as submissions
@@ -55,13 +55,13 @@ urlpatterns = [
     route(C + "gradebook.csv", courses.gradebook_csv, STAFF, "gradebook-csv"),
     route(C + "log/", courses.log, STAFF, "log"),
 
-    route(C + "people/", people.everyone, STAFF, "people"),
+    route(C + "people/", people.list_members, STAFF, "people"),
     form(C + "roster/", people.roster, INSTRUCTOR, "roster", max_mb=4),
     action(C + "join-code/", people.join_code, INSTRUCTOR, "join-code"),
     action(C + "invite/", people.invite, INSTRUCTOR, "invite"),
     action(C + "links/", people.password_links, INSTRUCTOR, "password-links"),
-    route(P, people.one, STAFF, "person"),
-    action(P + "edit/", people.edit, INSTRUCTOR, "person-edit"),
+    route(P, people.show_member, STAFF, "person"),
+    action(P + "edit/", people.edit_member, INSTRUCTOR, "person-edit"),
     action(P + "link/", people.password_link, INSTRUCTOR, "person-link"),
 
     upload_form(C + "assignments/new/", posting.create, INSTRUCTOR, "assignment-new"),
@@ -103,13 +103,13 @@ urlpatterns = [
     action(S + "retry/", reviewing.retry, STAFF, "retry"),
     action("comments/<int:comment>/delete/", reviewing.delete_comment, OWNER, "comment-delete"),
 
-    route(A + "insights/", whole_class.insights, STAFF, "insights"),
-    form(A + "copies/", whole_class.copies, STAFF, "copies"),
-    route("copies/<int:flag>/", whole_class.copy, STAFF, "copy"),
-    route(A + "regrade/", whole_class.regrade, INSTRUCTOR, "regrade"),
-    action(A + "regrade/start/", whole_class.regrade_all, INSTRUCTOR, "regrade-all"),
-    action(S + "regrade/", whole_class.regrade_one, INSTRUCTOR, "regrade-one"),
-    action(A + "regrade/<int:regrade_id>/", whole_class.settle_regrade, INSTRUCTOR, "regrade-end"),
+    route(A + "insights/", class_views.insights, STAFF, "insights"),
+    form(A + "copies/", class_views.copies, STAFF, "copies"),
+    route("copies/<int:flag>/", class_views.copy, STAFF, "copy"),
+    route(A + "regrade/", class_views.regrade, INSTRUCTOR, "regrade"),
+    action(A + "regrade/start/", class_views.regrade_all, INSTRUCTOR, "regrade-all"),
+    action(S + "regrade/", class_views.regrade_one, INSTRUCTOR, "regrade-one"),
+    action(A + "regrade/<int:regrade_id>/", class_views.end_regrade, INSTRUCTOR, "regrade-end"),
 
     route("api/v1/assignments", api.assignments, SIGNED_IN, "api-assignments"),
     api_upload(f"api/v1/{A}submissions", api.submissions, MEMBER, "api-submissions"),

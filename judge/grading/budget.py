@@ -13,7 +13,6 @@ from judge.problems.model import Problem
 from judge.sandbox.protocol import Call, Run, Session, Starved, Status
 
 _LEAST_DEFAULT_SECONDS = 80.0
-# With its deadline, this stays within the 30 minutes that the site's queue gives a job.
 _MOST_DEFAULT_SECONDS = 1500.0
 _PROBE_SECONDS_PER_TASK = 3.0
 

@@ -10,12 +10,12 @@ from judge.course.accounts import links, tokens
 from judge.course.accounts.forms import AddAccount, ChangePassword, EditAccount, Search
 from judge.course.accounts.sign_in_views import check_password
 from judge.course.models import Token, User
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import absolute, page, paged, posted, status_of
 from judge.course.web.refusals import Refusal
 
 
-def own_account(request: Visit) -> HttpResponse:
+def own_account(request: CheckedRequest) -> HttpResponse:
     user = request.user
     form = ChangePassword(posted(request), user)
     if form.is_valid():
@@ -28,7 +28,7 @@ def own_account(request: Visit) -> HttpResponse:
     return _own_page(request, form)
 
 
-def token(request: Visit) -> HttpResponse:
+def token(request: CheckedRequest) -> HttpResponse:
     if "revoke" in request.POST:
         Token.objects.filter(user=request.user).delete()
         messages.success(request, Message("accounts.token_revoked"))
@@ -36,12 +36,12 @@ def token(request: Visit) -> HttpResponse:
     return _own_page(request, ChangePassword(None), tokens.issue(request.user))
 
 
-def _own_page(request: Visit, form: ChangePassword, secret: str = "") -> HttpResponse:
+def _own_page(request: CheckedRequest, form: ChangePassword, secret: str = "") -> HttpResponse:
     current = Token.objects.filter(user=request.user).first()
     return page(request, "accounts/own", status_of(form), form=form, token=current, secret=secret)
 
 
-def list_accounts(request: Visit) -> HttpResponse:
+def list_accounts(request: CheckedRequest) -> HttpResponse:
     form = AddAccount(posted(request))
     if form.is_valid():
         return _link_page(request, form.save())
@@ -52,7 +52,7 @@ def list_accounts(request: Visit) -> HttpResponse:
     return page(request, "accounts/list", status_of(form), form=form, search=search, rows=rows)
 
 
-def edit_account(request: Visit, user_id: int) -> HttpResponse:
+def edit_account(request: CheckedRequest, user_id: int) -> HttpResponse:
     account = get_object_or_404(User, pk=user_id)
     form = EditAccount(posted(request), instance=account)
     if account == request.user:
@@ -68,11 +68,11 @@ def edit_account(request: Visit, user_id: int) -> HttpResponse:
     )
 
 
-def password_link(request: Visit, user_id: int) -> HttpResponse:
+def password_link(request: CheckedRequest, user_id: int) -> HttpResponse:
     return _link_page(request, get_object_or_404(User, pk=user_id))
 
 
-def _link_page(request: Visit, account: User) -> HttpResponse:
+def _link_page(request: CheckedRequest, account: User) -> HttpResponse:
     if not account.is_active:
         raise Refusal(Message("accounts.inactive"), status=409)
     url = absolute(request, links.password_links(request.user, [account])[account.pk])

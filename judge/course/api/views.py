@@ -16,7 +16,7 @@ from judge.course.grades.standings import Attempt, Standing, Standings, hidden_r
 from judge.course.models import Assignment, Attachment, Submission, SubmittedFile
 from judge.course.queue import jobs
 from judge.course.submissions import intake, results, uploads
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import absolute
 from judge.course.web.refusals import Refusal
 
@@ -55,7 +55,7 @@ class _Body(_Strict):
         return uploads.Upload(files, attachments, request_key)
 
 
-def assignments(request: Visit) -> JsonResponse:
+def assignments(request: CheckedRequest) -> JsonResponse:
     found = []
     for member in request.user.memberships.filter(active=True).select_related("course"):
         offered = member.course.assignments.select_related("version").prefetch_related("items")
@@ -65,7 +65,7 @@ def assignments(request: Visit) -> JsonResponse:
     return JsonResponse({"assignments": found})
 
 
-def _assignment(request: Visit, assignment: Assignment, own: Standing) -> dict[str, Any]:
+def _assignment(request: CheckedRequest, assignment: Assignment, own: Standing) -> dict[str, Any]:
     return {
         "id": assignment.pk,
         "url": absolute(request, reverse("assignment", args=[assignment.pk])),
@@ -80,7 +80,7 @@ def _assignment(request: Visit, assignment: Assignment, own: Standing) -> dict[s
     }
 
 
-def submissions(request: Visit, assignment: Assignment) -> JsonResponse:
+def submissions(request: CheckedRequest, assignment: Assignment) -> JsonResponse:
     if request.method == "POST":
         with intake.logging_refusals(request.member, assignment):
             receipt = _hand_in(request, assignment)
@@ -90,11 +90,11 @@ def submissions(request: Visit, assignment: Assignment) -> JsonResponse:
     return JsonResponse({"submissions": [_receipt(request, own, each) for each in own.attempts]})
 
 
-def submission(request: Visit, submission: Submission) -> JsonResponse:
+def submission(request: CheckedRequest, submission: Submission) -> JsonResponse:
     return JsonResponse(_detail(request, submission))
 
 
-def _hand_in(request: Visit, assignment: Assignment) -> intake.Receipt:
+def _hand_in(request: CheckedRequest, assignment: Assignment) -> intake.Receipt:
     try:
         body = _Body.model_validate_json(request.body)
     except ValidationError as error:
@@ -129,7 +129,7 @@ def _names_in(body: bytes) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys([*files, *names])), repeated
 
 
-def _receipt(request: Visit, own: Standing, attempt: Attempt) -> dict[str, Any]:
+def _receipt(request: CheckedRequest, own: Standing, attempt: Attempt) -> dict[str, Any]:
     return {
         "id": attempt.id,
         "url": absolute(request, reverse("submission", args=[attempt.id])),
@@ -143,7 +143,7 @@ def _receipt(request: Visit, own: Standing, attempt: Attempt) -> dict[str, Any]:
     }
 
 
-def _detail(request: Visit, submission: Submission) -> dict[str, Any]:
+def _detail(request: CheckedRequest, submission: Submission) -> dict[str, Any]:
     # First the row and then the standing, so that a state of `graded` always has its points.
     result = results.result_for(request.member, submission)
     own = standing(submission.assignment, submission.student)
@@ -161,7 +161,7 @@ def _detail(request: Visit, submission: Submission) -> dict[str, Any]:
     }
 
 
-def _file(request: Visit, file: SubmittedFile) -> dict[str, Any]:
+def _file(request: CheckedRequest, file: SubmittedFile) -> dict[str, Any]:
     return {
         "name": file.name,
         "size_bytes": file.size_bytes,

@@ -14,6 +14,7 @@ from judge.course.models import Assignment, Member, ProblemVersion
 from judge.course.queue import jobs
 from judge.course.submissions import storage
 from judge.course.web.refusals import Refusal
+from judge.grading.budget import deadline_seconds
 from judge.problems.loading import problem_from_files, with_tasks
 from judge.problems.model import Problem
 from judge.reports.text import visible
@@ -90,6 +91,18 @@ def use(version: ProblemVersion, actor: Member | None) -> None:
     flawed = version.state == State.FLAWED
     code = "assignments.flawed_version_used" if flawed else "assignments.version_used"
     log.assignment(actor, assignment, Message(code, number=version.number))
+
+
+def grading_seconds(version: ProblemVersion) -> float:
+    """The longest that one grading against this version can take."""
+    return deadline_seconds(problem_of(version))
+
+
+def budget_seconds(version_id: int) -> float:
+    from judge.authoring.verify import LONGEST_SECONDS
+
+    # Its last step may be a grading that begins just before the time is up.
+    return LONGEST_SECONDS + grading_seconds(ProblemVersion.objects.get(pk=version_id))
 
 
 def run(version_id: int, sandbox: Sandbox) -> str:

@@ -23,7 +23,7 @@ from judge.course.courses import log
 from judge.course.grades.standings import hidden_released
 from judge.course.models import Assignment, Blob, Course, Extension, MarkedItem, ProblemVersion
 from judge.course.queue import jobs
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import download, page, posted, status_of
 from judge.course.web.refusals import Refusal
 from judge.course.web.times import when
@@ -31,7 +31,7 @@ from judge.files.archives import write_zip
 from judge.reports.text import points
 
 
-def create(request: Visit, course: Course) -> HttpResponse:
+def create(request: CheckedRequest, course: Course) -> HttpResponse:
     draft = Assignment(course=course, opens_at=timezone.now().replace(second=0, microsecond=0))
     form = Settings(posted(request), draft)
     source = ProblemSource(posted(request), request.FILES or None)
@@ -43,12 +43,12 @@ def create(request: Visit, course: Course) -> HttpResponse:
     return page(request, "posting/new", status_of(form, source), form=form, source=source)
 
 
-def _post(request: Visit, assignment: Assignment, source: ProblemSource) -> None:
+def _post(request: CheckedRequest, assignment: Assignment, source: ProblemSource) -> None:
     uploaded = not source.cleaned_data["bundled"]
     versions.post(assignment, source.problem, actor=request.member, check=uploaded)
 
 
-def settings(request: Visit, assignment: Assignment) -> HttpResponse:
+def settings(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     form = Settings(posted(request), Assignment.objects.get(pk=assignment.pk))
     if form.is_valid():
         changed = [
@@ -86,7 +86,7 @@ def _shown(value: object) -> str:
 
 
 @transaction.atomic
-def publish(request: Visit, assignment: Assignment) -> HttpResponse:
+def publish(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     assignment.published = True
     assignment.save(update_fields=["published"])
     log.assignment(request.member, assignment, Message("assignments.published"))
@@ -95,7 +95,7 @@ def publish(request: Visit, assignment: Assignment) -> HttpResponse:
 
 
 @transaction.atomic
-def delete(request: Visit, assignment: Assignment) -> HttpResponse:
+def delete(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     if assignment.submissions.exists():
         raise Refusal(Message("assignments.has_submissions"), status=409)
     jobs.cancel(versions.JOB, assignment.versions.values_list("id", flat=True))
@@ -116,7 +116,7 @@ def _tasks_form(data: Any, assignment: Assignment) -> tuple[Tasks, ProblemVersio
     return Tasks(data, versions.as_written(base), versions.problem_of(base)), base
 
 
-def problem(request: Visit, assignment: Assignment, **bound: Any) -> HttpResponse:
+def problem(request: CheckedRequest, assignment: Assignment, **bound: Any) -> HttpResponse:
     item_forms = [Item(None, each) for each in assignment.items.all()]
     item_forms.append(Item(None, MarkedItem(assignment=assignment)))
     if item := bound.get("item"):
@@ -135,7 +135,7 @@ def problem(request: Visit, assignment: Assignment, **bound: Any) -> HttpRespons
     )
 
 
-def adjust(request: Visit, assignment: Assignment) -> HttpResponse:
+def adjust(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     form, base = _tasks_form(request.POST, assignment)
     if request.POST.get("base") != str(base.number):
         raise Refusal(Message("assignments.problem_changed"), status=409)
@@ -149,7 +149,7 @@ def adjust(request: Visit, assignment: Assignment) -> HttpResponse:
     return redirect("problem", assignment.pk)
 
 
-def replace(request: Visit, assignment: Assignment) -> HttpResponse:
+def replace(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     source = ProblemSource(request.POST, request.FILES)
     if not source.is_valid():
         return problem(request, assignment, source=source)
@@ -157,23 +157,23 @@ def replace(request: Visit, assignment: Assignment) -> HttpResponse:
     return redirect("problem", assignment.pk)
 
 
-def use_version(request: Visit, version: ProblemVersion) -> HttpResponse:
+def use_version(request: CheckedRequest, version: ProblemVersion) -> HttpResponse:
     versions.use(version, request.member)
     return redirect("problem", version.assignment_id)
 
 
-def retry_version(request: Visit, version: ProblemVersion) -> HttpResponse:
+def retry_version(request: CheckedRequest, version: ProblemVersion) -> HttpResponse:
     jobs.retry(versions.JOB, version.pk)
     return redirect("problem", version.assignment_id)
 
 
-def download_version(request: Visit, version: ProblemVersion) -> HttpResponse:
+def download_version(request: CheckedRequest, version: ProblemVersion) -> HttpResponse:
     data = write_zip(versions.problem_of(version).files)
     return download(data, f"{version.name}.zip", "application/zip")
 
 
 @transaction.atomic
-def item(request: Visit, assignment: Assignment, item_id: int) -> HttpResponse:
+def item(request: CheckedRequest, assignment: Assignment, item_id: int) -> HttpResponse:
     """Id 0 stands for a new one."""
     row = get_object_or_404(assignment.items, pk=item_id) if item_id else None
     form = Item(request.POST, row or MarkedItem(assignment=assignment))
@@ -194,7 +194,7 @@ def item(request: Visit, assignment: Assignment, item_id: int) -> HttpResponse:
     return redirect("problem", assignment.pk)
 
 
-def extensions(request: Visit, assignment: Assignment) -> HttpResponse:
+def extensions(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     form = ExtensionForm(posted(request), assignment)
     if form.is_valid():
         student, due_at = form.cleaned_data["student"], form.cleaned_data["due_at"]
@@ -239,7 +239,9 @@ def _describe_extension(extension: Extension) -> Message:
 
 
 @transaction.atomic
-def withdraw_extension(request: Visit, assignment: Assignment, extension_id: int) -> HttpResponse:
+def withdraw_extension(
+    request: CheckedRequest, assignment: Assignment, extension_id: int
+) -> HttpResponse:
     extension = get_object_or_404(assignment.extensions, pk=extension_id)
     form = Reason(request.POST)
     if not form.is_valid():

@@ -4,13 +4,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.models import Assignment, LogEntry, Member, Submission
 from judge.reports.text import clip, visible
 
 Kind = LogEntry.Kind
 
 
-def grade(actor: Member, submission: Submission, what: str, reason: str) -> None:
+def grade(actor: Member, submission: Submission, what: Message, reason: str) -> None:
     LogEntry.objects.create(
         course_id=actor.course_id,
         kind=Kind.GRADE,
@@ -23,7 +24,7 @@ def grade(actor: Member, submission: Submission, what: str, reason: str) -> None
     )
 
 
-def refusal(member: Member, assignment: Assignment | None, why: str) -> None:
+def refusal(member: Member, assignment: Assignment | None, why: Message) -> None:
     entry = {
         "course_id": member.course_id,
         "kind": Kind.REFUSAL,
@@ -40,7 +41,7 @@ def refusal(member: Member, assignment: Assignment | None, why: str) -> None:
 def assignment(
     actor: Member | None,
     subject: Assignment,
-    what: str,
+    what: Message,
     reason: str = "",
     student: Member | None = None,
 ) -> None:
@@ -55,7 +56,7 @@ def assignment(
     )
 
 
-def people(actor: Member, what: str, person: Member | None = None) -> None:
+def people(actor: Member, what: Message, person: Member | None = None) -> None:
     LogEntry.objects.create(
         course_id=actor.course_id, kind=Kind.PEOPLE, actor=actor, student=person, what=what
     )

@@ -15,18 +15,18 @@ from judge.course.grades.standings import Standings
 from judge.course.models import Course, Member, Role
 from judge.course.reviewing import review_queue
 from judge.course.reviewing.forms import LogFilter
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import download, page, paged, posted, status_of
 from judge.files.sheets import write_sheet
 
 
-def home(request: Visit) -> HttpResponse:
+def home(request: CheckedRequest) -> HttpResponse:
     places = request.user.memberships.filter(active=True).select_related("course")
     return page(request, "home", places=places.order_by("-course_id"))
 
 
-def create(request: Visit) -> HttpResponse:
+def create(request: CheckedRequest) -> HttpResponse:
     form = CourseForm(posted(request))
     if form.is_valid():
         with transaction.atomic():
@@ -36,7 +36,7 @@ def create(request: Visit) -> HttpResponse:
     return page(request, "courses/new", status_of(form), form=form)
 
 
-def settings(request: Visit, course: Course) -> HttpResponse:
+def settings(request: CheckedRequest, course: Course) -> HttpResponse:
     form = CourseForm(posted(request), instance=Course.objects.get(pk=course.pk))
     if form.is_valid():
         form.save()
@@ -45,7 +45,7 @@ def settings(request: Visit, course: Course) -> HttpResponse:
     return page(request, "courses/settings", status_of(form), form=form)
 
 
-def overview(request: Visit, course: Course) -> HttpResponse:
+def overview(request: CheckedRequest, course: Course) -> HttpResponse:
     assignments = list(assignments_of(course))
     if not request.member.is_staff:
         visible = [each for each in assignments if each.is_visible]
@@ -81,20 +81,20 @@ def matching(members: QuerySet[Member], form: StudentFilter) -> QuerySet[Member]
     return found.filter(section=section) if section else found
 
 
-def gradebook(request: Visit, course: Course) -> HttpResponse:
+def gradebook(request: CheckedRequest, course: Course) -> HttpResponse:
     form = StudentFilter(course, request.GET)
     rows = paged(request, matching(course.students(), form))
     book = Gradebook(course, list(rows))
     return page(request, "courses/gradebook", form=form, book=book, rows=rows)
 
 
-def gradebook_csv(request: Visit, course: Course) -> HttpResponse:
+def gradebook_csv(request: CheckedRequest, course: Course) -> HttpResponse:
     students = list(matching(course.students(), StudentFilter(course, request.GET)))
     data = write_sheet(Gradebook(course, students).table())
     return download(data, f"{course.name} grades.csv", "text/csv; charset=utf-8")
 
 
-def log(request: Visit, course: Course) -> HttpResponse:
+def log(request: CheckedRequest, course: Course) -> HttpResponse:
     form = LogFilter(request.GET)
     form.is_valid()
     entries = course.log.select_related("actor", "student", "assignment").order_by("-id")

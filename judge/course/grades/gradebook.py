@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from judge.core.messages import Message
 from judge.course.grades.standings import Standing, Standings
 from judge.course.models import Assignment, Course, Member, Role, Submission
 from judge.course.reviewing.review_queue import open_requests
@@ -13,7 +14,7 @@ from judge.course.reviewing.review_queue import open_requests
 @dataclass(frozen=True)
 class Cell:
     standing: Standing
-    unsettled: Sequence[str]
+    unsettled: Sequence[Message]
     """Why the grade may still change."""
 
 
@@ -54,17 +55,19 @@ class Gradebook:
         standing = self._standings.of(assignment, student)
         counted, version = standing.counted, assignment.version
         notes = {
-            "an attempt has no result yet": standing.pending,
-            "a decision by staff": standing.undecided,
-            "a review request": any(each.id in self._asked for each in standing.attempts),
-            "graded out of another total": (
+            Message("grades.no_result_yet"): standing.pending,
+            Message("grades.awaits_decision"): standing.undecided,
+            Message("grades.review_requested"): any(
+                each.id in self._asked for each in standing.attempts
+            ),
+            Message("grades.other_total"): (
                 counted and version and counted.max_score not in (None, version.max_score)
             ),
         }
         for item in self._items[assignment.pk]:
             unmarked = bool(standing.attempts) and item.pk not in standing.marks
-            notes[f"{item.name} is not marked"] = unmarked
-            notes[f"{item.name} has changed since it was marked"] = item.pk in standing.outdated
+            notes[Message("grades.item_unmarked", name=item.name)] = unmarked
+            notes[Message("grades.item_changed", name=item.name)] = item.pk in standing.outdated
         return Cell(standing, [note for note, holds in notes.items() if holds])
 
     def table(self) -> Iterator[list[str | float | None]]:

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from judge.core.messages import Message
+from judge.course.assignments import versions
 from judge.course.courses import log
 from judge.course.grades.standings import Standing, class_standings
 from judge.course.models import (
@@ -179,6 +180,10 @@ def cancel(actor: Member, regrade: Regrade) -> None:
     log.assignment(actor, regrade.assignment, Message("reviewing.regrade_cancelled"))
     regrade.delete()
     Blob.objects.filter(pk__in=blobs).only("pk").delete()
+
+
+def budget_seconds(grading_id: int) -> float:
+    return versions.grading_seconds(Grading.objects.get(pk=grading_id).version)
 
 
 def run(grading_id: int, sandbox: Sandbox) -> str:

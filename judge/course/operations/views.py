@@ -15,12 +15,12 @@ from judge.course.operations.status import current_status, disk_concerns
 from judge.course.queue import jobs
 from judge.course.queue.leases import MOST_TRIES
 from judge.course.queue.models import Fault, Job, JobQuerySet, State, Worker
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 
 _MOST_ROWS = 20
 
 
-def health(_request: Visit) -> HttpResponse:
+def health(_request: CheckedRequest) -> HttpResponse:
     """200 whenever a submission would be taken, so that a proxy keeps sending them."""
     try:
         status = current_status()
@@ -40,7 +40,7 @@ def health(_request: Visit) -> HttpResponse:
     )
 
 
-def status_page(request: Visit) -> HttpResponse:
+def status_page(request: CheckedRequest) -> HttpResponse:
     own = _own_jobs(request)
     stopped = own.filter(state=State.FAILED)
     faults = Fault.objects.filter(job__in=own, at__gt=Now() - timedelta(days=7))
@@ -61,7 +61,7 @@ def status_page(request: Visit) -> HttpResponse:
     return render(request, "course/operations/status.html", context)
 
 
-def retry(request: Visit) -> HttpResponse:
+def retry(request: CheckedRequest) -> HttpResponse:
     """The field `job` is an id, or `all`."""
     chosen = request.POST.get("job")
     stopped = _own_jobs(request).filter(state=State.FAILED).order_by("id")
@@ -75,7 +75,7 @@ def retry(request: Visit) -> HttpResponse:
     return redirect("status")
 
 
-def _own_jobs(request: Visit) -> JobQuerySet:
+def _own_jobs(request: CheckedRequest) -> JobQuerySet:
     memberships = request.user.memberships.filter(active=True).exclude(role=Role.STUDENT)
     return Job.objects.filter(scope__in=[str(each.course_id) for each in memberships])
 

@@ -22,7 +22,7 @@ from judge.course.grades.gradebook import Gradebook
 from judge.course.models import Course, Link, Member, Role
 from judge.course.people import rosters
 from judge.course.people.forms import Invitation, PersonForm, RosterEncoding, RosterUpload
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import absolute, download, page, paged, posted, status_of
 from judge.course.web.refusals import Refusal
@@ -31,10 +31,9 @@ from judge.reports.text import visible
 
 # Without 0, O, 1, I and L, which look alike on a slide.
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
-_ASK_ADMIN = "This account has rights beyond your courses: ask the site's administrator."
 
 
-def everyone(request: Visit, course: Course) -> HttpResponse:
+def list_members(request: CheckedRequest, course: Course) -> HttpResponse:
     form = StudentFilter(course, request.GET)
     members = course.members.order_by("-active", Lower("name"), "id")
     return page(
@@ -49,24 +48,25 @@ def everyone(request: Visit, course: Course) -> HttpResponse:
     )
 
 
-def one(request: Visit, person: Member) -> HttpResponse:
+def show_member(request: CheckedRequest, person: Member) -> HttpResponse:
     return _person_page(request, person, _person_form(request, person))
 
 
-def edit(request: Visit, person: Member) -> HttpResponse:
+def edit_member(request: CheckedRequest, person: Member) -> HttpResponse:
     form = _person_form(request, person)
     if not form.is_valid():
         return _person_page(request, person, form)
     with transaction.atomic():
         form.save()
         for name in form.changed_data:
-            change = f"{form.initial[name]} → {form.cleaned_data[name]}"
-            log.people(request.member, f"{form[name].label}: {change}.", person)
-    messages.success(request, "Saved.")
+            old, new = str(form.initial[name]), str(form.cleaned_data[name])
+            change = Message("web.field_changed", label=str(form[name].label), old=old, new=new)
+            log.people(request.member, change, person)
+    messages.success(request, Message("web.saved"))
     return redirect("people", person.course_id)
 
 
-def _person_form(request: Visit, person: Member) -> PersonForm:
+def _person_form(request: CheckedRequest, person: Member) -> PersonForm:
     form = PersonForm(posted(request), instance=Member.objects.get(pk=person.pk))
     if person == request.member:
         # So that a course always has an instructor.
@@ -74,7 +74,7 @@ def _person_form(request: Visit, person: Member) -> PersonForm:
     return form
 
 
-def _person_page(request: Visit, person: Member, form: PersonForm) -> HttpResponse:
+def _person_page(request: CheckedRequest, person: Member, form: PersonForm) -> HttpResponse:
     book = Gradebook(person.course, [person])
     resettable = bool(links.resettable(request.user, [person.user]))
     return page(
@@ -88,40 +88,40 @@ def _person_page(request: Visit, person: Member, form: PersonForm) -> HttpRespon
     )
 
 
-def join_code(request: Visit, course: Course) -> HttpResponse:
+def join_code(request: CheckedRequest, course: Course) -> HttpResponse:
     off = "off" in request.POST
     course.join_code = None if off else "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
     course.save(update_fields=["join_code"])
-    log.people(request.member, "Turned the join code off." if off else "Made a new join code.")
+    log.people(request.member, Message("people.join_code_off" if off else "people.join_code_made"))
     return redirect("people", course.pk)
 
 
-def invite(request: Visit, course: Course) -> HttpResponse:
+def invite(request: CheckedRequest, course: Course) -> HttpResponse:
     """A link, not a username: nobody becomes staff by having registered the right name first."""
     if "withdraw" in request.POST:
         Link.objects.filter(course=course).delete()
-        log.people(request.member, "Withdrew the unused invitations.")
+        log.people(request.member, Message("people.invitations_withdrawn"))
         return redirect("people", course.pk)
     form = Invitation(request.POST)
     if not form.is_valid():
-        raise Refusal("Choose the role: TA or instructor.")
+        raise Refusal(Message("people.choose_role"))
     role = Role(form.cleaned_data["role"])
     path = links.issue(Link.Purpose.INVITATION, issuer=request.user, course=course, role=role)
-    log.people(request.member, f"Made an invitation for one {role.label}.")
-    heading = f"Invitation for one {role.label}"
+    log.people(request.member, Message("people.invitation_made", role=str(role.label)))
+    heading = Message("people.invitation_for", role=str(role.label))
     return page(request, "link", heading=heading, link=absolute(request, path))
 
 
-def password_link(request: Visit, person: Member) -> HttpResponse:
+def password_link(request: CheckedRequest, person: Member) -> HttpResponse:
     path = links.password_links(request.user, [person.user]).get(person.user_id)
     if path is None:
-        raise Refusal(_ASK_ADMIN, status=403)
-    log.people(request.member, "Issued a password link.", person)
-    heading = f"Password link for {person.name}"
+        raise Refusal(Message("people.ask_admin"), status=403)
+    log.people(request.member, Message("people.link_issued"), person)
+    heading = Message("accounts.password_link_for", name=person.name)
     return page(request, "link", heading=heading, link=absolute(request, path))
 
 
-def password_links(request: Visit, course: Course) -> HttpResponse:
+def password_links(request: CheckedRequest, course: Course) -> HttpResponse:
     students = list(course.students().filter(user__password="").select_related("user"))
     paths = links.password_links(request.user, [each.user for each in students])
     rows = [
@@ -130,16 +130,16 @@ def password_links(request: Visit, course: Course) -> HttpResponse:
             each.name,
             each.section,
             absolute(request, paths[each.user_id]) if each.user_id in paths else "",
-            "" if each.user_id in paths else _ASK_ADMIN,
+            "" if each.user_id in paths else Message("people.ask_admin"),
         )
         for each in students
     ]
-    log.people(request.member, f"Issued password links for new students: {len(paths)}.")
+    log.people(request.member, Message("people.links_issued", count=len(paths)))
     data = write_sheet([("username", "name", "section", "link", "note"), *rows])
     return download(data, f"{course.name} password links.csv", "text/csv; charset=utf-8")
 
 
-def roster(request: Visit, course: Course) -> HttpResponse:
+def roster(request: CheckedRequest, course: Course) -> HttpResponse:
     """The preview carries the rows and the file, signed, so nothing is stored until Apply."""
     from_preview = "rows" in request.POST or "upload" in request.POST
     form = RosterUpload(None if from_preview else posted(request), request.FILES or None)
@@ -166,7 +166,7 @@ def roster(request: Visit, course: Course) -> HttpResponse:
 
 
 def _roster_preview(
-    request: Visit, course: Course, data: bytes, file: str, encoding: str, remove: bool
+    request: CheckedRequest, course: Course, data: bytes, file: str, encoding: str, remove: bool
 ) -> HttpResponse:
     roster = rosters.read(data, file, encoding)
     changes = rosters.plan(course, roster.entries, file, remove=remove)
@@ -190,5 +190,5 @@ def _signed(course: Course, field: str, values: list[Any]) -> str:
     return signing.dumps(values, salt=f"roster/{course.pk}/{field}", compress=True)
 
 
-def _unsigned(request: Visit, course: Course, field: str) -> Any:
+def _unsigned(request: CheckedRequest, course: Course, field: str) -> Any:
     return signing.loads(request.POST[field], salt=f"roster/{course.pk}/{field}", max_age=24 * 3600)

@@ -6,21 +6,22 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from judge.core.messages import Message
 from judge.course.assignments.forms import Reason
 from judge.course.grades import regrades
 from judge.course.grades.standings import class_standings
 from judge.course.models import Assignment, CopyFlag, CopyScan, Regrade, Submission
 from judge.course.queue import jobs
 from judge.course.reviewing import copy_scans
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import page, paged, refusals_into, status_of
 from judge.course.web.refusals import Refusal
 from judge.grading.insights import Fault, commonest_faults, distribution
 
 
-def insights(request: Visit, assignment: Assignment) -> HttpResponse:
-    """The attempt that counts tells where the class is; the first, what it found hard."""
+def insights(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
+    """The class's scores and commonest faults, in the attempts that count or in first attempts."""
     form = StudentFilter(assignment.course, request.GET)
     first = request.GET.get("attempt") == "first"
     standings = [
@@ -49,7 +50,7 @@ def insights(request: Visit, assignment: Assignment) -> HttpResponse:
     )
 
 
-def copies(request: Visit, assignment: Assignment) -> HttpResponse:
+def copies(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     if request.method == "POST":
         copy_scans.start(assignment)
         return redirect("copies", assignment.pk)
@@ -64,7 +65,7 @@ def copies(request: Visit, assignment: Assignment) -> HttpResponse:
     )
 
 
-def copy(request: Visit, flag: CopyFlag) -> HttpResponse:
+def copy(request: CheckedRequest, flag: CopyFlag) -> HttpResponse:
     return page(
         request,
         "reviewing/copy",
@@ -74,7 +75,9 @@ def copy(request: Visit, flag: CopyFlag) -> HttpResponse:
     )
 
 
-def regrade(request: Visit, assignment: Assignment, form: Reason | None = None) -> HttpResponse:
+def regrade(
+    request: CheckedRequest, assignment: Assignment, form: Reason | None = None
+) -> HttpResponse:
     form = form or Reason()
     staged = Regrade.objects.filter(assignment=assignment).first()
     tally = (
@@ -101,7 +104,7 @@ def regrade(request: Visit, assignment: Assignment, form: Reason | None = None) 
     )
 
 
-def regrade_all(request: Visit, assignment: Assignment) -> HttpResponse:
+def regrade_all(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     submissions = assignment.submissions.all()
     if "outdated" in request.POST:
         submissions = submissions.exclude(version=assignment.version_id)
@@ -109,13 +112,13 @@ def regrade_all(request: Visit, assignment: Assignment) -> HttpResponse:
     return redirect("regrade", assignment.pk)
 
 
-def regrade_one(request: Visit, submission: Submission) -> HttpResponse:
+def regrade_one(request: CheckedRequest, submission: Submission) -> HttpResponse:
     only = Submission.objects.filter(pk=submission.pk)
     regrades.start(request.member, submission.assignment, only)
     return redirect("regrade", submission.assignment_id)
 
 
-def settle_regrade(request: Visit, assignment: Assignment, regrade_id: int) -> HttpResponse:
+def end_regrade(request: CheckedRequest, assignment: Assignment, regrade_id: int) -> HttpResponse:
     """The id ties the decision to the regrade that was on the screen."""
     staged = get_object_or_404(Regrade, assignment=assignment, pk=regrade_id)
     match request.POST.get("action"):
@@ -124,16 +127,16 @@ def settle_regrade(request: Visit, assignment: Assignment, regrade_id: int) -> H
             if form.is_valid():
                 with refusals_into(form):
                     regrades.apply(request.member, staged, form.cleaned_data["reason"])
-                    messages.success(request, "The regrade is applied.")
+                    messages.success(request, Message("grades.regrade_applied"))
             if form.errors:
                 return regrade(request, assignment, form)
         case "cancel":
             regrades.cancel(request.member, staged)
-            messages.success(request, "The regrade is cancelled. Nothing has changed.")
+            messages.success(request, Message("grades.regrade_cancelled"))
         case "retry":
             with transaction.atomic():
                 for each in staged.gradings.exclude(fault="").values_list("id", flat=True):
                     jobs.retry(regrades.JOB, each)
         case _:
-            raise Refusal("Choose to apply, cancel or retry.")
+            raise Refusal(Message("grades.choose_regrade_action"))
     return redirect("regrade", assignment.pk)

@@ -17,7 +17,7 @@ from judge.course.submissions import storage
 from judge.sandbox.protocol import Sandbox
 
 JOB = "copies"
-_REST = timedelta(minutes=10)
+_MIN_INTERVAL = timedelta(minutes=10)
 
 
 @transaction.atomic
@@ -41,7 +41,7 @@ def refresh(assignment: Assignment) -> None:
     scan = CopyScan.objects.filter(assignment=assignment).first()
     work = assignment.submissions.filter(student__role=Role.STUDENT)
     if scan:
-        if scan.running or timezone.now() - scan.started_at < _REST:
+        if scan.running or timezone.now() - scan.started_at < _MIN_INTERVAL:
             return
         work = work.filter(received_at__gt=scan.started_at)
     if work.exists():
@@ -59,6 +59,11 @@ def comparison(flag: CopyFlag) -> Markup:
     return side_by_side(first.student.name, storage.sources(first.archive), name, sources, known)
 
 
+def budget_seconds(_assignment_id: int) -> float:
+    """No solver runs, so the queue's own limit is the only one."""
+    return 0
+
+
 def run(assignment_id: int, _sandbox: Sandbox) -> str:
     """Compares the attempt of each student that counts."""
     assignment = Assignment.objects.get(pk=assignment_id)
@@ -70,8 +75,8 @@ def run(assignment_id: int, _sandbox: Sandbox) -> str:
         if standing.attempts
     ]
     submissions = Submission.objects.filter(pk__in=ids).select_related("archive").order_by("id")
-    prints = {each.pk: fingerprint(storage.sources(each.archive)) for each in submissions}
-    matches = find_copies(prints, known_code(versions.problem_of(assignment.version)))
+    fingerprints = {each.pk: fingerprint(storage.sources(each.archive)) for each in submissions}
+    matches = find_copies(fingerprints, known_code(versions.problem_of(assignment.version)))
     return json.dumps(
         [
             {"submission_id": match.first, "share": match.share}

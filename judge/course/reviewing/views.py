@@ -18,18 +18,20 @@ from judge.course.queue import jobs
 from judge.course.reviewing import copy_scans, forms, review_queue, reviews
 from judge.course.submissions import listings, results, storage
 from judge.course.submissions import views as submissions
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import page, paged, refusals_into
 from judge.reports.source import line_anchor
 from judge.reports.text import points
 
 
-def _entries(request: Visit, assignment: Assignment) -> tuple[Form, list[review_queue.Entry]]:
+def _entries(
+    request: CheckedRequest, assignment: Assignment
+) -> tuple[Form, list[review_queue.Entry]]:
     form = forms.QueueFilter(assignment.course, request.GET)
     return form, review_queue.entries(assignment, review_queue.Filters(**form.cleaned_data))
 
 
-def queue(request: Visit, assignment: Assignment) -> HttpResponse:
+def queue(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     copy_scans.refresh(assignment)
     form, entries = _entries(request, assignment)
     pairs = CopyFlag.objects.filter(submission__assignment=assignment)
@@ -45,7 +47,7 @@ def queue(request: Visit, assignment: Assignment) -> HttpResponse:
     )
 
 
-def step(request: Visit, submission: Submission, direction: int) -> HttpResponse:
+def step(request: CheckedRequest, submission: Submission, direction: int) -> HttpResponse:
     """Go to the next or previous entry. A decision moves a submission down the queue, so count from
     where it stood when its page was opened, which the query's `need` says."""
     _, entries = _entries(request, submission.assignment)
@@ -70,20 +72,22 @@ def step(request: Visit, submission: Submission, direction: int) -> HttpResponse
     return redirect(reverse("submission", args=[onward[0].attempt.id], query=query))
 
 
-def following(request: Visit, submission: Submission) -> HttpResponse:
+def following(request: CheckedRequest, submission: Submission) -> HttpResponse:
     return step(request, submission, 1)
 
 
-def preceding(request: Visit, submission: Submission) -> HttpResponse:
+def preceding(request: CheckedRequest, submission: Submission) -> HttpResponse:
     return step(request, submission, -1)
 
 
-def _back(request: Visit, submission: Submission, anchor: str | None = None) -> HttpResponse:
+def _back(
+    request: CheckedRequest, submission: Submission, anchor: str | None = None
+) -> HttpResponse:
     return redirect(reverse("submission", args=[submission.pk], query=request.GET, fragment=anchor))
 
 
 def _handle_form(
-    request: Visit,
+    request: CheckedRequest,
     submission: Submission,
     name: str,
     form: Form,
@@ -95,7 +99,7 @@ def _handle_form(
     return submissions.show(request, submission, {name: form})
 
 
-def _saved(request: Visit, submission: Submission) -> HttpResponse:
+def _saved(request: CheckedRequest, submission: Submission) -> HttpResponse:
     """Says what the grade is now: lowering one attempt can make another count."""
     now = standing(submission.assignment, submission.student)
     grade = NO_MESSAGE
@@ -109,7 +113,7 @@ def _saved(request: Visit, submission: Submission) -> HttpResponse:
     return _back(request, submission)
 
 
-def override_rules(request: Visit, submission: Submission) -> HttpResponse:
+def override_rules(request: CheckedRequest, submission: Submission) -> HttpResponse:
     form = forms.RuleOverrideForm(request.POST, results.full_result(submission))
 
     def action(data: dict[str, Any]) -> HttpResponse:
@@ -121,7 +125,7 @@ def override_rules(request: Visit, submission: Submission) -> HttpResponse:
     return _handle_form(request, submission, "rules", form, action)
 
 
-def override_speed(request: Visit, submission: Submission) -> HttpResponse:
+def override_speed(request: CheckedRequest, submission: Submission) -> HttpResponse:
     form = forms.SpeedOverrideForm(request.POST, results.full_result(submission))
 
     def action(data: dict[str, Any]) -> HttpResponse:
@@ -132,7 +136,7 @@ def override_speed(request: Visit, submission: Submission) -> HttpResponse:
     return _handle_form(request, submission, "speed", form, action)
 
 
-def override_score(request: Visit, submission: Submission) -> HttpResponse:
+def override_score(request: CheckedRequest, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
         reviews.override_score(request.member, submission, data["score"], data["reason"])
         return _saved(request, submission)
@@ -141,7 +145,7 @@ def override_score(request: Visit, submission: Submission) -> HttpResponse:
     return _handle_form(request, submission, "score", form, action)
 
 
-def mark(request: Visit, submission: Submission, item_id: int) -> HttpResponse:
+def mark(request: CheckedRequest, submission: Submission, item_id: int) -> HttpResponse:
     item = get_object_or_404(submission.assignment.items, pk=item_id)
 
     def action(data: dict[str, Any]) -> HttpResponse:
@@ -153,7 +157,7 @@ def mark(request: Visit, submission: Submission, item_id: int) -> HttpResponse:
     return _handle_form(request, submission, f"mark{item.pk}", form, action)
 
 
-def comment(request: Visit, submission: Submission) -> HttpResponse:
+def comment(request: CheckedRequest, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
         submission.comments.create(author=request.member, **data)
         anchor = line_anchor(data["file"], data["line"]) if data["line"] else "source"
@@ -164,12 +168,12 @@ def comment(request: Visit, submission: Submission) -> HttpResponse:
     return _handle_form(request, submission, "comment", form, action)
 
 
-def delete_comment(request: Visit, comment: Comment) -> HttpResponse:
+def delete_comment(request: CheckedRequest, comment: Comment) -> HttpResponse:
     comment.delete()
     return _back(request, comment.submission, "source")
 
 
-def finish(request: Visit, submission: Submission) -> HttpResponse:
+def finish(request: CheckedRequest, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
         reviews.finish(request.member, submission, data["answer"])
         return redirect(reverse("review-next", args=[submission.pk], query=request.GET))
@@ -177,7 +181,7 @@ def finish(request: Visit, submission: Submission) -> HttpResponse:
     return _handle_form(request, submission, "finish", forms.Finish(request.POST), action)
 
 
-def ask(request: Visit, submission: Submission) -> HttpResponse:
+def ask(request: CheckedRequest, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
         reviews.ask(submission, data["message"])
         messages.success(request, Message("reviewing.asked"))
@@ -186,11 +190,11 @@ def ask(request: Visit, submission: Submission) -> HttpResponse:
     return _handle_form(request, submission, "ask", forms.Ask(request.POST), action)
 
 
-def grade_again(request: Visit, submission: Submission) -> HttpResponse:
+def grade_again(request: CheckedRequest, submission: Submission) -> HttpResponse:
     reviews.grade_again(request.member, submission)
     return _back(request, submission)
 
 
-def retry(request: Visit, submission: Submission) -> HttpResponse:
+def retry(request: CheckedRequest, submission: Submission) -> HttpResponse:
     jobs.retry(results.JOB, submission.pk)
     return _back(request, submission)

@@ -16,7 +16,7 @@ from judge.course.grades.standings import hidden_released, standing
 from judge.course.models import Assignment, Submission
 from judge.course.submissions import intake, uploads
 from judge.course.submissions.uploads import File, Upload
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import absolute, download, page
 from judge.course.web.refusals import Refusal
 from judge.files.archives import write_zip
@@ -27,7 +27,7 @@ _PASTED = {"python": "solver.py", "go": "solver.go", "cpp": "solver.cpp"}
 
 
 def assignment_page(
-    request: Visit, assignment: Assignment, refusal: Refusal | None = None
+    request: CheckedRequest, assignment: Assignment, refusal: Refusal | None = None
 ) -> HttpResponse:
     member = request.member
     problem = versions.problem_of(assignment.version) if assignment.version else None
@@ -52,7 +52,7 @@ def assignment_page(
     )
 
 
-def starter(request: Visit, assignment: Assignment) -> HttpResponse:
+def starter(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     if assignment.version is None:
         raise Refusal.not_found()
     problem = versions.problem_of(assignment.version)
@@ -66,7 +66,7 @@ def starter(request: Visit, assignment: Assignment) -> HttpResponse:
     return download(write_zip(files), f"{problem.name}-{language}.zip", "application/zip")
 
 
-def submit(request: Visit, assignment: Assignment) -> HttpResponse:
+def submit(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     try:
         with _admitting(request, assignment):
             receipt = intake.hand_in(assignment, request.member, _upload(request, assignment))
@@ -77,7 +77,7 @@ def submit(request: Visit, assignment: Assignment) -> HttpResponse:
     return redirect("submission", receipt.submission.pk)
 
 
-def attach(request: Visit, submission: Submission) -> HttpResponse:
+def attach(request: CheckedRequest, submission: Submission) -> HttpResponse:
     with _admitting(request, submission.assignment):
         intake.attach(submission, _upload(request, submission.assignment))
     messages.success(request, Message("upload.attached", number=submission.number))
@@ -85,7 +85,7 @@ def attach(request: Visit, submission: Submission) -> HttpResponse:
 
 
 @contextmanager
-def _admitting(request: Visit, assignment: Assignment) -> Iterator[None]:
+def _admitting(request: CheckedRequest, assignment: Assignment) -> Iterator[None]:
     names = [str(file.name) for _, files in request.FILES.lists() for file in files]
     with (
         intake.logging_refusals(request.member, assignment),
@@ -94,11 +94,11 @@ def _admitting(request: Visit, assignment: Assignment) -> Iterator[None]:
         yield
 
 
-def _upload(request: Visit, assignment: Assignment) -> Upload:
+def _upload(request: CheckedRequest, assignment: Assignment) -> Upload:
     return Upload(_files(request), _attachments(request, assignment), request.POST.get("key", ""))
 
 
-def _files(request: Visit) -> dict[str, bytes]:
+def _files(request: CheckedRequest) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for file in request.FILES.getlist("files"):
         name, data = str(file.name), file.read()
@@ -114,7 +114,7 @@ def _files(request: Visit) -> dict[str, bytes]:
     return {name: pasted.replace("\r\n", "\n").encode(), **files}
 
 
-def _attachments(request: Visit, assignment: Assignment) -> dict[str, File]:
+def _attachments(request: CheckedRequest, assignment: Assignment) -> dict[str, File]:
     """A field for an item that has been deleted keeps its own name, and so is refused."""
     item_names = {f"item{item.pk}": item.name for item in assignment.items.all()}
     found = {}

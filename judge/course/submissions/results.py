@@ -93,6 +93,10 @@ def fill(grading: Grading, result_json: str) -> None:
     grading.save()
 
 
+def budget_seconds(submission_id: int) -> float:
+    return versions.grading_seconds(Submission.objects.get(pk=submission_id).version)
+
+
 def run(submission_id: int, sandbox: Sandbox) -> str:
     submission = Submission.objects.get(pk=submission_id)
     return grade_against(submission, submission.version, sandbox)

@@ -22,7 +22,7 @@ from judge.course.models import (
 from judge.course.queue import jobs
 from judge.course.reviewing import forms
 from judge.course.submissions import intake, listings, results, storage
-from judge.course.web.access import Visit
+from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import download, page
 from judge.course.web.refusals import Refusal
 from judge.grading.result import Result
@@ -32,7 +32,7 @@ from judge.reports.source import line_anchor
 
 
 def show(
-    request: Visit, submission: Submission, bound: dict[str, Any] | None = None
+    request: CheckedRequest, submission: Submission, bound: dict[str, Any] | None = None
 ) -> HttpResponse:
     """`bound` holds a form that was refused, by its name, to be shown again with its errors."""
     assignment, student = submission.assignment, submission.student
@@ -129,12 +129,12 @@ def _progress(submission: Submission) -> dict[str, Any]:
     }
 
 
-def progress(request: Visit, submission: Submission) -> HttpResponse:
+def progress(request: CheckedRequest, submission: Submission) -> HttpResponse:
     """The part of the page that changes while it waits, which is cheap to ask for often."""
     return page(request, "submissions/progress", submission=submission, **_progress(submission))
 
 
-def changes(request: Visit, submission: Submission) -> HttpResponse:
+def changes(request: CheckedRequest, submission: Submission) -> HttpResponse:
     own = standing(submission.assignment, submission.student)
     wanted = request.GET.get("since", str(submission.number - 1))
     earlier = next((each for each in own.attempts if str(each.number) == wanted), None)
@@ -159,14 +159,14 @@ def changes(request: Visit, submission: Submission) -> HttpResponse:
     )
 
 
-def source_zip(request: Visit, submission: Submission) -> HttpResponse:
+def source_zip(request: CheckedRequest, submission: Submission) -> HttpResponse:
     name = f"{submission.student.user.username}-attempt-{submission.number}.zip"
     return download(submission.archive.read(), name, "application/zip")
 
 
-def submitted_file(request: Visit, file: SubmittedFile) -> HttpResponse:
+def submitted_file(request: CheckedRequest, file: SubmittedFile) -> HttpResponse:
     return download(file.content.read(), file.name.rpartition("/")[2])
 
 
-def attachment_file(request: Visit, attachment: Attachment) -> HttpResponse:
+def attachment_file(request: CheckedRequest, attachment: Attachment) -> HttpResponse:
     return download(attachment.content.read(), attachment.name)

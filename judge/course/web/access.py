@@ -50,7 +50,7 @@ class Access(Enum):
     INSTRUCTOR = auto()
 
 
-class Visit(HttpRequest):
+class CheckedRequest(HttpRequest):
     """A request that has passed its route's access rule."""
 
     user: User
@@ -100,7 +100,7 @@ def route(
     # The check against cross-site requests reads the body, so it waits for the checks here.
     @csrf_exempt
     @wraps(view)
-    def guarded(request: Visit, **arguments: Any) -> HttpResponseBase:
+    def guarded(request: CheckedRequest, **arguments: Any) -> HttpResponseBase:
         try:
             if is_api:
                 request.user = tokens.bearer(request.headers.get("Authorization", ""))
@@ -124,7 +124,7 @@ def route(
     return path(pattern, guarded, name=name)
 
 
-def _require_access(request: Visit, access: Access, arguments: dict[str, Any]) -> None:
+def _require_access(request: CheckedRequest, access: Access, arguments: dict[str, Any]) -> None:
     user = request.user
     match access:
         case Access.SIGNED_IN:
@@ -145,7 +145,7 @@ def is_any_staff(user: User) -> bool:
     return user.is_admin or user.memberships.filter(active=True).exclude(role=Role.STUDENT).exists()
 
 
-def _check_membership(request: Visit, access: Access, arguments: dict[str, Any]) -> bool:
+def _check_membership(request: CheckedRequest, access: Access, arguments: dict[str, Any]) -> bool:
     (key,) = arguments.keys() & _RESOURCES.keys()
     resource = _RESOURCES[key]
     rows = resource.model._default_manager.filter(pk=arguments[key])
@@ -173,7 +173,7 @@ def _check_membership(request: Visit, access: Access, arguments: dict[str, Any])
     return allowed
 
 
-def _limit_size(request: Visit, max_bytes: int, arguments: dict[str, Any]) -> None:
+def _limit_size(request: CheckedRequest, max_bytes: int, arguments: dict[str, Any]) -> None:
     stated = request.META.get("CONTENT_LENGTH") or "0"
     size = int(stated) if stated.isdecimal() else 0
     if size <= max_bytes:
