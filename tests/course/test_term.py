@@ -204,7 +204,7 @@ def hand_in(student, classmate, address, tmp_path):
     assert b"solver.py" in saved(student, student.get_by_role("link", name="Python starter"))
     choose_file(student, "Your code", "notes.pdf", b"%PDF")
     press(student, "Submit")
-    says(student, "Not received. The submission holds no source file")
+    says(student, "Not received. There is no code in this upload")
     choose_file(student, "Your code", "solver.py", BACKWARDS.encode())
     choose_file(student, "Lab report", "report.pdf", b"%PDF report")
     press(student, "Submit")

@@ -1,6 +1,7 @@
 """Keeps every submitted file, and stores why a result needs a person, not merely whether."""
 
 import zlib
+from typing import Any
 
 import django.db.models.deletion
 from django.db import migrations, models
@@ -8,7 +9,7 @@ from django.db import migrations, models
 CASCADE, PROTECT = django.db.models.deletion.CASCADE, django.db.models.deletion.PROTECT
 
 
-def fill_review_columns(apps, _schema_editor):
+def fill_review_columns(apps: Any, _schema_editor: object) -> None:
     """From the stored results, by today's definition. No score and no result changes.
 
     0.1.0 flagged every `unproven`, even after the student's own crash, and never withheld speed.
@@ -35,7 +36,7 @@ def fill_review_columns(apps, _schema_editor):
             Submission.objects.filter(pk=submission.pk).update(**columns)
 
 
-def _id():
+def _id() -> Any:
     return models.BigAutoField(
         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
     )
