@@ -75,9 +75,9 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
                 Message("compiled.wrong_signature_hint", signature=signature),
             )
         elif not crash.message:
-            said_limit, death = language.explain_death(printed, program)
+            said_limit, explained = language.explain_exit(printed, program)
             limit = limit or said_limit
-            crash = death or Crash(*_death(outcome.exit_code), crash.frames)
+            crash = explained or Crash(*_explain_exit_code(outcome.exit_code), crash.frames)
         limit = limit or str(said.get("limit"))
     compiled = program.language is not Language.PYTHON
     if compiled and call.signature.empty_is_none and answer in ([], {}):
@@ -134,7 +134,7 @@ def _changed(sent: object, call: Call) -> dict[str, Any]:
     return {name: _data(value, call) for name, value in zip(names, sent, strict=False)}
 
 
-def _death(exit_code: int) -> tuple[Message, Message]:
+def _explain_exit_code(exit_code: int) -> tuple[Message, Message]:
     if exit_code in (-signal.SIGSEGV, 0xC0000005, 0xC00000FD):
         return Message("run.segmentation_fault"), Message("run.segmentation_fault_hint")
     if exit_code < 0 and -exit_code in set(signal.Signals) and exit_code != -9:

@@ -32,7 +32,7 @@ func loops(n int) []int { trace(0, 1); for {} }
 func recurses(n int) []int { return append(recurses(n), 1) }
 func hog(n int) (kept []int) { for { kept = append(kept, n) } }
 func many(n int) []int { for i := 0; i < n; i++ { trace(i%7, i%11) }; return nil }
-func misfit(board []int) bool { return true }
+func unsuited(board []int) bool { return true }
 func exits(n int) []int { os.Exit(0); return nil }
 func generic[T any](x T) T { return x }
 /*
@@ -57,7 +57,7 @@ vector<int> loops(int n) { trace(0, 1); for (volatile int i = 0;; i = i + 1); }
 int recurses(int n) { volatile char a[99] = {}; int r = recurses(n + 1); return r + a[n % 9]; }
 int hog(int n) { vector<string> a; while (n) a.emplace_back(1 << 20, 'x'); return a.size(); }
 vector<int> many(int n) { for (int i = 0; i < n; i++) trace(i % 7, i % 11); return {}; }
-bool misfit(vector<string>& board) { return true; }
+bool unsuited(vector<string>& board) { return true; }
 vector<int> exits(int n) { exit(0); }
 template <class T> auto generic(T x) { return x.size(); }
 /*
@@ -160,7 +160,7 @@ def test_other_failures(run):
 
 @pytest.mark.parametrize(
     ("entry", "words"),
-    [("misfit", "does not take"), ("commented", "No function"), ("pair", "Did you mean pairs")],
+    [("unsuited", "does not take"), ("commented", "No function"), ("pair", "Did you mean pairs")],
 )
 def test_a_missing_or_wrong_function_costs_only_itself(run, entry, words):
     result = run(entry)

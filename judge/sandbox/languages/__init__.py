@@ -1,4 +1,9 @@
-"""The languages that solvers may be written in."""
+"""The languages that solvers may be written in.
+
+To add one, write a module here with its `Declaration`, and a file in `support/` that reads a call's
+input (see `compiled.encode`) and writes the lines that `judge.sandbox.records` reads. Then list it
+below, and name its compiler in `inside/precompile.py`. `judge doctor` runs its self-test.
+"""
 
 from collections.abc import Mapping
 

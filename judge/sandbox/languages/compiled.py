@@ -120,8 +120,9 @@ def outline(source: bytes) -> bytes:
 def functions_by_file(
     sources: Mapping[str, bytes], find: Callable[[bytes], Iterator[tuple[bytes, int]]]
 ) -> dict[str, dict[str, Frame]]:
-    """Leaves out a starter whose every function is written in another file.
+    """Where each file defines its functions.
 
+    A starter is left out if all its functions are written in another file.
     `find` gives each name in an outline, with its offset.
     """
     found: dict[str, dict[str, Frame]] = {path: {} for path in sources}

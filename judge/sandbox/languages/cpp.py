@@ -37,7 +37,7 @@ def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
             yield found[1], found.start(1)
 
 
-def _build(program: Program, signature: Signature, _kit: str) -> Build:
+def _build(program: Program, signature: Signature, _precompiled: str) -> Build:
     files = {path: data for path, data in program.files.items() if path != _MAIN}
     supports = {_SUPPORT, *(path for path in files if PurePosixPath(path).name == _SUPPORT)}
     sources = {
@@ -73,7 +73,7 @@ def _build(program: Program, signature: Signature, _kit: str) -> Build:
     return Build(files, commands, functions)
 
 
-def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
+def _explain_exit(printed: str, program: Program) -> tuple[str, Crash | None]:
     end = printed[-2000:]
     if thrown := _THROWN.search(end):
         code = "compiled.exception_with_text" if thrown[2] else "compiled.exception"
@@ -171,10 +171,10 @@ def _starter(entries: Mapping[str, Signature]) -> dict[str, bytes]:
     solver += f"    auto answer = {first_entry}({names});\n"
     if isinstance(first.result, ListOf | DictOf):
         solver += '    std::cout << "The answer has " << answer.size() << " items.\\n";\n'
-    return {"solver.cpp": f"{solver}}}\n".encode(), _SUPPORT: _IDLE_TRACE}
+    return {"solver.cpp": f"{solver}}}\n".encode(), _SUPPORT: _STARTER_TRACE}
 
 
-_IDLE_TRACE = b"""\
+_STARTER_TRACE = b"""\
 #ifndef JUDGE_TRACE_HPP
 #define JUDGE_TRACE_HPP
 
@@ -203,7 +203,7 @@ CPP = Declaration(
     signature=_signature,
     self_test={"solver.cpp": b"std::vector<int> first(int n) { trace(0, n); return {n}; }"},
     starter=_starter,
-    explain_death=_explain_death,
+    explain_exit=_explain_exit,
     build_memory_mb=1024,
     package="g++",
     helpers=("as", "ld"),

@@ -25,15 +25,16 @@ class Build:
 class Declaration:
     title: str
     build: Callable[[Program, Signature, str], Build]
-    """Its last argument is the folder of the language's kit."""
+    """Its last argument is the folder of what `inside/precompile.py` prepared for the language."""
     encode: Callable[[Call], bytes]
-    """The input of a call."""
+    """The bytes that a call's process reads."""
     signature: Callable[[str, Signature], str]
     """The first line of a task's function."""
     self_test: Mapping[str, bytes]
     """Defines `first(n)`, which traces (0, n) and returns [n]."""
     starter: Callable[[Mapping[str, Signature]], dict[str, bytes]] | None = None
-    explain_death: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
+    """The files that a student begins with, given each function's name and signature."""
+    explain_exit: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
     """From what a process printed before it died: the limit that it passed, and the crash."""
     build_memory_mb: int = 256
     environment: Mapping[str, str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Go, built by its compiler and linker directly, against the kit's compiled standard library."""
+"""Go, built by its compiler and linker directly, against a precompiled standard library."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ _SUPPORT, _ENTRIES = "judge_trace.go", "judge_entries.go"
 _PACKAGE = re.compile(rb"\bpackage[ \t]+(\w+)")
 _FUNCTION = re.compile(rb"(?m)^[ \t]*func[ \t]+([A-Za-z]\w*)[ \t]*\(")
 _OWN_TRACE = re.compile(rb"(?m)^func trace\(")
-_DEATH = re.compile(r"(?m)^(?:panic|fatal error): (.*)")
+_PANIC = re.compile(r"(?m)^(?:panic|fatal error): (.*)")
 _FRAME = re.compile(r"(?m)^main\.(\S+)\(.*\n\t(?:\./)?(.+?):(\d{1,9})\b")
 
 
@@ -24,7 +24,7 @@ def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
     return ((found[1], found.start(1)) for found in _FUNCTION.finditer(outline))
 
 
-def _build(program: Program, signature: Signature, kit: str) -> Build:
+def _build(program: Program, signature: Signature, precompiled: str) -> Build:
     sources = {
         # A pasted copy of the starter's `trace` gives way to the judge's.
         path: _OWN_TRACE.sub(b"func judgeUnusedTrace(", source)
@@ -46,9 +46,18 @@ def _build(program: Program, signature: Signature, kit: str) -> Build:
         **{path: _in_main_package(sources[path]) for path in by_file},
         _ENTRIES: (entries + main).encode(),
     }
-    compile_ = [f"{kit}/compile", "-p", "main", "-complete", "-pack", "-dwarf=false"]
-    compile_ += ["-trimpath", "{cwd}", "-I", f"{kit}/pkg", "-o", "solver.a"]
-    link = [f"{kit}/link", "-s", "-w", "-L", f"{kit}/pkg", "-o", "solver.exe", "solver.a"]
+    compile_ = [f"{precompiled}/compile", "-p", "main", "-complete", "-pack", "-dwarf=false"]
+    compile_ += ["-trimpath", "{cwd}", "-I", f"{precompiled}/pkg", "-o", "solver.a"]
+    link = [
+        f"{precompiled}/link",
+        "-s",
+        "-w",
+        "-L",
+        f"{precompiled}/pkg",
+        "-o",
+        "solver.exe",
+        "solver.a",
+    ]
     return Build(files, [[*compile_, *(f"./{path}" for path in files)], link], functions)
 
 
@@ -59,11 +68,11 @@ def _in_main_package(source: bytes) -> bytes:
     return re.sub(rb"\bpackage[ \t]+%b\b" % clause[1], b"package main", source)
 
 
-def _explain_death(printed: str, program: Program) -> tuple[str, Crash | None]:
-    deaths = list(_DEATH.finditer(printed))
-    if not deaths:
+def _explain_exit(printed: str, program: Program) -> tuple[str, Crash | None]:
+    panics = list(_PANIC.finditer(printed))
+    if not panics:
         return "", None
-    cause, report = deaths[-1][1][:300], printed[deaths[-1].end() :]
+    cause, report = panics[-1][1][:300], printed[panics[-1].end() :]
     places = (
         Frame(file, int(line), function)
         for function, file, line in _FRAME.findall(report)
@@ -132,10 +141,10 @@ func main() {{
 	fmt.Println({first_entry}({_example(first)}))
 }}
 """
-    return {"solver.go": solver.encode(), _SUPPORT: _IDLE_TRACE}
+    return {"solver.go": solver.encode(), _SUPPORT: _STARTER_TRACE}
 
 
-_IDLE_TRACE = b"""\
+_STARTER_TRACE = b"""\
 package main
 
 // trace shows the judge that your search tries this value for this variable. The level of the
@@ -152,7 +161,7 @@ GO = Declaration(
         "solver.go": b"package main\nfunc first(n int) []int { trace(0, n); return []int{n} }"
     },
     starter=_starter,
-    explain_death=_explain_death,
+    explain_exit=_explain_exit,
     build_memory_mb=1024,
     # More threads would only spin, which counts as CPU time.
     environment={"GOMAXPROCS": "1", "GODEBUG": "randautoseed=0"},

@@ -22,7 +22,7 @@ def _encode(call: Call) -> bytes:
 
 PYTHON = Declaration(
     title="Python",
-    build=lambda program, _signature, _kit: Build(program.files),
+    build=lambda program, _signature, _precompiled: Build(program.files),
     encode=_encode,
     signature=lambda entry, signature: f"def {entry}({signature.parameter_list}):",
     self_test={"solver.py": _SELF_TEST},
