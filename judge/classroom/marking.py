@@ -13,7 +13,7 @@ from judge.copies import fingerprint
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
-from judge.grading.insights import Fault, faults
+from judge.grading.insights import SolverFault, faults
 from judge.grading.result import Result
 from judge.intake.submission import submission_from_files
 from judge.problems.model import Problem, files_digest
@@ -50,7 +50,7 @@ class Marked:
     score: float
     task_scores: tuple[float, ...]
     fix: str
-    faults: tuple[Fault, ...]
+    faults: tuple[SolverFault, ...]
     unsettled: tuple[Unsettled, ...]
     overridden: bool
     overrides_not_applied: tuple[Message, ...]

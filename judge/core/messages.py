@@ -61,6 +61,11 @@ class Message(str):
 NO_MESSAGE = Message.verbatim("")
 
 
+def code_of(text: str) -> str:
+    """A message's code; that of a verbatim message for plain text."""
+    return text.code if isinstance(text, Message) else NO_MESSAGE.code
+
+
 def sentences(*messages: Message) -> Message:
     """Whole sentences, one after the other. Empty ones are left out."""
     kept = [message for message in messages if message]

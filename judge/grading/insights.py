@@ -5,38 +5,60 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from judge.core.terms import CaseVerdict, RuleVerdict
+from judge.core.messages import Message
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import Result, TaskResult
 
 _BANDS = 10
-_ANSWER_FAULTS = {
-    CaseVerdict.WRONG_ANSWER: "Wrong answer",
-    CaseVerdict.TIME_LIMIT: "Over the time limit",
-    CaseVerdict.MEMORY_LIMIT: "Over the memory limit",
-    CaseVerdict.OUTPUT_LIMIT: "Over the output limit",
-    CaseVerdict.RUNTIME_ERROR: "Crashes",
-    CaseVerdict.LOAD_ERROR: "Does not load",
-}
+# The site's database holds rows of 0.1.0, which have an English label in place of a name.
+_NAMES_OF_OLD_LABELS = {
+    "Wrong answer": "wrong_answer",
+    "Over the time limit": "time_limit",
+    "Over the memory limit": "memory_limit",
+    "Over the output limit": "output_limit",
+    "Crashes": "runtime_error",
+    "Does not load": "load_error",
+    "Slow": "slow",
+} | {f"{rule.label} {verdict}": f"{rule}:{verdict}" for rule in Rule for verdict in RuleVerdict}
 
 
 @dataclass(frozen=True, order=True)
-class Fault:
+class SolverFault:
     """Plain strings, equal for all who make the same mistake, so it can be stored and counted."""
 
     task: str
-    label: str
-    """Such as `LCV violated` or `Wrong answer`."""
+    name: str
+    """Stable: a case's verdict, `slow`, `over_budget`, or a rule's, as in `lcv:violated`."""
     cause: str = ""
     """The name of the near miss that explains it, if one does."""
+
+    @classmethod
+    def from_row(cls, row: Sequence[str]) -> "SolverFault":
+        """From its three fields, as this or an earlier release stored them."""
+        task, name, cause = row
+        return cls(task, _NAMES_OF_OLD_LABELS.get(name, name), cause)
+
+    @property
+    def label(self) -> Message:
+        return _label(self.name)
 
 
 @dataclass(frozen=True)
 class CommonFault:
     task: str
-    label: str
+    name: str
     count: int
     causes: tuple[tuple[str, int], ...]
     """Near misses with their counts, the commonest first."""
+
+    @property
+    def label(self) -> Message:
+        return _label(self.name)
+
+
+def _label(name: str) -> Message:
+    rule, _, key = name.rpartition(":")
+    return Message(f"insights.{key}", rule=Rule(rule).label if rule else "")
 
 
 @dataclass(frozen=True)
@@ -56,32 +78,34 @@ class Distribution:
     bands: tuple[Band, ...]
 
 
-def faults(result: Result) -> tuple[Fault, ...]:
+def faults(result: Result) -> tuple[SolverFault, ...]:
     return tuple(fault for task in result.tasks for fault in _task_faults(task))
 
 
-def _task_faults(task: TaskResult) -> list[Fault]:
-    verdicts = {case.verdict for case in task.cases}
-    found = [Fault(task.name, label) for v, label in _ANSWER_FAULTS.items() if v in verdicts]
-    if CaseVerdict.LOAD_ERROR in verdicts:
+def _task_faults(task: TaskResult) -> list[SolverFault]:
+    failed = {case.verdict for case in task.cases} - {CaseVerdict.ACCEPTED, CaseVerdict.SKIPPED}
+    found = [SolverFault(task.name, str(verdict)) for verdict in CaseVerdict if verdict in failed]
+    if task.not_run and not task.not_run.machine_busy:
+        found.append(SolverFault(task.name, "over_budget"))
+    if CaseVerdict.LOAD_ERROR in failed or (task.not_run and task.not_run.rules):
         return found  # Whatever else is amiss follows from this.
     for rule, finding in task.rules.items():
         if finding.verdict is not RuleVerdict.USED:
             cause = finding.diagnosis.name if finding.diagnosis else ""
-            found.append(Fault(task.name, f"{rule.label} {finding.verdict}", cause))
+            found.append(SolverFault(task.name, f"{rule}:{finding.verdict}", cause))
     if task.speed and task.speed.ratio > task.speed.full:
-        found.append(Fault(task.name, "Slow"))
+        found.append(SolverFault(task.name, "slow"))
     return found
 
 
-def commonest_faults(by_student: Iterable[Iterable[Fault]]) -> list[CommonFault]:
+def commonest_faults(by_student: Iterable[Iterable[SolverFault]]) -> list[CommonFault]:
     counts = Counter(fault for found in by_student for fault in found)
     causes: dict[tuple[str, str], Counter[str]] = {}
     for fault, count in sorted(counts.items()):
-        causes.setdefault((fault.task, fault.label), Counter())[fault.cause] = count
+        causes.setdefault((fault.task, fault.name), Counter())[fault.cause] = count
     common = [
-        CommonFault(task, label, seen.total(), tuple(c for c in seen.most_common() if c[0]))
-        for (task, label), seen in causes.items()
+        CommonFault(task, name, seen.total(), tuple(c for c in seen.most_common() if c[0]))
+        for (task, name), seen in causes.items()
     ]
     return sorted(common, key=lambda fault: -fault.count)
 

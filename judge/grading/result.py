@@ -40,6 +40,11 @@ class CaseResult:
     """Tries traced; None without a trace line."""
     reference_nodes: int | None = None
 
+    @property
+    def lacks_solution(self) -> bool:
+        """The answer misses a solution, or is an unfinished one."""
+        return self.missed or (self.shown is not None and None in self.shown)
+
 
 @dataclass(frozen=True)
 class Speed:
@@ -56,7 +61,7 @@ class Speed:
     nodes: int | None = None
     reference_nodes: int | None = None
     doubt: Message = NO_MESSAGE
-    """Why this time earns nothing, whatever the ratio."""
+    """Why this time does not count, whatever the ratio; empty if it counts."""
     failed: bool = False
     """A timed run crashed or answered wrongly, which no override of a rule can mend."""
     staff_decision: Message = NO_MESSAGE
@@ -84,6 +89,8 @@ class NotRun:
     message: Message
     """Why the time was over."""
     hint: Message
+    machine_busy: bool = False
+    """The clock ended the grading, and not the solver's own use of time."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,13 @@ class TaskResult:
     advice: tuple[Advice, ...] = ()
     not_run: NotRun | None = None
     interrupted: bool = False
-    """The clock, not the solver's use of time, caused `not_run`, and no person has looked yet."""
+    """A busy machine left work undone, and no person has confirmed the score yet."""
+
+    @property
+    def answered(self) -> bool:
+        """The solver returned an answer, right or wrong, on some case."""
+        answers = (CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER)
+        return any(case.verdict in answers for case in self.cases)
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from judge.core.messages import Message
-from judge.core.terms import CaseVerdict, Rule, RuleVerdict
+from judge.audit.findings import RuleFinding
+from judge.core.messages import Message, code_of
+from judge.core.terms import Rule, RuleVerdict
 from judge.grading.result import Result, TaskResult
 from judge.grading.scoring import search_is_shown, speed_share
 
@@ -54,24 +55,24 @@ def needs_review(result: Result) -> bool:
     return bool(review_reasons(result))
 
 
+def solver_failed(finding: RuleFinding) -> bool:
+    """The rule is unproven because the solver crashed on the probes, or finished none."""
+    return code_of(finding.message) in ("audit.crashed", "audit.none_finished")
+
+
 def _task_reasons(task: TaskResult) -> Iterator[ReviewReason]:
     if task.interrupted:
-        message = Message("review.interrupted", task=task.name)
+        message = Message("review.interrupted", tasks=[task.name])
         yield ReviewReason(ReviewKind.INTERRUPTED, message, task.name)
-        if task.not_run and task.not_run.rules:
-            return  # Its rules are unproven only because they were not checked.
-    for rule, finding in task.rules.items():
-        if finding.verdict is RuleVerdict.UNPROVEN and _solver_answered(task):
-            message = Message("review.unproven", task=task.name, rule=rule.label)
+    # Rules that a busy machine left unchecked are part of the interruption.
+    unchecked = task.not_run and task.not_run.rules and task.not_run.machine_busy
+    for rule, finding in task.rules.items() if task.answered and not unchecked else ():
+        if finding.verdict is RuleVerdict.UNPROVEN and not solver_failed(finding):
+            message = Message("review.unproven", task=task.name, rules=[rule.label])
             yield ReviewReason(ReviewKind.UNPROVEN, message, task.name, rule)
     if _speed_is_withheld(task):
         message = Message("review.speed_withheld", task=task.name)
         yield ReviewReason(ReviewKind.SPEED_WITHHELD, message, task.name)
-
-
-def _solver_answered(task: TaskResult) -> bool:
-    answered = (CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER)
-    return any(case.verdict in answered for case in task.cases)
 
 
 def _speed_is_withheld(task: TaskResult) -> bool:

@@ -164,7 +164,14 @@ class TaskGrading:
             return None
         message, hint = _why_time_ran_out(self._grading.budget, self._grading.language)
         rules = self._needs_probes and bool(self._task.requires)
-        return NotRun(tuple(self._cases.waiting), rules, self._needs_timing, message, hint)
+        return NotRun(
+            tuple(self._cases.waiting),
+            rules,
+            self._needs_timing,
+            message,
+            hint,
+            self._grading.budget.interrupted,
+        )
 
     def _announce(self, step: str) -> None:
         if self._grading.progress:

@@ -16,7 +16,14 @@ from judge.reports.environment import environment, standalone_page
 from judge.reports.listing import Comments, Listing
 from judge.reports.replay import Film, film
 from judge.reports.source import line_anchor
-from judge.reports.summary import Fix, distinct_advice, fixes
+from judge.reports.summary import (
+    Fix,
+    distinct_advice,
+    file_notes,
+    fixes,
+    not_run_line,
+    staff_questions,
+)
 from judge.reports.text import points, shorten
 
 STYLES = ("report/report.css",)
@@ -41,6 +48,7 @@ _HELPERS = {
     "folded": excerpts.folded,
     "telling_rows": excerpts.telling_rows,
     "line_anchor": line_anchor,
+    "not_run_line": not_run_line,
 }
 
 
@@ -108,6 +116,8 @@ def render_body(
             heading=heading,
             rules=rules,
             praise=praise,
+            file_notes=file_notes(result),
+            staff_questions=staff_questions(result),
             fixes=found[: len(fix_cards)],
             fix_cards=fix_cards,
             fixes_cut=len(found) - len(fix_cards),
@@ -166,6 +176,8 @@ def _links(shown: Sequence[Fix]) -> dict[tuple[str, str, str], tuple[int, bool]]
     links = {}
     for number, fix in enumerate(shown, 1):
         for index, symptom in enumerate((*fix.symptoms, *fix.consequences)):
+            if symptom.over_budget and not (symptom.task.not_run and symptom.task.not_run.speed):
+                continue
             case = symptom.case
             row = ("case", case.name) if case else ("part", symptom.rule or "speed")
             follows = index >= len(fix.symptoms) and bool(case or symptom.rule)

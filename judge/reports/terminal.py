@@ -7,11 +7,19 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+from judge.core.messages import Message
 from judge.core.terms import CaseVerdict
 from judge.grading.result import Result, Source, TaskResult
 from judge.reports import text
 from judge.reports.source import plain_lines
-from judge.reports.summary import Fix, distinct_advice, fixes
+from judge.reports.summary import (
+    Fix,
+    distinct_advice,
+    file_notes,
+    fixes,
+    not_run_line,
+    staff_questions,
+)
 
 _STYLES = {"good": "green", "warn": "yellow", "bad": "red", "muted": "dim"}
 _MESSAGE_CHARACTERS = 600
@@ -25,7 +33,9 @@ def progress_line(console: Console) -> Iterator[Callable[[str], None]]:
         yield lambda _activity: None
         return
     spinner = "line" if console.options.ascii_only else "dots"
-    with console.status(Text("Starting"), spinner=spinner, refresh_per_second=8) as status:
+    with console.status(
+        Text(Message("summary.starting")), spinner=spinner, refresh_per_second=8
+    ) as status:
         yield lambda activity: status.update(_plain(activity))
 
 
@@ -43,32 +53,49 @@ def print_result(result: Result, console: Console, *, staff: bool = False) -> No
     found = fixes(result)
     if found:
         console.print()
-        console.print(Text.assemble(("Fix this first: ", "bold red"), _heading(found[0])))
+        console.print(
+            Text.assemble((Message("summary.fix_first"), "bold red"), " ", _heading(found[0]))
+        )
         for line in _explanation(found[0], result.sources):
             _print_indented(console, line)
     if later := found[1:]:
-        console.print(Text("\nThen:", "bold"))
+        _print_heading(console, Message("summary.then"))
         for fix in later[:_LATER_FIXES]:
             _print_indented(console, _heading(fix))
             _print_indented(console, _plain(fix.diagnosis or fix.message), 4)
         if len(later) > _LATER_FIXES:
-            _print_indented(console, Text(f"and {len(later) - _LATER_FIXES} more"))
+            _print_indented(
+                console, Text(Message("summary.and_more", count=len(later) - _LATER_FIXES))
+            )
     if advice := distinct_advice(result):
-        console.print(Text("\nAdvice:", "bold"))
+        _print_heading(console, Message("summary.advice"))
         for each in advice[:_LATER_FIXES]:
             _print_indented(console, _plain(f"{each.message} {each.hint}"))
+    for heading, lines in (
+        (Message("summary.notes"), file_notes(result)),
+        (Message("summary.for_staff"), staff_questions(result)),
+    ):
+        if lines:
+            _print_heading(console, heading)
+        for message in lines:
+            _print_indented(console, _plain(message))
 
     console.print()
     if any(task.watched for task in result.tasks):
-        console.print(Text("With no trace line, the rules were judged by watching.", "dim"))
+        console.print(Text(Message("summary.watched"), "dim"))
     if result.sandbox == "none":
-        console.print(Text("Run without a sandbox: the code was not isolated.", "yellow"))
-    console.print(Text.assemble(("Score: ", "bold"), _score(result)))
+        console.print(Text(Message("summary.no_sandbox"), "yellow"))
+    console.print(Text.assemble((Message("summary.score"), "bold"), " ", _score(result)))
 
 
 def _plain(message: str, style: str = "") -> Text:
     """Text in which neither rich nor the terminal finds anything to act on."""
     return Text(text.visible(text.clip(message.strip(), _MESSAGE_CHARACTERS)), style)
+
+
+def _print_heading(console: Console, heading: Message) -> None:
+    console.print()
+    console.print(Text(heading, "bold"))
 
 
 def _print_indented(console: Console, content: Text, columns: int = 2) -> None:
@@ -89,20 +116,23 @@ def _arithmetic(task: TaskResult) -> Iterator[Text]:
         and not task.score
         and all(c.verdict is CaseVerdict.LOAD_ERROR for c in task.cases)
     ):
-        yield Text("could not be loaded", "red")
+        yield Text(Message("summary.not_loaded"), "red")
         return
     verdicts = {rule.value: finding.verdict for rule, finding in task.rules.items()}
     for part in task.parts:
-        outcome, tone = part.reason, text.score_tone(part.score, part.max_score)
+        outcome: str = part.reason
+        tone = text.score_tone(part.score, part.max_score)
         if part.name in verdicts:
             outcome, tone = verdicts[part.name].value, text.tone(verdicts[part.name])
         elif part.name == "answers":
             outcome += _failures(task)
         elif part.name == "speed" and task.speed and task.speed.doubt:
-            outcome = "not counted"
+            outcome = Message("summary.not_counted")
         label, earned = text.part_label(part.name), text.points(part.score)
         figures = f"{label:<17}{earned:>5} / {text.points(part.max_score):<5} "
         yield Text.assemble(text.visible(figures), _plain(outcome, _STYLES[tone]))
+    if line := not_run_line(task):
+        yield _plain(line, "yellow")
 
 
 def _failures(task: TaskResult) -> str:
@@ -117,8 +147,10 @@ def _heading(fix: Fix) -> Text:
 
 def _explanation(fix: Fix, sources: tuple[Source, ...]) -> Iterator[Text]:
     case = fix.symptoms[0].case
-    where = f"Case {case.name}: " if case and case.verdict is not CaseVerdict.LOAD_ERROR else ""
-    yield _plain(where + fix.message)
+    if case and case.verdict is not CaseVerdict.LOAD_ERROR:
+        yield _plain(Message("summary.in_case", case=case.name, message=fix.message))
+    else:
+        yield _plain(fix.message)
     if case and case.crash and case.crash.detail:
         yield _plain(case.crash.detail, "dim")
     if fix.place:

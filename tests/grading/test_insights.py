@@ -4,7 +4,7 @@ from judge.audit.findings import Diagnosis, RuleFinding
 from judge.core.errors import SubmissionError
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.grader import ungradable
-from judge.grading.insights import CommonFault, Fault, commonest_faults, distribution, faults
+from judge.grading.insights import CommonFault, SolverFault, commonest_faults, distribution, faults
 from judge.grading.result import CaseResult, Speed
 from judge.problems.loading import load_problem
 
@@ -32,16 +32,25 @@ def test_each_fault_counts_once_and_code_that_does_not_load_has_only_that():
         speed=Speed(5, 5, 1, 4, 12, 3),
     )
     assert faults(replace(result, tasks=(task, result.tasks[1]))) == (
-        Fault("first", "Wrong answer"),
-        Fault("first", "LCV violated", "reversed"),
-        Fault("first", "Slow"),
-        Fault("every", "Does not load"),
+        SolverFault("first", "wrong_answer"),
+        SolverFault("first", "lcv:violated", "reversed"),
+        SolverFault("first", "slow"),
+        SolverFault("every", "load_error"),
     )
 
 
 def test_the_commonest_fault_comes_first_with_its_causes():
-    students = [[Fault("t", "LCV violated", cause)] for cause in ("a", "b", "b", "")]
-    assert commonest_faults([[Fault("t", "Crashes")], *students]) == [
-        CommonFault("t", "LCV violated", 4, (("b", 2), ("a", 1))),
-        CommonFault("t", "Crashes", 1, ()),
+    students = [[SolverFault("t", "lcv:violated", cause)] for cause in ("a", "b", "b", "")]
+    assert commonest_faults([[SolverFault("t", "runtime_error")], *students]) == [
+        CommonFault("t", "lcv:violated", 4, (("b", 2), ("a", 1))),
+        CommonFault("t", "runtime_error", 1, ()),
+    ]
+
+
+def test_a_row_of_the_first_release_counts_with_a_new_one():
+    rows = [["t", "AC-3 violated", "a"], ["t", "ac3:violated", "a"], ["t", "Crashes", ""]]
+    common = commonest_faults([SolverFault.from_row(row)] for row in rows)
+    assert [(fault.label, fault.count) for fault in common] == [
+        ("AC-3 violated", 2),
+        ("Crashes", 1),
     ]

@@ -20,7 +20,7 @@ class Outcome(models.Model):
     verdicts = models.TextField(blank=True)
     """Each `rule:verdict` that occurs, between spaces, for filters."""
     findings = models.JSONField(default=list)
-    """What went wrong, as rows of `judge.grading.insights.Fault`."""
+    """What went wrong, as rows of `judge.grading.insights.SolverFault`."""
 
     class Meta:
         abstract = True

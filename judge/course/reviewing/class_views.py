@@ -17,7 +17,7 @@ from judge.course.web.access import CheckedRequest
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import page, paged, refusals_into, status_of
 from judge.course.web.refusals import Refusal
-from judge.grading.insights import Fault, commonest_faults, distribution
+from judge.grading.insights import SolverFault, commonest_faults, distribution
 
 
 def insights(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
@@ -46,7 +46,7 @@ def insights(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
         first=first,
         students=len(standings),
         spread=distribution(list(scores.values()), most),
-        faults=commonest_faults([Fault(*row) for row in rows] for rows in findings),
+        faults=commonest_faults(map(SolverFault.from_row, rows) for rows in findings),
     )
 
 

@@ -25,6 +25,7 @@ from judge.course.submissions import intake, listings, results, storage
 from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import download, page
 from judge.course.web.refusals import Refusal
+from judge.grading.insights import SolverFault
 from judge.grading.result import Result
 from judge.grading.review import ReviewKind, review_reasons
 from judge.reports.html import render_body
@@ -142,7 +143,10 @@ def changes(request: CheckedRequest, submission: Submission) -> HttpResponse:
         raise Refusal(Message("upload.no_earlier_attempt"), status=404)
     other = Submission.objects.get(pk=earlier.id)
     before, after = (storage.sources(each.archive) for each in (other, submission))
-    old, new = ({(t, label) for t, label, _ in each.findings} for each in (other, submission))
+    old, new = (
+        {(fault.task, fault.label) for fault in map(SolverFault.from_row, each.findings)}
+        for each in (other, submission)
+    )
     graded = other.score is not None and submission.score is not None
     return page(
         request,

@@ -1,0 +1,199 @@
+"""Finds each place where a task lost points, and which of those places share a cause."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from judge.audit.findings import RuleFinding
+from judge.core.messages import NO_MESSAGE, Message, code_of
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict
+from judge.grading.result import CaseResult, Speed, TaskResult
+from judge.grading.review import solver_failed
+
+# Orderings are computed from what inference leaves, so inference is mended first.
+_RULE_ORDER = (
+    Rule.BACKTRACKING, Rule.FIXED_ORDER, Rule.FORWARD_CHECKING, Rule.AC3,
+    Rule.MRV, Rule.DEGREE, Rule.LCV,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """One place where points were lost: a case, a rule, the budget or else the speed of a task."""
+
+    task: TaskResult
+    message: Message
+    hint: Message = NO_MESSAGE
+    case: CaseResult | None = None
+    rule: Rule | None = None
+    over_budget: bool = False
+
+    @property
+    def finding(self) -> RuleFinding | None:
+        return self.task.rules[self.rule] if self.rule else None
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        """The student's file and line that is most to the point."""
+        if self.case and self.case.crash and self.case.crash.frames:
+            frame = self.case.crash.frames[-1]
+            return frame.file, frame.line
+        example = self.finding.counterexample if self.finding else None
+        return (example.file, example.line) if example and example.line else None
+
+
+class Loss(NamedTuple):
+    cause: Hashable
+    """Equal for all losses that one change would mend."""
+    symptom: Symptom
+    direct: bool = True
+    """It shows the cause, and does not merely follow from it."""
+
+
+def losses(task: TaskResult) -> Iterator[Loss]:
+    on_cases = list(_case_losses(task))
+    on_rules = list(_rule_losses(task, [loss for loss in on_cases if loss.direct]))
+    yield from _blamed_on_return(on_cases, on_rules)
+    yield from on_rules
+    yield from _speed_losses(task, on_rules)
+    yield from _budget_losses(task)
+
+
+def violation_title(rule: Rule, finding: RuleFinding) -> Message:
+    example = finding.counterexample
+    if rule is not Rule.BACKTRACKING or (example and example.step):
+        return Message(f"summary.violated_{rule}")
+    if _reached_solution(finding):
+        return Message("summary.not_returned")
+    gave_up = example and example.solution
+    return Message("summary.gives_up" if gave_up else "summary.bad_backtracking")
+
+
+def _reached_solution(finding: RuleFinding | None) -> bool:
+    """Its counterexample is a search that assigned every variable, and did not return that."""
+    example = finding.counterexample if finding else None
+    if not (example and example.solution):
+        return False
+    return len(example.path) == len(example.solution)
+
+
+def _blamed_on_return(on_cases: list[Loss], on_rules: list[Loss]) -> list[Loss]:
+    """Where the trace shows a solution that was not returned, the wrong answers follow from it."""
+    lost = next((loss for loss in on_rules if _reached_solution(loss.symptom.finding)), None)
+    if lost is None:
+        return on_cases
+    explained = {
+        loss.cause for loss in on_cases if loss.symptom.case and loss.symptom.case.lacks_solution
+    }
+    return [
+        Loss(lost.cause, loss.symptom, direct=False) if loss.cause in explained else loss
+        for loss in on_cases
+    ]
+
+
+def _case_losses(task: TaskResult) -> Iterator[Loss]:
+    not_run = task.not_run.cases if task.not_run else ()
+    failed = [
+        case
+        for case in task.cases
+        if case.verdict is not CaseVerdict.ACCEPTED and case.name not in not_run
+    ]
+    causes: dict[CaseVerdict, Hashable] = {}
+    for case in sorted(failed, key=lambda case: (case.verdict is CaseVerdict.SKIPPED, case.hidden)):
+        said = case.crash or case
+        symptom = Symptom(task, said.message, case.hint or said.hint, case)
+        if case.verdict is CaseVerdict.SKIPPED and causes:
+            cause = causes.get(CaseVerdict.TIME_LIMIT, next(iter(causes.values())))
+            yield Loss(cause, symptom, direct=False)
+        elif _is_withheld(case):
+            cause = causes.setdefault(case.verdict, ("hidden", case.verdict))
+            message, hint = Message("summary.hidden_case"), Message("summary.hidden_case_hint")
+            yield Loss(cause, replace(symptom, message=message, hint=hint))
+        else:
+            cause = case.verdict, _shared_by_one_cause(case.verdict, symptom)
+            causes.setdefault(case.verdict, cause)
+            yield Loss(cause, symptom)
+
+
+def _is_withheld(case: CaseResult | None) -> bool:
+    """A hidden case in a student's copy."""
+    return case is not None and case.hidden and not (case.crash or case).message
+
+
+def _shared_by_one_cause(verdict: CaseVerdict, symptom: Symptom) -> Hashable:
+    """What two failures with this verdict have in common if they have one cause."""
+    match verdict:
+        case CaseVerdict.LOAD_ERROR:
+            return symptom.message
+        case CaseVerdict.RUNTIME_ERROR:
+            # One faulty line raises KeyError: 'WA' on one map and KeyError: 'A' on the next.
+            return symptom.hint or symptom.place or symptom.message
+        case CaseVerdict.WRONG_ANSWER:
+            return symptom.hint
+        case _:
+            return None
+
+
+def _rule_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
+    """A rule that is unproven because the solver broke down is no cause of its own."""
+    if task.not_run and task.not_run.rules:
+        return
+    told = [loss for loss in on_cases if not _is_withheld(loss.symptom.case)]
+    crashes = [
+        loss
+        for loss in told
+        if loss.symptom.case and loss.symptom.case.verdict is CaseVerdict.RUNTIME_ERROR
+    ]
+    backtracking: Hashable = None
+    for rule in sorted(task.rules, key=_RULE_ORDER.index):
+        finding = task.rules[rule]
+        symptom = Symptom(task, finding.message, finding.hint, rule=rule)
+        if finding.verdict is RuleVerdict.VIOLATED:
+            cause = violation_title(rule, finding), finding.diagnosis and finding.diagnosis.name
+            backtracking = cause if rule is Rule.BACKTRACKING else backtracking
+            yield Loss(cause, symptom)
+        elif finding.verdict is RuleVerdict.UNPROVEN:
+            blamed = [loss for loss in told if finding.hint and loss.symptom.hint == finding.hint]
+            blamed += told if not task.answered else crashes if solver_failed(finding) else []
+            if blamed:
+                yield Loss(blamed[0].cause, symptom, direct=False)
+            elif backtracking and code_of(finding.message) == "audit.gives_up":
+                yield Loss(backtracking, symptom, direct=False)
+            else:
+                yield Loss(("unproven", finding.hint or finding.message), symptom)
+
+
+def _speed_losses(task: TaskResult, on_rules: list[Loss]) -> Iterator[Loss]:
+    part, speed = next((part for part in task.parts if part.name == "speed"), None), task.speed
+    if not (part and speed) or part.score >= part.max_score:
+        return
+    no_search = [loss for loss in on_rules if loss.symptom.rule is Rule.BACKTRACKING]
+    if not speed.doubt:
+        message = Message("summary.took", reason=part.reason)
+        yield Loss("slow", Symptom(task, message, _speed_hint(speed)))
+    elif no_search and not speed.failed:
+        yield Loss(no_search[0].cause, Symptom(task, speed.doubt), direct=False)
+    else:
+        yield Loss(("not counted", speed.doubt), Symptom(task, speed.doubt))
+
+
+def _speed_hint(speed: Speed) -> Message:
+    """Whether the time goes into too many steps or into each step."""
+    if speed.stopped or not (speed.nodes and speed.reference_nodes):
+        return Message("summary.slow_hint")
+    larger = (speed.nodes / speed.reference_nodes) ** 2 > speed.ratio
+    code = "summary.slow_hint_tries" if larger else "summary.slow_hint_steps"
+    return Message(code, tries=speed.nodes, reference=speed.reference_nodes)
+
+
+def _budget_losses(task: TaskResult) -> Iterator[Loss]:
+    """What a busy machine left undone is not the student's to fix."""
+    not_run = task.not_run
+    if not_run is None or not_run.machine_busy:
+        return
+    yield Loss("budget", Symptom(task, not_run.message, not_run.hint, over_budget=True))
+    for case in task.cases:
+        if case.name in not_run.cases:
+            yield Loss("budget", Symptom(task, case.message, case=case), direct=False)
+    for rule, finding in task.rules.items() if not_run.rules else ():
+        yield Loss("budget", Symptom(task, finding.message, rule=rule), direct=False)
