@@ -7,6 +7,7 @@ from judge.core.terms import Language
 from judge.handout.handout import handout, statement_html
 from judge.problems.model import Problem
 from judge.reports.environment import standalone_page
+from judge.sandbox.python_version import python_here
 
 STATEMENT_PAGE = "statement.html"
 
@@ -19,10 +20,12 @@ class Started:
 
 
 def start(problem: Problem, language: Language, folder: Path) -> Started:
-    body = f'<article class="card statement">{statement_html(problem)}</article>'
+    python = python_here()
+    body = f'<article class="card statement">{statement_html(problem, python)}</article>'
     page = standalone_page(problem.title, body, styles=["handout/statement.css"])
     written, kept = [], []
-    for name, data in {STATEMENT_PAGE: page.encode(), **handout(problem, language)}.items():
+    files = {STATEMENT_PAGE: page.encode(), **handout(problem, language, python)}
+    for name, data in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

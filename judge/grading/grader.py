@@ -63,13 +63,19 @@ def ungradable(
     return replace(result, unreadable=(message,) if error.unread else ())
 
 
+def _ambiguities(result: Result) -> list[Message]:
+    """Where two files define a task's function, a person must say which one counts."""
+    crashes = (case.crash for task in result.tasks for case in task.cases if case.crash)
+    return list(dict.fromkeys(c.message for c in crashes if c.message.code == "crash.ambiguous"))
+
+
 def _with_submission(result: Result, submission: Submission, sources: tuple[Source, ...]) -> Result:
     return replace(
         result,
         language=submission.language,
         sources=sources,
         notes=submission.notes,
-        unreadable=submission.unread,
+        unreadable=(*submission.unread, *_ambiguities(result)),
     )
 
 

@@ -14,6 +14,7 @@ from judge.grading.result import Source, TaskResult
 from judge.grading.scoring import speed_share
 
 _Definition = ast.FunctionDef | ast.ClassDef | ast.Assign
+_STARTS_A_PROCESS = {"multiprocessing", "Pool", "Process", "ProcessPoolExecutor", "fork"}
 _NAMED_AFTER = {
     Rule.MRV: re.compile("mrv|min(imum)?_?remaining"),
     Rule.DEGREE: re.compile("degree"),
@@ -31,6 +32,8 @@ def with_source_advice(tasks: Sequence[TaskResult], graph: "CallGraph") -> list[
         advice = [*task.advice, *graph.uncalled_helpers(task.entry, task.rules, entries)]
         if _was_too_slow(task):
             advice += graph.deep_copies(task.entry)
+        if any(finding.verdict is RuleVerdict.UNPROVEN for finding in task.rules.values()):
+            advice += graph.other_processes(task.entry)
         advised.append(replace(task, advice=tuple(advice)))
     return advised
 
@@ -73,6 +76,12 @@ class CallGraph:
                         )
                         yield Advice("deepcopy", message, hint, file, min(lines))
                         return
+
+    def other_processes(self, entry: str) -> Iterator[Advice]:
+        reached = self._reach([entry])
+        if "trace" in reached and not reached.isdisjoint(_STARTS_A_PROCESS):
+            message, hint = Message("grading.processes"), Message("grading.processes_hint")
+            yield Advice("processes", message, hint, self.file_of(entry))
 
     def uncalled_helpers(
         self, entry: str, rules: Mapping[Rule, RuleFinding], entries: Sequence[str]

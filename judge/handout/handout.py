@@ -29,6 +29,7 @@ from judge.problems.loading import PROBLEM_FILE, bundled_problems
 from judge.problems.model import Bands, Case, Problem, Task
 from judge.resources import PROBLEMS, TEMPLATES
 from judge.sandbox.languages import LANGUAGES, starter_files
+from judge.sandbox.python_version import OWN_PYTHON
 
 STATEMENT = "statement.md"
 STARTER = "starter/"
@@ -53,30 +54,32 @@ _ORDERING = {Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE, Rule.LCV}
 _EXAMPLE_REGIONS = 12
 
 
-def handout(problem: Problem, language: Language = Language.PYTHON) -> dict[str, bytes]:
-    """All that a student needs, by relative path."""
+def handout(
+    problem: Problem, language: Language = Language.PYTHON, python: str = OWN_PYTHON
+) -> dict[str, bytes]:
+    """All that a student needs, by relative path. `python` is the version that grades."""
     practice = {} if _is_bundled(problem) else practice_files(problem, _example(problem))
     return {
-        STATEMENT: statement(problem).encode(),
+        STATEMENT: statement(problem, python).encode(),
         **{name: problem.files[name] for _, name in pictures(problem) if name},
-        **starter(problem, language),
+        **starter(problem, language, python),
         **{f"{_PRACTICE}/{name}": data for name, data in practice.items()},
     }
 
 
-def statement(problem: Problem) -> str:
+def statement(problem: Problem, python: str = OWN_PYTHON) -> str:
     """The statement as Markdown."""
     if STATEMENT in problem.files:
         text = re.sub(r"\r\n?", "\n", decode(problem.files[STATEMENT], errors="replace").text)
     else:
-        text = _render("statement.md.j2", problem)
-    return _TASKS_MARK.sub(lambda _: _render("tasks.md.j2", problem).strip(), text)
+        text = _render("statement.md.j2", problem, python)
+    return _TASKS_MARK.sub(lambda _: _render("tasks.md.j2", problem, python).strip(), text)
 
 
-def statement_html(problem: Problem) -> Markup:
+def statement_html(problem: Problem, python: str = OWN_PYTHON) -> Markup:
     """The statement as HTML that holds none of the author's own, and loads nothing."""
     markdown = _markdown()
-    tokens = markdown.parse(statement(problem))
+    tokens = markdown.parse(statement(problem, python))
     for token in _nested(tokens):
         if token.type == "image":
             _embed(token, problem)
@@ -92,14 +95,16 @@ def pictures(problem: Problem) -> list[tuple[str, str | None]]:
     return [(str(t.attrs["src"]), _picture(t, problem)) for t in tokens if t.type == "image"]
 
 
-def starter(problem: Problem, language: Language = Language.PYTHON) -> dict[str, bytes]:
+def starter(
+    problem: Problem, language: Language = Language.PYTHON, python: str = OWN_PYTHON
+) -> dict[str, bytes]:
     """The files that a student begins with, by relative path."""
     own = _authors_starter(problem, language)
     if language is not Language.PYTHON:
         signature = queens_signature if problem.kind is Kind.QUEENS else coloring_signature
         return own or starter_files(language, {t.entry: signature(t.goal) for t in problem.tasks})
-    files = own or {"solver.py": _render("solver.py.j2", problem).encode()}
-    return {"judge_trace.py": _render("judge_trace.py.j2", problem).encode(), **files}
+    files = own or {"solver.py": _render("solver.py.j2", problem, python).encode()}
+    return {"judge_trace.py": _render("judge_trace.py.j2", problem, python).encode(), **files}
 
 
 def authors_starter_contents(problem: Problem) -> list[bytes]:
@@ -156,7 +161,7 @@ def _embed(image: Token, problem: Problem) -> None:
         image.type, image.children = "text", None
 
 
-def _render(template: str, problem: Problem) -> str:
+def _render(template: str, problem: Problem, python: str) -> str:
     coloring = problem.kind is Kind.COLORING
     rules = {rule for task in problem.tasks for rule in task.requires}
     entries: dict[str, list[Task]] = {}
@@ -171,6 +176,7 @@ def _render(template: str, problem: Problem) -> str:
         .get_template(template)
         .render(
             problem=problem,
+            python=python,
             coloring=coloring,
             parameters="neighbors, colors" if coloring else "n",
             solution="colouring" if coloring else "placement",

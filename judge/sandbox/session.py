@@ -12,6 +12,7 @@ from judge.core.terms import Language
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.languages import LANGUAGES
+from judge.sandbox.languages.data_files import data_files
 from judge.sandbox.languages.declaration import SELF_TEST, Build
 from judge.sandbox.outcome import Outcome, read_run
 from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Starved, Status
@@ -93,6 +94,7 @@ class ProgramSession:
             "domains": call.domains,
             "watch": call.watch is not None,
             "random_seed": call.random_seed,
+            "data": data_files(self._program) if compiled else {},
         }
         outcome = self._execute(job, call.cpu_seconds, data)
         return read_run(outcome, call, self._program, self._language)

@@ -19,6 +19,7 @@ from judge.problems.loading import problem_from_files, with_tasks
 from judge.problems.model import Problem
 from judge.reports.text import visible
 from judge.sandbox.protocol import Sandbox
+from judge.sandbox.python_version import OWN_PYTHON, python_in
 
 JOB = "problem"
 State = ProblemVersion.State
@@ -105,19 +106,25 @@ def budget_seconds(version_id: int) -> float:
     return LONGEST_SECONDS + grading_seconds(ProblemVersion.objects.get(pk=version_id))
 
 
+def python_of(version: ProblemVersion | None) -> str:
+    """The Python that grades. Only workers have a sandbox to ask."""
+    return (version and version.python) or OWN_PYTHON
+
+
 def run(version_id: int, sandbox: Sandbox) -> str:
     from judge.authoring.verify import verify  # Only workers need it.
 
     version = ProblemVersion.objects.select_related("assignment").get(pk=version_id)
     verification = verify(problem_of(version), sandbox, seed=version.assignment.seed)
     found = verification.flaws, verification.warnings
-    return json.dumps([[visible(str(flaw)) for flaw in flaws] for flaws in found])
+    texts = [[visible(str(flaw)) for flaw in flaws] for flaws in found]
+    return json.dumps([*texts, python_in(sandbox)])
 
 
 def store(version_id: int, outcome: str) -> None:
     version = ProblemVersion.objects.get(pk=version_id)
     assignment = Assignment.objects.select_for_update(no_key=True).get(pk=version.assignment_id)
-    version.flaws, version.warnings = json.loads(outcome)
+    version.flaws, version.warnings, version.python = json.loads(outcome)
     version.state = State.FLAWED if version.flaws else State.SOUND
     version.save()
     # Checks may end out of order.

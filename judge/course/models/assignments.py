@@ -64,6 +64,8 @@ class ProblemVersion(models.Model):
     state = models.CharField(max_length=16, choices=State, default=State.CHECKING)
     flaws = models.JSONField(default=list)
     warnings = models.JSONField(default=list)
+    python = models.CharField(max_length=16, blank=True, default="")
+    """The version in the sandbox of the worker that checked it; empty if that is not known."""
     fault = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -31,6 +31,7 @@ def assignment_page(
 ) -> HttpResponse:
     member = request.member
     problem = versions.problem_of(assignment.version) if assignment.version else None
+    python = versions.python_of(assignment.version)
     own = standing(assignment, member)
     return page(
         request,
@@ -38,7 +39,7 @@ def assignment_page(
         refusal.status if refusal else 200,
         assignment=assignment,
         problem=problem,
-        statement=statement_html(problem) if problem else "",
+        statement=statement_html(problem, python) if problem else "",
         hidden=sum(c.hidden for task in problem.tasks for c in task.cases) if problem else 0,
         released=hidden_released(assignment),
         standing=own,
@@ -60,9 +61,8 @@ def starter(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     language = next((each for each in problem.languages if each == wanted), None)
     if language is None:
         raise Refusal.not_found()
-    files = {
-        f"{language}-starter/{name}": data for name, data in handout(problem, language).items()
-    }
+    handed_out = handout(problem, language, versions.python_of(assignment.version))
+    files = {f"{language}-starter/{name}": data for name, data in handed_out.items()}
     return download(write_zip(files), f"{problem.name}-{language}.zip", "application/zip")
 
 

@@ -135,5 +135,6 @@ def _contents(files: Mapping[str, bytes]) -> list[HandedFile]:
 def _handed_out(version: ProblemVersion, _created_at: object) -> frozenset[bytes]:
     """The time tells apart versions that had the same id in a database since restored."""
     problem = versions.problem_of(version)
-    files = (data for each in problem.languages for data in handout(problem, each).values())
+    python = versions.python_of(version)
+    files = (data for each in problem.languages for data in handout(problem, each, python).values())
     return frozenset(filter(None, files))

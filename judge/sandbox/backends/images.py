@@ -53,6 +53,10 @@ class Images:
         if not self._pinned and sys.platform != "linux":
             raise JudgeError(NEEDS_BASE)
 
+    @property
+    def is_pinned(self) -> bool:
+        return bool(self._pinned)
+
     def for_language(self, language: Language) -> Image:
         if self._pinned:
             labels = self._pinned["Config"].get("Labels") or {}

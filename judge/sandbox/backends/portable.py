@@ -69,6 +69,9 @@ class _Executor:
                 "jobs", job | {"built": self._built, "cpu_seconds": cpu_seconds}
             )
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as scratch:
+            for name, content in job.get("data", {}).items():
+                Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, name).write_bytes(content)
             outcome = _run(command, environment, scratch, greeting + data, cpu_seconds, deadline)
         if job["job"] == "build" and job["commands"]:
             self._binary = self._folder / "solver.exe"

@@ -54,6 +54,7 @@ def _compile(job: dict[str, Any]) -> bytes:
 
 
 def _execute(binary: bytes, job: dict[str, Any]) -> None:
+    runner.write_files(job["data"])
     # Written anew for each call, so that no call can change it for the next.
     descriptor = os.open("solver.exe", os.O_WRONLY | os.O_CREAT, 0o700)
     write_all(descriptor, binary)

@@ -1,0 +1,71 @@
+"""Hand-ins that need the sandbox to show what becomes of them."""
+
+import pytest
+
+from judge.core.terms import Language
+from judge.grading.grader import grade
+from judge.grading.review import ReviewKind, review_reasons
+from judge.handout.handout import handout
+from judge.intake.submission import submission_from_files
+from judge.problems.loading import problem_from_files
+from judge.sandbox.python_version import OWN_PYTHON, python_in
+from tests.intake.hand_ins import OTHER_WORK, WORK
+from tests.sandbox.backends import opened
+from tests.sandbox.solvers import run_once
+
+PROBLEM = """
+kind: queens
+title: Four
+tasks:
+  - {name: one, entry: solve, points: 10, requires: [%s], cases: [{n: 4}]}
+"""
+IN_A_POOL = b"""
+import multiprocessing
+from judge_trace import trace
+def search(n):
+    trace(0, 1)
+    return [1, 3, 0, 2]
+def solve(n):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        return pool.apply(search, [n])
+"""
+READS_A_FILE = """package main
+import "os"
+func solve(n int) []int { data, _ := os.ReadFile("rows.txt"); return []int{len(data)} }
+"""
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with opened("none") as sandbox:
+        yield sandbox
+
+
+def problem(requires=""):
+    return problem_from_files("four", {"problem.yaml": (PROBLEM % requires).encode()})
+
+
+def test_two_equal_candidates_go_to_a_person(sandbox):
+    result = grade(problem(), submission_from_files({"a.py": WORK, "b.py": OTHER_WORK}), sandbox)
+    [reason] = review_reasons(result)
+    assert reason.kind is ReviewKind.UNREADABLE
+    assert reason.message.values["files"] == ["a.py", "b.py"]
+
+
+def test_tries_in_another_process_are_counted_and_explained(sandbox):
+    submission = submission_from_files({"a.py": IN_A_POOL})
+    [task] = grade(problem("backtracking"), submission, sandbox).tasks
+    assert task.cases[0].nodes == 1
+    assert "processes" in [advice.name for advice in task.advice]
+
+
+def test_a_compiled_program_finds_the_data_beside_it(sandbox):
+    files = {"src/a.go": READS_A_FILE.encode(), "src/rows.txt": b"123", "notes.txt": b""}
+    found = submission_from_files(files).files
+    assert run_once(sandbox, found, language=Language.GO).answer == [3]
+
+
+def test_the_handout_names_the_python_of_the_sandbox(sandbox):
+    assert python_in(sandbox) == OWN_PYTHON
+    files = handout(problem(), python="3.99")
+    assert all(b"Python 3.99" in files[name] for name in ("statement.md", "solver.py"))
