@@ -8,7 +8,6 @@ in it already. A starter gives way to work, wherever each of them lies.
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
@@ -59,8 +58,8 @@ class Selection:
         self._drop_starters()
         earlier_work = [source for source in earlier if source in self.work]
         for source in new:
-            rival = next((other for other in earlier_work if self._compete(source, other)), None)
-            if rival and source in self.sources:
+            rival = next((other for other in earlier_work if _compete(source, other)), None)
+            if rival and source in self.sources and not self._is_imported(source):
                 origin = _origin(source)
                 message = Message("intake.other_version", name=origin, graded=rival.file.path)
                 self._pass_over(origin, message)
@@ -73,7 +72,9 @@ class Selection:
     def _drop_starters(self) -> None:
         for source in list(self.sources):
             others = [other for other in self.work if other is not source]
-            better = next((other for other in others if self._gives_way(source, other)), None)
+            if self._is_imported(source):
+                continue
+            better = next((other for other in others if _gives_way(source, other)), None)
             if better is None:
                 continue
             self.sources.remove(source)
@@ -84,37 +85,15 @@ class Selection:
             elif source.holds_code:
                 self.notes.append(Message("intake.starter_left_out", name=name, graded=graded))
 
-    def _gives_way(self, source: SourceFile, work: SourceFile) -> bool:
-        """The source is a starter, or an earlier state, of the work."""
-        if source.is_trace_module:
-            return False
-        if source.language is not work.language:
-            return not source.is_work
-        if source.path.lower() != work.path.lower() and self._is_imported(source):
-            return False
-        if not source.is_work:
-            return source.path == work.path or not work.written.isdisjoint(source.functions)
-        stubs = source.functions.keys() - source.written
-        return bool(stubs & work.written) and source.written <= work.written
-
-    def _compete(self, source: SourceFile, other: SourceFile) -> bool:
-        """They are two versions, not two parts of one program."""
-        if not source.is_work or source.language is not other.language:
-            return source.is_work
-        if source.name.lower() == other.name.lower():
-            return True
-        if _TEST.search(source.name) or _TEST.search(other.name) or self._is_imported(source):
-            return False
-        return not source.written.isdisjoint(other.written)
-
     def _is_imported(self, source: SourceFile) -> bool:
         """Some work needs it, and no other work of that name could be meant."""
         name = source.name.lower()
         others = [other for other in self.work if other is not source]
-        stem = re.escape(PurePosixPath(name).stem)
-        line = re.compile(rf"(?im)^[ \t]*(?:from|import|#[ \t]*include)\b.*\b{stem}\b")
+        stem = name.rpartition(".")[0]
         return all(other.name.lower() != name for other in others) and any(
-            line.search(other.text) for other in others if not _TEST.search(other.name)
+            stem in other.imported_names
+            for other in others
+            if other.language is source.language and not _TEST.search(other.name)
         )
 
     def require_one_language(self) -> None:
@@ -124,6 +103,29 @@ class Selection:
             message = Message("intake.mixed_languages", names=list(examples.values()))
             raise SubmissionError(message, unread=bool(self.work))
         self.sources = [source for source in self.sources if source.language in examples]
+
+
+def _gives_way(source: SourceFile, work: SourceFile) -> bool:
+    """The source is a starter, or an earlier state, of the work."""
+    if source.is_trace_module:
+        return False
+    if source.language is not work.language:
+        return not source.is_work
+    if not source.is_work:
+        return source.path == work.path or not work.written.isdisjoint(source.functions)
+    stubs = source.functions.keys() - source.written
+    return bool(stubs & work.written) and source.written <= work.written
+
+
+def _compete(source: SourceFile, other: SourceFile) -> bool:
+    """They are two versions, not two parts of one program."""
+    if not source.is_work or source.language is not other.language:
+        return source.is_work
+    if source.name.lower() == other.name.lower():
+        return True
+    if _TEST.search(source.name) or _TEST.search(other.name):
+        return False
+    return not source.written.isdisjoint(other.written)
 
 
 def _origin(source: SourceFile) -> str:

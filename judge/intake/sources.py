@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from judge.core.terms import Language
 from judge.files.archives import ArchiveLimits
 from judge.files.source_text import as_python_reads, source_text
+from judge.files.text import decode
 from judge.intake import functions
 from judge.intake.formats import Format
 from judge.intake.unpacking import HandedFile
@@ -32,6 +33,7 @@ _NAME = re.compile(
     ),
     re.IGNORECASE,
 )
+_IMPORT_LINE = re.compile(r"(?m)^[ \t]*(?:from|import|#[ \t]*include)\b(.*)")
 _CODING_LINE = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -57,6 +59,11 @@ class SourceFile:
         return {name for name, body in self.functions.items() if body != functions.STUB}
 
     @cached_property
+    def imported_names(self) -> set[str]:
+        """Every word of its import and include lines, in lower case."""
+        return set(re.findall(r"\w+", " ".join(_IMPORT_LINE.findall(self.text)).lower()))
+
+    @cached_property
     def holds_code(self) -> bool:
         return functions.holds_code(self.text, self.language)
 
@@ -77,7 +84,7 @@ class SourceFile:
         only_stubs = self.functions and not self.written
         return self.holds_code and not (only_stubs or self.is_handed_out or self.is_trace_module)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return PurePosixPath(self.path).name
 
@@ -127,7 +134,10 @@ def by_content(file: HandedFile, known_starters: frozenset[str]) -> SourceFile |
         return None
     if file.suffix in OTHER_LANGUAGES or file.suffix == ".md":
         return None
-    language = functions.language_of(source_text(file.data))
+    # Keywords are ASCII, so the slow detection of an encoding can wait until this is source.
+    encoding = None if b"\0" in file.data else "utf-8"
+    text = decode(file.data, encoding, errors="replace").text
+    language = functions.language_of(text.replace("\r", "\n"))
     if language is None:
         return None
     suffix = next(suffix for suffix in SUFFIXES if SUFFIXES[suffix] is language)

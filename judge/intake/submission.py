@@ -26,6 +26,7 @@ from judge.intake.refusals import refusal, why_unreadable
 from judge.intake.selection import Selection
 from judge.intake.sources import (
     SOURCE_LIMITS,
+    SourceFile,
     by_content,
     by_name,
     meant_path,
@@ -105,21 +106,26 @@ def _select(
     selection.add(named)
     taken = {source.file.path for source in named}
     rest = [file for file in handed if file.path not in taken]
-    # Beside real work, only a text that is a whole Python file is more than notes or a backup.
-    if has_work := bool(selection.work):
-        candidates = [f for f in rest if f.suffix in ("", ".txt") and not meant_path(f.path)]
-    else:
-        candidates = [file for file in rest if not meant_path(file.path)]
-    guessed = [
-        source
-        for file in candidates
-        if (source := by_content(file, known_starters))
-        and (not has_work or (source.language is Language.PYTHON and parse_python(source.text)))
-    ]
+    guessed = _unnamed_sources(rest, bool(selection.work), known_starters)
     selection.add(guessed)
     selection.require_one_language()
     taken |= {source.file.path for source in guessed} | selection.passed_over
     return selection, [file for file in rest if taken.isdisjoint((file.path, *file.archives))]
+
+
+def _unnamed_sources(
+    files: list[HandedFile], has_work: bool, known_starters: frozenset[str]
+) -> list[SourceFile]:
+    """Texts that hold a program, though their names do not say so."""
+    # Beside real work, any other ending is that of a backup or of data.
+    files = [file for file in files if not has_work or file.suffix in ("", ".txt")]
+    found = [by_content(file, known_starters) for file in files if not meant_path(file.path)]
+    sources = [source for source in found if source]
+    if sum(len(source.file.data) for source in sources) > SOURCE_LIMITS.total_bytes:
+        return sources  # Too much to parse. The selection will say so.
+    # Notes that quote some code are no Python file.
+    whole = [s for s in sources if s.language is Language.PYTHON and parse_python(s.text)]
+    return whole if whole or has_work else sources
 
 
 def _submission(

@@ -20,11 +20,13 @@ tasks:
   - {name: one, entry: solve, points: 10, requires: [%s], cases: [{n: 4}]}
 """
 IN_A_POOL = b"""
-import multiprocessing
+import itertools, multiprocessing
 from judge_trace import trace
 def search(n):
     trace(0, 1)
-    return [1, 3, 0, 2]
+    for rows in itertools.permutations(range(n)):
+        if all(len({r + way * c for c, r in enumerate(rows)}) == n for way in (1, -1)):
+            return rows
 def solve(n):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         return pool.apply(search, [n])

@@ -33,7 +33,7 @@ PACKED = {
     "doubled ending": {"solver.py.py": WORK},
     "a browser's number": {"solver.py (1)": WORK},
     "no ending": {"solver": WORK, "report.docx": given.WORD},
-    "plain text": {"solver.txt": WORK, "README.txt": b"Run it."},
+    "plain text": {"solver.txt": WORK, "README.txt": b"You call it so:\n  def solve(n)"},
     "renamed to pass a filter": {"solver.pdf": WORK},
     "zip": {"hw.zip": write_zip({"hw/solver.py": WORK})},
     "zip in a zip": {"a.ZIP": write_zip({"b.zip": write_zip({"src/solver.py": WORK})})},
