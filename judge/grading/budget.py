@@ -71,13 +71,17 @@ class Budget:
     def left_seconds(self) -> float:
         return 0.0 if self.interrupted else max(0.0, self.total_seconds - self.usage.seconds)
 
+    def is_over(self) -> bool:
+        """Whether the budget is used up or the deadline has come."""
+        if self.left_seconds and time.monotonic() >= self._deadline:
+            self.interrupted = True
+        return not self.left_seconds
+
     def run(self, session: Session, call: Call, *, charged: bool = True) -> Run:
         """Makes the call, or raises OutOfTime. The reference's calls are not `charged`."""
-        if not self.left_seconds:
+        if self.is_over():
             raise OutOfTime
         try:
-            if time.monotonic() >= self._deadline:
-                raise Starved
             run = session.run(replace(call, deadline=self._deadline))
         except Starved as starved:
             self.usage.cpu_seconds += starved.used_seconds if charged else 0.0

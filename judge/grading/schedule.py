@@ -24,8 +24,8 @@ class Steps(Protocol):
     def case_limits_seconds(self) -> float:
         """The sum of the limits of the cases that it has yet to run."""
 
-    def next_step_seconds(self) -> float:
-        """The least that the next step is expected to use."""
+    def may_fit(self, seconds: float) -> bool:
+        """False if the next step is expected to need more."""
 
     def step(self) -> None:
         """After OutOfTime, the same step is still the next."""
@@ -34,16 +34,16 @@ class Steps(Protocol):
 def run_tasks(tasks: Sequence[Steps], budget: Budget) -> None:
     """Until all are finished, or no time is left."""
     put_off: list[Steps] = []
-    while budget.left_seconds and (
+    while not budget.is_over() and (
         ready := [task for task in tasks if not task.finished and task not in put_off]
     ):
         task = min(ready, key=lambda task: task.session.usage.seconds)
         share = _share(task, [other for other in tasks if not other.finished], budget)
-        if task.next_step_seconds() > share or not _step(task, share):
+        if not (task.may_fit(share) and _step(task, share)):
             put_off.append(task)
     # Probes prove nothing until all have run, so finishing one task beats beginning several.
     for task in sorted(put_off, key=_seconds_per_call):
-        while not task.finished and _step(task, budget.left_seconds):
+        while not (task.finished or budget.is_over()) and _step(task, budget.left_seconds):
             pass
 
 

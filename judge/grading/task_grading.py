@@ -28,6 +28,7 @@ Progress = Callable[[str], None]
 
 # Rows kept in a 32-bit mask overflow unseen on a larger board, and the trace would be blamed.
 _MASK_BITS = 30
+_FEWEST_PROBES = 7
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,13 @@ class TaskGrading:
     def case_limits_seconds(self) -> float:
         return len(self._cases.waiting) * self._task.limits.cpu_seconds
 
-    def next_step_seconds(self) -> float:
+    def may_fit(self, seconds: float) -> bool:
         """No probe is likely to cost less than the cheapest case."""
         if self._cases.waiting or not self._needs_probes or not self._cases.any_answered:
-            return 0.0
-        return self.session.least_call_seconds * len(self._probes)
+            return True
+        # Choosing the probes can take the judge seconds, so the first test does without them.
+        each = self.session.least_call_seconds
+        return each * _FEWEST_PROBES <= seconds and each * len(self._probes) <= seconds
 
     def step(self) -> None:
         if self._cases.waiting:
