@@ -53,6 +53,8 @@ class Grader:
         self._job: Job | None = None
         self._cause = ""
         """Why the try at `_job` failed, while it is not yet known whose fault that was."""
+        self._outage_seen = False
+        """Whether the worker has had trouble of its own since that try."""
         self._stopping = False
         self._ended = threading.Event()
         self._time_limit = TimeLimit(until=self._ended)
@@ -87,8 +89,9 @@ class Grader:
         database.require_this_release()
         with open_sandbox(self._sandbox_name, owner=self._name) as sandbox:
             _test_sandbox(sandbox)
-            # All is well, so if a try has just failed, the job itself was the cause.
-            self._end_try(leases.fail)
+            # If all was well since a try failed, the job itself was the cause.
+            self._end_try(leases.hand_back if self._outage_seen else leases.fail)
+            self._outage_seen = False
             # A process that replaces a dead one has its name, and need not wait for its lease.
             leases.take_back(leases.known_jobs().filter(state=State.RUNNING, worker=self._name))
             if self._trouble:
@@ -105,7 +108,7 @@ class Grader:
     def _wait_out_trouble(self, trouble: str) -> None:
         if trouble != self._trouble:
             log.error("Cannot grade, and will keep trying. %s", trouble)
-        self._trouble = trouble
+        self._trouble, self._outage_seen = trouble, True
         with suppress(*UNAVAILABLE):
             self._end_try(leases.hand_back)
         deadline = time.monotonic() + _BEAT_SECONDS

@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from django.conf import settings
+from django.db import OperationalError
 from django.db.models import TextField, Value
 from django.db.models.functions import Concat
 
@@ -60,6 +61,14 @@ def main(name, folder, database):
 
     handlers.register("test", handlers.Handler(run, store, store, budget_seconds=budget_seconds))
     disks._shortage = lambda _: disks.Shortage.FULL if (folder / "full").exists() else None
+    hand_back = leases.hand_back
+
+    def hand_back_unless_full(*arguments):
+        if (folder / "full").exists():
+            raise OperationalError("database or disk is full")
+        hand_back(*arguments)
+
+    leases.hand_back = hand_back_unless_full
     worker.open_sandbox = open_unless_out
     worker._BEAT_SECONDS = 0.2
     worker.STOP_GRACE_SECONDS = 2

@@ -112,12 +112,12 @@ def test_an_outage_of_the_sandbox_costs_no_try(holding, tmp_path):
 def test_an_outcome_from_a_full_disk_is_dropped_and_costs_no_try(holding, tmp_path):
     (tmp_path / "full").touch()
     (tmp_path / "release-a").touch()
-    job = reaches(State.WAITING)
-    assert (job.failures, job.link) == (0, "")
     wait_for(Worker.objects.filter(trouble__contains="Make room").exists, "the worker to say why")
+    assert Job.objects.get().link == ""
 
     (tmp_path / "full").unlink()
-    assert reaches(State.DONE).link == "a;"
+    job = reaches(State.DONE)
+    assert (job.failures, job.link) == (0, "a;")
 
 
 def test_a_job_that_hangs_is_interrupted_at_a_limit_that_follows_its_budget(start):
