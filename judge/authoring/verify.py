@@ -11,14 +11,16 @@ from judge.authoring.fairness import MARGIN, check_fairness
 from judge.authoring.model import grade_model
 from judge.authoring.outcome import CaseCost, Doubt, Finding, Power, SampleScore, Verification
 from judge.core.errors import Flaw, SubmissionError
+from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Goal, Kind, RuleVerdict
+from judge.grading.budget import budget_seconds
 from judge.grading.grader import Progress, grade
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission, surprises
 from judge.problems.expected import solve
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Sample
-from judge.sandbox.protocol import Sandbox
+from judge.sandbox.protocol import Sandbox, Starved
 
 ENOUGH_CATCHES = 5
 LONGEST_SECONDS = 600
@@ -142,6 +144,12 @@ def _check_model(
 
 
 def _model_flaws(problem: Problem, result: Result) -> Iterator[Flaw]:
+    if not_run := next((task.not_run for task in result.tasks if task.not_run), None):
+        if not_run.machine_busy:
+            raise Starved
+        message = Message("grading.reference_over_budget", seconds=budget_seconds(problem))
+        yield Flaw(PROBLEM_FILE, None, message, Message("grading.reference_over_budget_remedy"))
+        return
     for task, graded in zip(problem.tasks, result.tasks, strict=True):
         lines = {case.name: case.line for case in task.cases}
         for case in graded.cases:

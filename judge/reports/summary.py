@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from judge.audit.findings import Advice
-from judge.core.messages import NO_MESSAGE, Message
+from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import CaseVerdict, RuleVerdict
 from judge.grading.result import Result, TaskResult
 from judge.grading.review import ReviewKind, review_reasons
@@ -138,8 +138,8 @@ def staff_questions(result: Result) -> list[Message]:
             lines.append(Message("review.unproven", task=reason.task, rules=rules))
         elif reason.kind is ReviewKind.INTERRUPTED:
             tasks = [each.task for each in reasons if each.kind is reason.kind]
-            lines.append(Message("review.interrupted", tasks=tasks))
-            lines.append(Message("grading.interrupted_hint"))
+            busy = Message("review.interrupted", tasks=tasks)
+            lines.append(sentences(busy, Message("grading.interrupted_hint")))
         else:
             lines.append(
                 Message("summary.look_at_files") if reason.message in said else reason.message

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from judge import grade, load_problem
+from judge.authoring.verify import verify
 from judge.grading.budget import budget_seconds, deadline_seconds
 from judge.grading.calls import call_for
 from judge.grading.result import Result
@@ -184,3 +185,8 @@ def test_real_sleep_is_counted_and_a_real_deadline_is_kept(sandbox):
         assert min(run.loading_seconds, run.asleep_seconds) > 0.05
         with pytest.raises(Starved):
             session.run(replace(large, deadline=time.monotonic() + 0.3))
+
+
+def test_verify_tells_the_author_of_a_budget_too_small_for_the_reference(sandbox):
+    [flaw] = verify(problem_with(1), Slowed(sandbox, lambda call: 0.4), seed=0).flaws
+    assert "total_seconds" in flaw.remedy

@@ -62,11 +62,10 @@ class Meter:
         self.peak_bytes = max(self.peak_bytes, pages * _PAGE_BYTES)
 
         # A solver that a busy host starves is runnable all the while, so only sleep counts.
-        # Waiting for a disk is mostly the host's doing, and counts for a tenth.
+        # Waiting for a disk is the host's doing too.
         now = time.monotonic()
-        if b"R" not in states:
-            weight = 0.1 if b"D" in states else 1
-            self.asleep_seconds += weight * min(now - self._looked, 5 * LOOK_SECONDS)
+        if not states & {b"R", b"D"}:
+            self.asleep_seconds += min(now - self._looked, 5 * LOOK_SECONDS)
         self._looked = now
 
         if len(processes) >= limits.PROCESSES // 2:
