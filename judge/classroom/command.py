@@ -1,9 +1,7 @@
 """`judge grade` from start to end, as told in the terminal."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
 import click
 from rich.console import Console
@@ -12,193 +10,169 @@ from rich.progress import MofNCompleteColumn, Progress
 from judge.classroom import exports
 from judge.classroom.folder import write
 from judge.classroom.gradebook import Gradebook, fill_gradebook, late_students, read_gradebook
-from judge.classroom.marking import Marked
-from judge.classroom.run import ClassResult, mark_class, plan, read_roll
-from judge.classroom.students import Layout, Roll
+from judge.classroom.grading import Graded
+from judge.classroom.run import ClassResult, Request, grade_students, prepare, read_class_list
+from judge.classroom.students import ClassList, Layout
 from judge.core.errors import Flaw, ProblemError
+from judge.core.messages import Message
 from judge.grading.insights import distribution
-from judge.problems.model import Problem
-from judge.reports.text import count, listing, points, visible
+from judge.reports.text import points, visible
 
 _FILLED = ("gradebook-filled.csv", "gradebook-filled.xlsx")
 _LINES_SHOWN = 30
 
 
-@dataclass(frozen=True)
-class Request:
-    problem: Problem
-    path: Path
-    out: Path
-    jobs: int
-    sandbox_name: str
-    seed: int | None
-    layout: Layout | None
-    gradebook: Path | None
-    column: str
-    scale: bool
-    encoding: str | None = None
-
-
 def grade_class(request: Request) -> ClassResult:
-    roll = read_roll(request.path, request.out, request.layout)
-    gradebook = _gradebook(request, roll)
+    class_list = read_class_list(request)
+    students, gradebook = class_list.students, _gradebook(request, class_list.layout)
     if gradebook:
-        late = late_students(gradebook, roll.students)
-        students = (replace(s, late=s.late or s.name in late) for s in roll.students)
-        roll = replace(roll, students=tuple(students))
-    job = plan(
-        request.problem,
-        request.path,
-        request.out,
-        roll,
-        request.sandbox_name,
-        request.seed,
-        request.encoding,
-    )
-    origin = "" if roll.layout is Layout.PLAIN else f" from a {roll.layout.title()} download"
-    _say(f"Grading {count(len(roll.students), 'student')}{origin}; sandbox: {job.sandbox}.")
+        late = late_students(gradebook, students)
+        students = tuple(replace(s, late=s.late or s.name in late) for s in students)
+    settings = prepare(request, students)
+    code = "classroom.start" if class_list.layout is Layout.PLAIN else "classroom.start_download"
+    layout = class_list.layout.title()
+    _say(Message(code, count=len(students), layout=layout, sandbox=settings.sandbox))
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("Grading", total=len(roll.students))
-        run = mark_class(job, roll, request.jobs, lambda: bar.advance(task))
+        task = bar.add_task(Message("classroom.progress"), total=len(students))
+        run = grade_students(settings, students, request.jobs, lambda: bar.advance(task))
 
-    remarks = _remarks(run, roll)
-    _list("Note:", remarks)
+    notes = _notes(run, class_list)
+    _list(Message("classroom.notes"), notes)
     exports.write_unsettled(run)
     _list(
-        f"Unsettled, and worth 0 until you decide in {job.folder.root / job.overrides.file} "
-        "(unsettled.csv has the rows to fill in):",
-        [_unsettled(marked) for marked in run.marked if marked.unsettled],
+        Message("classroom.unsettled", file=str(request.out / settings.overrides.file)),
+        [_unsettled(graded) for graded in run.graded if graded.unsettled],
     )
-    flags = exports.write_copies(run)
+    copies = exports.write_copies(run)
     _list(
-        "Possible copies (no score is changed):",
-        [f"{flag.student} and {flag.other}: {flag.percent}%" for flag in flags],
+        Message("classroom.copies"),
+        [
+            Message("classroom.copy", first=each.student, second=each.other, percent=each.percent)
+            for each in copies
+        ],
     )
-    exports.write_grades(run, flags)
+    exports.write_grades(run, copies)
     exports.write_reports_zip(run)
-    remarks += _fill(gradebook, run, request)
-    exports.write_class_page(run, flags, remarks)
+    notes += _fill(gradebook, run, request)
+    exports.write_class_page(run, copies, notes)
     _sum_up(run)
     return run
 
 
-def _gradebook(request: Request, roll: Roll) -> Gradebook | None:
+def _gradebook(request: Request, layout: Layout) -> Gradebook | None:
     if request.gradebook is None:
         return None
     file, problem = str(request.gradebook), request.problem
     tables = (request.out / name for name in (*exports.TABLES, *_FILLED))
     if any(table.exists() and table.samefile(request.gradebook) for table in tables):
-        message = "The run would write over this file."
-        raise ProblemError([Flaw(file, None, message, "Move it out of the results folder.")])
+        raise ProblemError([Flaw(file, None, Message("classroom.would_overwrite"))])
     data = request.gradebook.read_bytes()
     titles = (problem.title, problem.name)
     gradebook = read_gradebook(data, file, request.column, titles, request.encoding)
-    if roll.layout in (Layout.CANVAS, Layout.MOODLE) and roll.layout is not gradebook.layout:
-        message = (
-            f"This file is {gradebook.layout.title()}'s, but the submissions are "
-            f"{roll.layout.title()}'s, so their ids have nothing to do with each other."
-        )
+    if layout in (Layout.CANVAS, Layout.MOODLE) and layout is not gradebook.layout:
+        book = gradebook.layout.title()
+        message = Message("classroom.other_system", gradebook=book, download=layout.title())
         raise ProblemError([Flaw(file, None, message)])
     if request.scale and not gradebook.max_score:
-        column = gradebook.column_title
-        message = f"The file gives no one number of points that '{column}' is out of."
-        remedy = "Download it again, or enter the scores as they are with --no-scale."
-        raise ProblemError([Flaw(file, None, message, remedy)])
+        message = Message("classroom.no_maximum", column=gradebook.column_title)
+        raise ProblemError([Flaw(file, None, message)])
     return gradebook
 
 
-def _remarks(run: ClassResult, roll: Roll) -> list[str]:
-    remarks = [f"{name} is not taken for a submission." for name in roll.strays]
-    remarks += [f"{student.name}: {note}" for student in roll.students for note in student.notes]
-    if any(re.search("%[89a-f][0-9a-f]", student.name) for student in roll.students):
-        remarks.append(
-            "Some names are not UTF-8, and show as % codes. "
-            "Unpack the zip on the system that made it, and grade the folder."
-        )
-    if late := [student.name for student in roll.students if student.late]:
-        remarks.append(f"Late, with no penalty applied: {listing(late, _LINES_SHOWN)}.")
-    remarks += run.job.overrides.notes
-    remarks += [note for marked in run.marked for note in marked.overrides_not_applied]
-    if run.job.sandbox == "none":
-        remarks.append(
-            "The code ran without a sandbox, so it could have tampered with the results."
-        )
-    return remarks
+def _notes(run: ClassResult, class_list: ClassList) -> list[Message]:
+    students = [outcome.student for outcome in run.outcomes]
+    notes = list(class_list.notes)
+    if sections := sorted({student.section for student in students} - {""}):
+        notes.append(Message("classroom.sections", names=sections))
+    notes += [Message("downloads.skipped", name=name) for name in class_list.skipped]
+    notes += [
+        Message("classroom.about", student=student.name, note=note)
+        for student in students
+        for note in student.notes
+    ]
+    if late := [student.name for student in students if student.late]:
+        notes.append(Message("classroom.late", names=late))
+    notes += run.settings.overrides.notes
+    notes += [note for graded in run.graded for note in graded.overrides_not_applied]
+    if run.settings.sandbox == "none":
+        notes.append(Message("classroom.no_sandbox"))
+    return notes
 
 
-def _unsettled(marked: Marked) -> str:
+def _unsettled(graded: Graded) -> Message:
     items: dict[str, list[str]] = {}
-    for each in marked.unsettled:
-        place = each.task or ("hand-in" if each.about_code else "by hand")
+    for each in graded.unsettled:
+        place = each.task or Message(
+            "classroom.hand_in" if each.about_code else "classroom.by_hand"
+        )
         items.setdefault(place, []).append(each.item)
     groups = (f"{task}: {', '.join(names)}" for task, names in items.items())
-    return f"{marked.student.name} ({'; '.join(groups)})"
+    return Message("classroom.open_items", student=graded.student.name, items="; ".join(groups))
 
 
-def _fill(gradebook: Gradebook | None, run: ClassResult, request: Request) -> list[str]:
+def _fill(gradebook: Gradebook | None, run: ClassResult, request: Request) -> list[Message]:
     for path in (request.out / name for name in _FILLED):
         if path.exists() and not (gradebook and gradebook.sheet.suffix == path.suffix):
             path.unlink()
-            _say(f"\nRemoved {path}, which held the last run's scores. --gradebook makes it again.")
+            _say("", Message("classroom.removed_gradebook", file=str(path)))
     if gradebook is None:
         return []
     path = (request.out / _FILLED[0]).with_suffix(gradebook.sheet.suffix)
-    remarks: list[str] = [*gradebook.sheet.encoding_notes]
-    factor = 1.0
+    notes, factor = [*gradebook.sheet.encoding_notes], 1.0
     if gradebook.max_score and run.max_score not in (0, gradebook.max_score):
         factor = gradebook.max_score / run.max_score if request.scale else 1
-        remarks.append(
-            f"The column is out of {points(gradebook.max_score)} and the problem out of "
-            f"{points(run.max_score)}: scores are "
-            + (
-                "scaled to fit. --no-scale enters them as they are."
-                if request.scale
-                else "not scaled."
-            )
+        code = "classroom.scaled" if request.scale else "classroom.not_scaled"
+        notes.append(
+            Message(code, column=points(gradebook.max_score), problem=points(run.max_score))
         )
-    scores = {marked.student.name: marked.score for marked in run.marked}
+    scores = {graded.student.name: graded.score for graded in run.graded}
     filled = fill_gradebook(gradebook, [each.student for each in run.outcomes], scores, factor)
     write(path, filled.data)
-    remarks += filled.remarks
+    notes += filled.remarks
     column = gradebook.column_title
-    _say(f"\nFilled in {count(filled.count, 'grade')} under '{column}' in {path}.")
-    _indented(remarks)
-    return [f"Gradebook: {remark}" for remark in remarks]
+    _say("", Message("classroom.filled", count=filled.count, column=column, file=str(path)))
+    _indented(notes)
+    return [Message("classroom.about_gradebook", note=note) for note in notes]
 
 
 def _sum_up(run: ClassResult) -> None:
-    if run.marked:
-        scores = distribution([marked.score for marked in run.marked], run.max_score)
-        reused = sum(marked.reused for marked in run.marked)
-        _say(
-            f"\n{count(scores.count, 'result')}{f' ({reused} unchanged)' if reused else ''}: "
-            f"mean {points(scores.mean)}, median {points(scores.median)}, "
-            f"out of {points(run.max_score)}."
+    if run.graded:
+        scores = distribution([graded.score for graded in run.graded], run.max_score)
+        reused = sum(graded.reused for graded in run.graded)
+        summary = Message(
+            "classroom.summary_of_rerun" if reused else "classroom.summary",
+            count=scores.count,
+            unchanged=reused,
+            mean=points(scores.mean),
+            median=points(scores.median),
+            most=points(run.max_score),
         )
-    _say(f"Open {run.job.folder.root / 'index.html'}; hand back reports.zip.")
-    if run.failed:
-        _say("\nNot graded, because the judge failed. Run the same command again for:", error=True)
-        for failed in run.failed:
-            _say(f"  {failed.student.name}: {failed.cause}", error=True)
+        _say("", summary)
+    _say(Message("classroom.what_next", page=str(run.settings.folder.root / "index.html")))
+    if run.not_graded:
+        _say("", Message("classroom.not_graded"), error=True)
+        for each in run.not_graded:
+            line = Message("classroom.about", student=each.student.name, note=each.cause)
+            _say(f"  {line}", error=True)
 
 
-def _list(title: str, lines: Sequence[str]) -> None:
+def _list(title: Message, lines: Sequence[Message]) -> None:
     if lines:
-        _say(f"\n{title}")
+        _say("", title)
         _indented(lines)
 
 
-def _indented(lines: Sequence[str]) -> None:
+def _indented(lines: Sequence[Message]) -> None:
     for line in lines[:_LINES_SHOWN]:
         _say("  " + line.replace("\n", "\\n"))
     if rest := lines[_LINES_SHOWN:]:
-        _say(f"  … and {len(rest)} more, on the class page.")
+        _say("  " + Message("classroom.more_lines", count=len(rest)))
 
 
-def _say(text: str, *, error: bool = False) -> None:
-    click.echo(visible(text), err=error)
+def _say(*lines: str, error: bool = False) -> None:
+    click.echo(visible("\n".join(lines)), err=error)

@@ -3,15 +3,19 @@
 import hashlib
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from judge.classroom.students.directory import is_source
 from judge.core.errors import Flaw, ProblemError
+from judge.core.messages import Message
+from judge.files.text import source_text
 from judge.grading.result import Result
+from judge.problems.model import files_digest
 
 _GRADING_CODE = (
     "judge/core",
@@ -28,7 +32,7 @@ _SEED_BITS = 48
 
 
 @dataclass(frozen=True)
-class Folder:
+class ResultsFolder:
     root: Path
 
     @property
@@ -44,6 +48,12 @@ class Folder:
     def staff_report(self, stem: str) -> Path:
         return self.root / "staff" / f"{stem}.html"
 
+    def files(self, stem: str) -> Path:
+        return self.root / "staff" / "files" / stem
+
+    def files_stamp(self, stem: str) -> Path:
+        return self.root / ".judge" / f"{stem}.files"
+
     def seed(self, chosen: int | None) -> int:
         """The chosen seed, or else that of the last run, or else a new secret one."""
         path = self.root / ".judge" / "seed"
@@ -51,22 +61,40 @@ class Folder:
             try:
                 return int(path.read_bytes())
             except ValueError:
-                remedy = "Give the seed of the staff reports with --seed, or delete this file."
-                raise ProblemError([Flaw(str(path), None, "This is no seed.", remedy)]) from None
+                raise ProblemError([Flaw(str(path), None, Message("classroom.bad_seed"))]) from None
         seed = secrets.randbits(_SEED_BITS) if chosen is None else chosen
         write(path, f"{seed}\n")
         return seed
 
-    def recall(self, stem: str, key: str) -> Result | None:
-        """The result before overrides, if it was kept under the same key."""
+    def stored_result(self, stem: str, key: str) -> Result | None:
+        """The result before overrides, if it was stored under the same key."""
         try:
-            kept_key, _, result = self._kept(stem).read_bytes().partition(b"\n")
-            return Result.from_json(result) if kept_key == key.encode() else None
+            stored_key, _, result = self._stored(stem).read_bytes().partition(b"\n")
+            return Result.from_json(result) if stored_key == key.encode() else None
         except (FileNotFoundError, ValueError):
             return None
 
-    def keep(self, stem: str, key: str, result: Result) -> None:
-        write(self._kept(stem), f"{key}\n{result.to_json()}")
+    def store_result(self, stem: str, key: str, result: Result) -> None:
+        write(self._stored(stem), f"{key}\n{result.to_json()}")
+
+    def checksum(self, stem: str, digest: str, program: Mapping[str, bytes] | None = None) -> str:
+        """What ties a row of overrides.csv to this work. Ask before storing a new result.
+
+        0.1.0 chose other files from a hand-in, and so made another digest of the same work. Its
+        checksum is carried over for as long as the work stays the same.
+        """
+        carried = self.root / ".judge" / f"{stem}.checksum"
+        if program and (old := _digest_in_first_release(self._stored(stem), program)):
+            write(carried, f"{digest} {old}")
+        new, _, old = (carried.read_text("ascii") if carried.exists() else "").partition(" ")
+        # The letter keeps a spreadsheet from taking the checksum for a number.
+        return f"s{(old if new == digest else digest)[:8]}"
+
+    def remove_partial_files(self) -> None:
+        """Those that a killed run was writing."""
+        for folder in ("", "staff", "staff/copies", ".judge"):
+            for path in (self.root / folder).glob(".[0-9]*.partial"):
+                path.unlink(missing_ok=True)
 
     def withdraw(self, stem: str) -> None:
         """Remove what an earlier run wrote, so that it cannot pass for the present result."""
@@ -74,8 +102,30 @@ class Folder:
             if path.is_file():
                 path.unlink()
 
-    def _kept(self, stem: str) -> Path:
+    def _stored(self, stem: str) -> Path:
         return self.root / ".judge" / f"{stem}.result"
+
+
+def _digest_in_first_release(stored: Path, program: Mapping[str, bytes]) -> str:
+    """The digest under which 0.1.0 stored a result, if it did, and for this very code."""
+    try:
+        key, _, result = stored.read_bytes().partition(b"\n")
+        # Its key is a list that starts with the digest. Later keys are one word.
+        digest, _ = key.decode().split(" ", 1)
+        old = {source.name: _comparable(source.text) for source in Result.from_json(result).sources}
+    except (FileNotFoundError, ValueError):
+        return ""
+    new = {name: _comparable(source_text(data)) for name, data in program.items()}
+    is_same = all(
+        text in old.values() if is_source(name) else old.get(name, text) == text
+        for name, text in new.items()
+    )
+    return digest if is_same or digest == files_digest(program) else ""
+
+
+def _comparable(text: str) -> list[str]:
+    """Without what the two releases decode differently."""
+    return text.encode("ascii", "ignore").decode().splitlines()
 
 
 @cache

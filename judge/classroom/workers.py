@@ -1,4 +1,4 @@
-"""Marks a class in parallel, and tries again where the judge, not the student, failed.
+"""Grades a class in parallel, and tries again where the judge, not the student, failed.
 
 A stock process pool gives up every job when one worker dies, and cannot say which job killed it.
 """
@@ -12,46 +12,51 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
 from types import FrameType
 
-from judge.classroom.marking import Failed, Job, Marked, Marker
+from judge.classroom.grading import Graded, NotGraded, RunSettings, StudentGrader
 from judge.classroom.students import Student
 from judge.core.errors import ProblemError
+from judge.core.messages import Message
 
 ATTEMPTS = 3
 _STOP_SECONDS = 30
 
 
-def mark_all(
-    job: Job, students: Sequence[Student], jobs: int
-) -> Generator[Marked | Failed, None, None]:
+def grade_all(
+    settings: RunSettings, students: Sequence[Student], jobs: int
+) -> Generator[Graded | NotGraded, None, None]:
     """One outcome for each student, as they come. Close it to stop the workers."""
     waiting = deque(students)
     failures: Counter[str] = Counter()
     jobs = min(jobs, len(students))
-    with closing(_in_workers(job, waiting, jobs) if jobs > 1 else _here(job, waiting)) as outcomes:
+    with closing(
+        _in_workers(settings, waiting, jobs) if jobs > 1 else _here(settings, waiting)
+    ) as outcomes:
         for outcome in outcomes:
-            failures[outcome.student.name] += isinstance(outcome, Failed)
-            if isinstance(outcome, Failed) and failures[outcome.student.name] < ATTEMPTS:
+            failures[outcome.student.name] += isinstance(outcome, NotGraded)
+            if isinstance(outcome, NotGraded) and failures[outcome.student.name] < ATTEMPTS:
                 # Going last gives a passing fault the time to pass.
                 waiting.append(outcome.student)
             else:
                 yield outcome
 
 
-def _here(job: Job, waiting: deque[Student]) -> Generator[Marked | Failed, None, None]:
-    with closing(Marker(job)) as marker:
+def _here(
+    settings: RunSettings, waiting: deque[Student]
+) -> Generator[Graded | NotGraded, None, None]:
+    with closing(StudentGrader(settings)) as grader:
         while waiting:
-            yield marker.mark(waiting.popleft())
+            yield grader.grade(waiting.popleft())
 
 
 def _in_workers(
-    job: Job, waiting: deque[Student], jobs: int
-) -> Generator[Marked | Failed, None, None]:
+    settings: RunSettings, waiting: deque[Student], jobs: int
+) -> Generator[Graded | NotGraded, None, None]:
     workers: list[_Worker] = []
     try:
         while waiting or any(worker.student for worker in workers):
             workers = [worker for worker in workers if not worker.pipe.closed]
             while waiting and len(workers) < jobs:
-                workers.append(_Worker(job))
+                workers.append(_Worker(settings))
             for worker in workers:
                 if waiting and not worker.student:
                     worker.give(waiting.popleft())
@@ -67,7 +72,7 @@ def _in_workers(
 
 
 class _Worker:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, settings: RunSettings) -> None:
         # Spawning works on every system, and a worker inherits no other's pipes or sandbox.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
@@ -81,22 +86,23 @@ class _Worker:
         finally:
             signal.signal(signal.SIGINT, handler)
         with suppress(OSError):
-            self.pipe.send(job)
+            self.pipe.send(settings)
 
     def give(self, student: Student) -> None:
         self.student = student
         with suppress(OSError):  # A dead worker shows as such in `take`.
             self.pipe.send(student)
 
-    def take(self) -> Marked | Failed:
+    def take(self) -> Graded | NotGraded:
         student, self.student = self.student, None
         assert student
         try:
-            outcome: Marked | Failed | ProblemError = self.pipe.recv()
+            outcome: Graded | NotGraded | ProblemError = self.pipe.recv()
         except (EOFError, OSError):
             self.pipe.close()
             self.process.join(_STOP_SECONDS)
-            return Failed(student, f"A worker died (exit code {self.process.exitcode}).")
+            cause = Message("classroom.worker_died", exit_code=str(self.process.exitcode))
+            return NotGraded(student, cause)
         if isinstance(outcome, ProblemError):
             raise outcome
         return outcome
@@ -114,11 +120,11 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGTERM, _unwind)
     with (
         suppress(EOFError, ConnectionError, KeyboardInterrupt),
-        closing(Marker(pipe.recv())) as marker,
+        closing(StudentGrader(pipe.recv())) as grader,
     ):
         while True:
             try:
-                pipe.send(marker.mark(pipe.recv()))
+                pipe.send(grader.grade(pipe.recv()))
             except ProblemError as error:
                 pipe.send(error)
 

@@ -8,6 +8,10 @@ from judge.cli import JUDGE_FAULT
 from judge.cli.options import problem_argument, sandbox_option
 from judge.files.text import EncodingError, codec_name
 
+_LAYOUTS = (
+    "auto", "plain", "sections", "canvas", "moodle", "blackboard", "brightspace", "gradescope"
+)  # fmt: skip
+
 
 def _known_encoding(
     _context: click.Context, _option: click.Parameter, name: str | None
@@ -45,7 +49,7 @@ def _known_encoding(
 )
 @click.option(
     "--layout",
-    type=click.Choice(["auto", "plain", "canvas", "moodle"], case_sensitive=False),
+    type=click.Choice(_LAYOUTS, case_sensitive=False),
     default="auto",
     show_default=True,
     help="How the files in PATH are named.",
@@ -75,13 +79,16 @@ def _known_encoding(
 def command(context: click.Context, /, layout: str, **options: Any) -> None:
     """Grade a class.
 
-    PATH is a Canvas or Moodle download, or a folder or zip with one file, folder or zip for each
-    student. Exits 0 when everyone has a result, whatever the marks.
+    PATH is a download from Canvas, Moodle, Blackboard, Brightspace or Gradescope, or a folder or
+    zip with one file, folder or archive for each student. Exits 0 when everyone has a result,
+    whatever the marks.
     """
-    from judge.classroom.command import Request, grade_class
+    from judge.classroom.command import grade_class
+    from judge.classroom.run import Request
     from judge.classroom.students import Layout
 
     if options["column"] and not options["gradebook"]:
         raise click.UsageError("--column needs --gradebook.")
-    if grade_class(Request(layout=None if layout == "auto" else Layout(layout), **options)).failed:
+    request = Request(layout=None if layout == "auto" else Layout(layout), **options)
+    if grade_class(request).not_graded:
         context.exit(JUDGE_FAULT)

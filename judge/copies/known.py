@@ -6,6 +6,7 @@ from importlib import resources
 from judge.copies.fingerprints import digests, fingerprint
 from judge.copies.matching import Known, Original
 from judge.copies.tokens import is_source
+from judge.core.messages import Message
 from judge.files.source_text import source_text
 from judge.grading.result import Source
 from judge.handout.handout import starter
@@ -16,7 +17,7 @@ def known_code(problem: Problem) -> Known:
     given = [s for language in problem.languages for s in _sources(starter(problem, language))]
     originals = [
         Original(
-            f"the sample {sample.path.removeprefix('samples/')}",
+            Message("classroom.the_sample", name=sample.path.removeprefix("samples/")),
             _sources(
                 {
                     name: data
@@ -32,7 +33,7 @@ def known_code(problem: Problem) -> Known:
         for path in resources.files("reference").iterdir()
         if path.is_file()
     }
-    originals.append(Original("the reference", _sources(reference)))
+    originals.append(Original(Message("classroom.the_reference"), _sources(reference)))
     return Known(frozenset(digests(fingerprint(given))), tuple(originals))
 
 

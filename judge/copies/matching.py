@@ -1,6 +1,7 @@
 """Finds the programs that share most of their phrases."""
 
 from array import array
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ _PHRASES_BY_CHANCE = 35
 _VERBATIM_PHRASES = 25
 _CLASSMATES_KEPT = 3
 _COUNTERS = 1 << 20
+_COMMON = 32
+"""A phrase is common if this many programs have it."""
 
 
 @dataclass(frozen=True)
@@ -50,26 +53,50 @@ def find_copies(fingerprints: Mapping[Key, bytes], known: Known) -> list[Match[K
     keys = list(fingerprints)
     stored = [*fingerprints.values(), *(fingerprint(each.sources) for each in known.originals)]
     programs = [array("I", (d for d in digests(s) if d not in known.starter)) for s in stored]
-    # Keeping only the best few holds a class that all handed in one file to linear size.
-    classmates: dict[int, list[tuple[float, int, int, int]]] = defaultdict(list)
+    # Equal programs have the same matches. So the first few stand for all, and a class that
+    # handed in one file takes linear time. One more is needed, as nobody matches themselves.
+    equals: dict[bytes, list[int]] = defaultdict(list)
+    for index, program in enumerate(programs[: len(keys)]):
+        is_short = len(program) < _needed(len(program))
+        equals[verbatim_digest(stored[index]) * is_short + program.tobytes()].append(index)
+    stand_ins = {
+        index: group[_CLASSMATES_KEPT]
+        for group in equals.values()
+        for index in group[_CLASSMATES_KEPT + 1 :]
+    }
+    compared = [array("I") if i in stand_ins else program for i, program in enumerate(programs)]
+    classmates: dict[int, list[tuple[float, int, int]]] = defaultdict(list)
     originals: dict[int, tuple[float, int, int]] = {}
-    for one, other, shared in chain(_alike(programs), _verbatim(programs, stored)):
+    for one, other, shared in chain(_alike(compared), _verbatim(compared, stored)):
         share = shared / min(len(programs[one]), len(programs[other]))
-        first, second = sorted((one, other))
+        first, second = (one, other) if one < other else (other, one)
         if second < len(keys):
-            for index in (first, second):
-                classmates[index].append((-share, -shared, first, second))
-                classmates[index] = sorted(classmates[index])[:_CLASSMATES_KEPT]
+            _keep_closest(classmates[first], (-share, -shared, second))
+            _keep_closest(classmates[second], (-share, -shared, first))
         elif first < len(keys):
             candidate = (-share, -shared, second)
             originals[first] = min(candidate, originals.get(first, candidate))
+    for index, stand_in in stand_ins.items():
+        classmates[index] = classmates[stand_in]
+        if stand_in in originals:
+            originals[index] = originals[stand_in]
     matches = [
         Match(keys[first], known.originals[second - len(keys)], -share)
         for first, (share, _, second) in sorted(originals.items())
     ]
-    pairs = {(b, a, share) for best in classmates.values() for share, _, a, b in best}
+    pairs = {
+        (max(index, other), min(index, other), share)
+        for index, closest in classmates.items()
+        for share, _, other in closest
+    }
     matches += [Match(keys[first], keys[second], -share) for second, first, share in sorted(pairs)]
     return sorted(matches, key=lambda match: -match.share)
+
+
+def _keep_closest(closest: list[tuple[float, int, int]], match: tuple[float, int, int]) -> None:
+    if len(closest) < _CLASSMATES_KEPT or match < closest[-1]:
+        insort(closest, match)
+        del closest[_CLASSMATES_KEPT:]
 
 
 def _alike(programs: Sequence[Sequence[int]]) -> Iterator[tuple[int, int, int]]:
@@ -82,13 +109,22 @@ def _alike(programs: Sequence[Sequence[int]]) -> Iterator[tuple[int, int, int]]:
     for program in programs:
         for digest in program:
             counts[digest % _COUNTERS] += 1
+    # A class that follows one lecture shares most phrases, and then every pair must be compared.
+    # Common phrases are bits of one number, so that a pair costs one AND, not a pass over both.
+    common = {d for program in programs for d in program if counts[d % _COUNTERS] >= _COMMON}
+    bits = {digest: place for place, digest in enumerate(common)}
+    masks = [sum(1 << bits[d] for d in program if d in bits) for program in programs]
+    rare = [array("I", (d for d in program if d not in bits)) for program in programs]
     holders: dict[int, list[int]] = defaultdict(list)
     for longer in sorted(range(len(programs)), key=lambda index: len(programs[index])):
         phrases = set(programs[longer])
-        for shorter in {index for digest in phrases for index in holders.get(digest, ())}:
-            shared = len(phrases.intersection(programs[shorter]))
-            if shared >= _needed(len(programs[shorter])):
-                yield shorter, longer, shared
+        for shorter in set().union(*(holders.get(digest, ()) for digest in phrases)):
+            shared = (masks[longer] & masks[shorter]).bit_count()
+            needed = _needed(len(programs[shorter]))
+            if shared + len(rare[shorter]) >= needed:
+                shared += len(phrases.intersection(rare[shorter]))
+                if shared >= needed:
+                    yield shorter, longer, shared
         spare = max(0, len(phrases) - int(_needed(len(phrases))) + 1)
         for digest in sorted(phrases, key=lambda digest: counts[digest % _COUNTERS])[:spare]:
             if counts[digest % _COUNTERS] > 1:

@@ -11,12 +11,12 @@ from typing import TypeVar
 
 from judge.core.messages import Message
 from judge.files.environments import environment_contents, outside_environments
+from judge.files.zip_names import member_names
 
 MAX_ENTRIES = 100_000
 """In one archive, with the folders and the clutter, which no other limit counts."""
 
 _Member = TypeVar("_Member")
-_UTF8_NAMES = 0x800
 _ENCRYPTED = 0x1
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _MAX_PATH_BYTES = 1000
@@ -69,19 +69,10 @@ def read_zip(data: bytes, limits: ArchiveLimits) -> dict[str, bytes]:
         raise ArchiveError(Message("archives.not_a_zip", reason=str(error))) from error
 
 
-def member_name(member: zipfile.ZipInfo) -> str:
-    """The name as it was meant, not yet checked for safety."""
-    name = member.filename.replace("\\", "/")
-    if member.flag_bits & _UTF8_NAMES:
-        return name
-    # macOS writes UTF-8 without saying so.
-    return readable_name(name.encode("cp437", "replace"))
-
-
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """At most the size that the zip declares, which the caller has checked."""
     if stat.S_ISLNK(member.external_attr >> 16):
-        raise ArchiveError(Message("archives.link_in_archive", name=member_name(member)))
+        raise ArchiveError(Message("archives.link_in_archive", name=member.filename))
     if member.flag_bits & _ENCRYPTED:
         raise ArchiveError(Message("archives.password"))
     # zipfile cannot bound the expansion of the other methods.
@@ -162,7 +153,7 @@ def wanted_members(entries: Iterable[tuple[str, _Member]]) -> dict[str, _Member]
 
 
 def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    named = [(member_name(member), member) for member in archive.infolist()]
+    named = zip(member_names(archive).paths, archive.infolist(), strict=True)
     return wanted_members((name, member) for name, member in named if not name.endswith("/"))
 
 

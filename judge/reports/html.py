@@ -52,11 +52,13 @@ _HELPERS = {
 }
 
 
-def render_report(result: Result, *, student: str = "", staff: bool = False) -> str:
-    """One self-contained HTML file. Hidden cases and the seed are for `staff` only."""
+def render_report(
+    result: Result, *, student: str = "", staff: bool = False, staff_panel: Markup | None = None
+) -> str:
+    """One self-contained HTML file. Hidden cases, the seed and the panel are for `staff` only."""
     score = f"{points(result.score)} / {points(result.max_score)}"
     title = " · ".join(shorten(part, 80) for part in (student, result.title, score) if part)
-    body = render_body(result, student=student, staff=staff)
+    body = render_body(result, student=student, staff=staff, staff_panel=staff_panel)
     return standalone_page(title, body, styles=STYLES, scripts=SCRIPTS)
 
 
@@ -65,6 +67,7 @@ def render_body(
     *,
     student: str = "",
     staff: bool = False,
+    staff_panel: Markup | None = None,
     comments: Comments | None = None,
     heading: bool = True,
     source: bool = True,
@@ -113,6 +116,7 @@ def render_body(
             context,
             student=student,
             staff=staff,
+            staff_panel=staff_panel or "",
             heading=heading,
             rules=rules,
             praise=praise,

@@ -12,7 +12,7 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
-from judge.classroom import marking
+from judge.classroom import grading
 from judge.cli import cli
 from judge.core.errors import JudgeError
 from tests.classroom.classes import (
@@ -62,13 +62,13 @@ def course(tmp_path):
 @pytest.fixture
 def graded(monkeypatch):
     """The files of each submission that really goes to the grader."""
-    seen, grade = [], marking.grade
+    seen, grade = [], grading.grade
 
     def spy(problem, submission, *rest):
         seen.extend(submission.files)
         return grade(problem, submission, *rest)
 
-    monkeypatch.setattr(marking, "grade", spy)
+    monkeypatch.setattr(grading, "grade", spy)
     return seen
 
 
@@ -124,7 +124,7 @@ def test_only_what_changed_is_graded_again(course, graded, monkeypatch):
     assert (regraded(), course.result("a")["seed"]) == ([], 5)
     as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY.replace("n: 4", "n: 5")})
     assert regraded() == ["a.py", "b.py"]
-    monkeypatch.setattr(marking, "judge_version", lambda: "another")
+    monkeypatch.setattr(grading, "judge_version", lambda: "another")
     assert regraded() == ["a.py", "b.py"]
     for kept in course.out.glob(".judge/a.*"):
         kept.write_bytes(kept.read_bytes()[:-9])
@@ -135,7 +135,7 @@ def test_a_fault_of_the_judge_is_retried_and_is_never_a_zero(course, monkeypatch
     as_folder(course.path, {"a.py": CRASHES, "b.py": CRASHES, "c.py": CRASHES})
     course.grade()
     as_folder(course.path, {"a.py": RIGHT, "b.py": RIGHT})
-    failures, grade = {"a.py": 2, "b.py": 3}, marking.grade
+    failures, grade = {"a.py": 2, "b.py": 3}, grading.grade
 
     def unreliable(problem, submission, *rest):
         [name] = submission.files
@@ -144,7 +144,7 @@ def test_a_fault_of_the_judge_is_retried_and_is_never_a_zero(course, monkeypatch
             raise JudgeError("The engine went away.")
         return grade(problem, submission, *rest)
 
-    monkeypatch.setattr(marking, "grade", unreliable)
+    monkeypatch.setattr(grading, "grade", unreliable)
     assert "b: The engine went away." in course.grade(code=3)
     assert course.scores() == {"a": "10", "b": "", "c": "0"}
     assert not list(course.out.glob("b.*"))
@@ -276,5 +276,8 @@ def test_names_in_another_encoding_stay_apart_and_are_pointed_out(course, tmp_pa
     course.path = as_zip(tmp_path / "class.zip", {"AAAA.py": CRASHES, "BBBB.py": CRASHES})
     data = course.path.read_bytes().replace(b"AAAA", "学一".encode("gbk"))
     course.path.write_bytes(data.replace(b"BBBB", "学二".encode("gbk")))
-    assert "Some names are not UTF-8" in course.grade()
-    assert len(course.scores()) == 2
+    assert "read as GBK, which is a guess" in course.grade()
+    assert list(course.scores()) == ["学一", "学二"]
+    assert "read as Big5." in course.grade("--encoding", "big5")
+    assert len(course.scores().keys() - {"学一", "学二"}) == 2
+    assert "--encoding" in course.grade("--encoding", "chinese-windows", code=2)

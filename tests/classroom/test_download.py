@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from judge.classroom.download import open_download
-from judge.classroom.students import call_roll
 from judge.core.errors import ProblemError, SubmissionError
 from judge.intake.submission import submission_from_files
 from tests.classroom.classes import as_folder, as_zip
@@ -16,9 +15,11 @@ def read(path, out=None):
     """Each student's files, or why they are no submission."""
     found = {}
     with open_download(path, out or path.parent / "out") as download:
-        for student in call_roll(download.places).students:
+        for student in download.students().students:
             try:
-                found[student.name] = dict(submission_from_files(download.read(student)).files)
+                found[student.name] = dict(
+                    submission_from_files(download.hand_in(student).files).files
+                )
             except SubmissionError as error:
                 found[student.name] = str(error)
     return found
@@ -115,10 +116,10 @@ def test_a_folder_that_cannot_be_listed_fails_its_own_student_only(tmp_path, mon
 
     monkeypatch.setattr(os, "scandir", guarded)
     with open_download(folder, tmp_path / "out") as download:
-        first, second = call_roll(download.places).students
-        assert download.read(first) == {"x.py": b"x = 1"}
+        first, second = download.students().students
+        assert download.hand_in(first).files == {"x.py": b"x = 1"}
         with pytest.raises(PermissionError):
-            download.read(second)
+            download.hand_in(second)
 
 
 def test_one_file_is_no_class(tmp_path):

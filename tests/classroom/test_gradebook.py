@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from judge.classroom.gradebook import fill_gradebook, late_students, read_gradebook
-from judge.classroom.students import Layout, Student, call_roll
+from judge.classroom.students import Layout, Student, find_students
 from judge.core.errors import ProblemError
 from tests.files.workbooks import workbook
 
@@ -25,10 +25,10 @@ MOODLE = """\
 lines"
 "Participant 8","Student 1",s2@example.org,"Submitted for grading - 1 hour late",{},100.00,Yes,-,-,
 """
-CANVAS_CLASS = call_roll(
+CANVAS_CLASS = find_students(
     ["onestudent_11_1_x.py", "onestudent_12_2_x.py", "学生三_13_3_x.py", "z_99_4_x.py"]
 ).students
-MOODLE_CLASS = call_roll([f"Student 1_{n}_assignsubmission_file/x.py" for n in (7, 8)]).students
+MOODLE_CLASS = find_students([f"Student 1_{n}_assignsubmission_file/x.py" for n in (7, 8)]).students
 
 
 def fill(text, students, column="", scores=(87.5, 0, 50, 60)):
@@ -85,7 +85,9 @@ def test_the_column_can_be_named(column):
 
 
 def test_a_plain_folder_is_matched_exactly_or_not_at_all():
-    students = call_roll(["004.py", "One, Student.py", "s3.py", "Stud.py", "学生三.py"]).students
+    students = find_students(
+        ["004.py", "One, Student.py", "s3.py", "Stud.py", "学生三.py"]
+    ).students
     text, remarks = fill(CANVAS.format("", ""), students, scores=[1, 2, 3, 4, 5])
     assert text == CANVAS.format("", "").replace("s4,B,,", "s4,B,,1")
     assert remarks[:4] == (
@@ -104,7 +106,7 @@ def test_a_worksheet_in_another_language():
 
 
 def test_a_moodle_group_is_not_taken_for_the_participant_with_its_id():
-    students = call_roll(["Group A_7_assignsubmission_file/x.py"]).students
+    students = find_students(["Group A_7_assignsubmission_file/x.py"]).students
     text, remarks = fill(MOODLE.format("", ""), students)
     assert text == MOODLE.format("", "")
     assert remarks[0] == "Group A_7 is not filled in: row 2 has another name."
@@ -121,7 +123,7 @@ def test_ids_that_a_spreadsheet_turned_into_decimals_still_match():
 
 
 def test_blind_marking_in_moodle():
-    students = call_roll(["Participant_7_assignsubmission_file/x.py"]).students
+    students = find_students(["Participant_7_assignsubmission_file/x.py"]).students
     book = "Identifier,Status,Grade,Maximum grade\nParticipant 7,Submitted,{},100.00\n"
     assert fill(book.format(""), students)[0] == book.format("87.5")
 
@@ -154,7 +156,7 @@ def grades(text, students, scores=(10, 20, 30, 40)):
 
 
 def folders(*names):
-    students = call_roll([f"{name}_assignsubmission_file/x.py" for name in names]).students
+    students = find_students([f"{name}_assignsubmission_file/x.py" for name in names]).students
     return sorted(students, key=lambda student: names.index(student.name))
 
 
@@ -204,7 +206,7 @@ def test_groups_that_cannot_be_told_apart_get_nothing():
 
 
 def test_a_plain_folder_may_be_named_after_groups():
-    students = call_roll(["Blue.py", "Red.py"]).students
+    students = find_students(["Blue.py", "Red.py"]).students
     assert grades(worksheet("Red", "Blue", "Red"), students)[0] == ["20", "10", "20"]
 
 
@@ -221,7 +223,7 @@ def test_a_late_group_is_noted_in_each_language(header, status):
 
 
 def test_a_canvas_group_fills_the_row_of_the_member_on_its_files():
-    students = call_roll(["team12_11_501_x.py"]).students
+    students = find_students(["team12_11_501_x.py"]).students
     filled, remarks = grades(CANVAS.format("", ""), students)
     assert (filled, remarks[0].code) == (["10", "", "EX", ""], "gradebook.canvas_group")
 

@@ -4,7 +4,7 @@ import pytest
 
 from judge.audit.findings import RuleFinding
 from judge.classroom.overrides import Unsettled, blank_overrides, load_overrides, read_overrides
-from judge.classroom.students import call_roll
+from judge.classroom.students import find_students
 from judge.core.errors import ProblemError, SubmissionError
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
@@ -17,7 +17,7 @@ from tests.classroom import classes
 from tests.files.workbooks import workbook
 
 PROBLEM = problem_from_files("small", {"problem.yaml": classes.PROBLEM.encode()})
-STUDENTS = call_roll(["a.py", "007.py", "Bb.py", "bB.py", "=学生.py"]).students
+STUDENTS = find_students(["a.py", "007.py", "Bb.py", "bB.py", "=学生.py"]).students
 HEADER = "student,task,item,value,reason,checksum\n"
 CHANGED = "Row 2 of overrides.csv is not applied: a's code has changed."
 

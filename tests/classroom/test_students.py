@@ -1,10 +1,11 @@
 import pytest
 
-from judge.classroom.students import Layout, call_roll, file_stems
+from judge.classroom.file_names import file_stems
+from judge.classroom.students import Layout, find_students
 
 
 def files(*paths, layout=None):
-    return {student.name: dict(student.files) for student in call_roll(paths, layout).students}
+    return {student.name: dict(student.files) for student in find_students(paths, layout).students}
 
 
 def test_in_a_plain_folder_the_student_is_the_stem_or_the_folder():
@@ -26,12 +27,12 @@ def test_names_stay_unique_whatever_the_files_are_called():
 
 
 def test_what_is_nobodys_is_listed():
-    roll = call_roll(["a.py", "README.md", "Grades.csv"])
-    assert ([s.name for s in roll.students], roll.strays) == (["a"], ("Grades.csv", "README.md"))
+    found = find_students(["a.py", "README.md", "Grades.csv"])
+    assert ([s.name for s in found.students], found.skipped) == (["a"], ("Grades.csv", "README.md"))
 
 
 def test_canvas():
-    roll = call_roll(
+    found = find_students(
         [
             "onestudent_11_901_solver-1.py",
             "onestudent_11_902_my_2_3_helper-2.py",
@@ -42,8 +43,8 @@ def test_canvas():
             "emailed.py",
         ]
     )
-    assert roll.layout is Layout.CANVAS
-    assert [(s.name, s.id, s.late, sorted(s.files)) for s in roll.students] == [
+    assert found.layout is Layout.CANVAS
+    assert [(s.name, s.id, s.late, sorted(s.files)) for s in found.students] == [
         ("anon_Ab3dE", "anon_Ab3dE", True, ["a.py"]),
         ("emailed", "", False, ["emailed.py"]),
         ("onestudent_11", "11", False, ["my_2_3_helper.py", "solver.py"]),
@@ -54,7 +55,7 @@ def test_canvas():
 
 
 def test_of_two_versions_in_canvas_the_later_upload_counts_and_that_is_said():
-    [student] = call_roll(["a_1_99_solver.py", "a_1_100_solver-1.py"]).students
+    [student] = find_students(["a_1_99_solver.py", "a_1_100_solver-1.py"]).students
     assert student.files == {"solver.py": "a_1_100_solver-1.py"}
     assert student.notes == ("solver.py is replaced by a later upload.",)
 
@@ -82,7 +83,7 @@ def test_the_layout_can_be_named():
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
 def test_moodle_in_each_of_its_forms(joint):
-    roll = call_roll(
+    found = find_students(
         [
             f"Student 1_7_assignsubmission_file{joint}solver.py",
             f"Student 1_7_assignsubmission_file{joint}_my_helper.py",
@@ -90,7 +91,7 @@ def test_moodle_in_each_of_its_forms(joint):
             f"Student 1_8_assignsubmission_file{joint}solver.py",
         ]
     )
-    assert [(s.name, s.person, s.id, sorted(s.files)) for s in roll.students] == [
+    assert [(s.name, s.person, s.id, sorted(s.files)) for s in found.students] == [
         ("Student 1_7", "Student 1", "7", ["_my_helper.py", "onlinetext.html", "solver.py"]),
         ("Student 1_8", "Student 1", "8", ["solver.py"]),
     ]

@@ -19,7 +19,9 @@ _NAME = re.compile(
     r"(?P<owner>[^/]+?_[^/]+?)_[^\W\d_]+(?: [^\W\d_]+)*_(?P<time>\d{4}(?:-\d\d){5})"
     r"(?:\.txt|_(?P<file>[^/]+/?))"
 )
-_RECEIPT_NAME = re.compile(r"[^:：\n]*[:：][ \t]*(?P<person>.*?) ?[(（](?P<username>[^()（）\n]+)[)）]\s*")
+_RECEIPT_NAME = re.compile(
+    r"[^:：\n]*[:：][ \t]*(?P<person>.*?) ?[(（](?P<username>[^()（）\n]+)[)）]\s*"
+)
 
 
 def claimed(directory: Directory) -> list[str]:

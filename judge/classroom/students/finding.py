@@ -39,7 +39,7 @@ _SYSTEMS: Mapping[Layout, _CourseSystem] = {
 }
 
 
-def call_roll(
+def find_students(
     paths: Iterable[str],
     layout: Layout | None = None,
     *,
@@ -107,7 +107,9 @@ class _Finder:
             sections, doubts = self._sections(directory, rest, depth)
             rest = [entry for entry in rest if entry not in sections]
             for folder in sections:
-                parts.append(_in_section(self.students(directory.inside(folder), depth + 1), folder))
+                parts.append(
+                    _in_section(self.students(directory.inside(folder), depth + 1), folder)
+                )
             _check_no_download_among(directory, rest)
             plain.check(directory, rest)
         others = plain.read(directory, rest, programs_only=bool(parts))
@@ -142,9 +144,12 @@ class _Finder:
         for name, inside in unclear.items():
             if len(inside) > 2 or is_named_like_a_section(name) or not is_exception:
                 folder = directory.prefix + name
-                raise LayoutError(Message("downloads.section_or_student", name=folder, names=inside))
+                raise LayoutError(
+                    Message("downloads.section_or_student", name=folder, names=inside)
+                )
         return sections, {
-            name: Message("downloads.two_programs", names=inside) for name, inside in unclear.items()
+            name: Message("downloads.two_programs", names=inside)
+            for name, inside in unclear.items()
         }
 
     def _is_section(self, folders: Folders, name: str, depth: int) -> bool:

@@ -21,19 +21,24 @@ _ABOUT_THE_CLASS = re.compile(
     r"|instructions|statement|(download_)?errors?)(\.(md|txt|html?|pdf|docx?))?",
     re.IGNORECASE,
 )
+_REPORT = re.compile(r"[ _.-]*((lab[ _-]?)?report|write-?up|notes|readme|(实验)?报告)$", re.IGNORECASE)
 _TIME = re.compile(r"20\d\d([-_.]?)[01]\d\1[0-3]\d(?:[-_ T.]\d\d(?:[-_.:]?\d\d){1,2})?")
 
 
 def read(directory: Directory, entries: Collection[str], *, programs_only: bool) -> ClassList:
     """`programs_only` suits what was added to a course system's download."""
     by_stem: dict[str, list[str]] = defaultdict(list)
+    with_program = {stem(entry) for entry in entries if is_program(entry)}
     for entry in entries:
-        by_stem[stem(entry)].append(entry)
+        author = _REPORT.sub("", stem(entry))
+        is_report = author in with_program and not is_program(entry)
+        by_stem[author if is_report else stem(entry)].append(entry)
     students, skipped = [], []
     for name, own in by_stem.items():
         # A lab report beside the code is the same student's; two programs are two students.
         work = [entry for entry in own if not _ABOUT_THE_CLASS.fullmatch(entry)]
         programs = [entry for entry in work if is_program(entry)]
+        programs = [entry for entry in programs if not entry.endswith(".ipynb")] or programs
         if not (programs or (work and not programs_only)):
             skipped += own
             continue

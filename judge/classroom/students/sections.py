@@ -68,7 +68,8 @@ class Folders:
         texts = {entry: _sources(inside, entry) for entry in people}
         imported = {name for text in texts.values() for name in imported_names(text)}
         names = [stem(entry).casefold() for entry in people]
-        if all(min(names, key=len) in name for name in names) and not names[0].isdigit():
+        shortest = re.compile(rf"(?<![^\W_]){re.escape(min(names, key=len))}(?![^\W_])")
+        if all(map(shortest.search, names)):
             return []  # Versions of one file, such as `a.py` and `a (1).py`.
         found = [
             entry
@@ -87,7 +88,7 @@ class Folders:
         has_work_word = any(_WORK_WORDS.fullmatch(word) for word in words)
         has_student_number = bool(re.search(r"\d{5}", name))
         # Two sections may each have a student of one name, but most students do not share theirs.
-        is_rare = self._name_counts[name.casefold()] <= 2
+        is_rare = self._name_counts[name.casefold()] <= 2 or "student" in name.casefold()
         return is_rare and (has_own_word or has_student_number or not has_work_word)
 
     @staticmethod
