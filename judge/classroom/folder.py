@@ -13,7 +13,7 @@ from pathlib import Path
 from judge.classroom.students.directory import is_source
 from judge.core.errors import Flaw, ProblemError
 from judge.core.messages import Message
-from judge.files.text import source_text
+from judge.files.source_text import source_text
 from judge.grading.result import Result
 from judge.problems.model import files_digest
 

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import takewhile
 
 from judge.classroom.students.attempts import Attempt, with_attempts
 from judge.classroom.students.directory import Directory
@@ -74,7 +74,9 @@ def _assignment_prefix(owners: list[str], named: Mapping[str, tuple[str, str]]) 
     """What stands before every username. Both it and a username may hold underscores."""
     prefixes = {owner.removesuffix(username) for owner, (_, username) in named.items()}
     if not prefixes:
-        prefixes = {"".join(commonprefix(owners).rpartition("_")[:2])}
+        fields = zip(*(owner.split("_")[:-1] for owner in owners), strict=False)
+        shared = takewhile(lambda field: len(set(field)) == 1, fields)
+        prefixes = {"".join(f"{field[0]}_" for field in shared)}
     prefix = min(prefixes)
     others = {f"{owner.rpartition('_')[0]}_" for owner in owners if not owner.startswith(prefix)}
     if not prefix or len(prefixes | others) > 1:

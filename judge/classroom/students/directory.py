@@ -8,7 +8,7 @@ from functools import cached_property
 
 from judge.files.archives import is_clutter
 from judge.files.environments import outside_environments
-from judge.files.text import source_text
+from judge.files.source_text import source_text
 from judge.intake.sources import meant_path
 
 _ARCHIVE_SUFFIX = re.compile(
