@@ -73,7 +73,7 @@ def graded(monkeypatch):
 
 
 def test_a_messy_class_in_parallel(course):
-    files = {"学生.py": RIGHT, "index/hw/a.py": RIGHT, "=1+1.py": CRASHES, "broken.zip": "PK"}
+    files = {"学生.py": RIGHT, "index/hw/a.py": RIGHT, "=1+1.py": CRASHES, "broken.zip": "PK\3\4"}
     as_folder(course.path, files | {"empty/": "", "syntax.py": "def ("})
     as_zip(course.path / "zipped.zip", {"hw/a.py": RIGHT})
     done = judge(*course.arguments("--jobs", 2))
@@ -234,7 +234,7 @@ def test_from_moodle_and_back(course, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "book", [CANVAS.replace("Points Possible", "Punkte"), MOODLE.replace("100.00", "n/a", 1)]
+    "book", [CANVAS.replace("100.00", "n/a", 1), MOODLE.replace("100.00", "n/a", 1)]
 )
 def test_scores_are_not_entered_out_of_an_unknown_maximum_unless_asked(course, tmp_path, book):
     as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY})
