@@ -21,7 +21,9 @@ _ABOUT_THE_CLASS = re.compile(
     r"|instructions|statement|(download_)?errors?)(\.(md|txt|html?|pdf|docx?))?",
     re.IGNORECASE,
 )
-_REPORT = re.compile(r"[ _.-]*((lab[ _-]?)?report|write-?up|notes|readme|(实验)?报告)$", re.IGNORECASE)
+_REPORT = re.compile(
+    r"[ _.-]*((lab[ _-]?)?report|write-?up|notes|readme|(实验)?报告)$", re.IGNORECASE
+)
 _TIME = re.compile(r"20\d\d([-_.]?)[01]\d\1[0-3]\d(?:[-_ T.]\d\d(?:[-_.:]?\d\d){1,2})?")
 
 
