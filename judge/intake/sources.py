@@ -1,10 +1,12 @@
 """Finds the source files of a hand-in, under whatever name and in whatever encoding."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.files.archives import ArchiveLimits
 from judge.files.source_text import as_python_reads, source_text
@@ -91,6 +93,15 @@ class SourceFile:
     @property
     def is_renamed(self) -> bool:
         return self.path.lower() != self.file.path.lower()
+
+    def notes(self) -> Iterator[Message]:
+        """What the judge assumed in order to read it."""
+        if self.is_renamed:
+            yield Message("intake.renamed", name=self.file.name, used=self.name)
+        if as_python_reads(self.file.data) is None:
+            decoded = decode(self.file.data, errors="replace")
+            if decoded.guessed:
+                yield Message("intake.encoding", name=self.file.name, encoding=decoded.encoding)
 
     def for_sandbox(self) -> bytes:
         """As it came if its compiler reads that rightly, and otherwise as UTF-8."""

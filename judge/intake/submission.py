@@ -159,16 +159,12 @@ def _submission(
     folders = {str(folder) for path in files for folder in PurePosixPath(path).parents}
     if clashes := clashes or sorted(folders & files.keys()):
         raise SubmissionError(Message("intake.same_name", name=clashes[0]), unread=True)
-    renamed = [
-        Message("intake.renamed", name=source.file.name, used=source.name)
-        for source in sources
-        if source.is_renamed
-    ]
+    assumed = [note for source in sources for note in source.notes()]
     return Submission(
         language,
         dict(sorted(unwrap(files).items())),
         unread=(*unreadable, *selection.unread, *missing),
-        notes=(*selection.notes, *renamed, *notes),
+        notes=(*selection.notes, *assumed, *notes),
     )
 
 

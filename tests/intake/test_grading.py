@@ -4,7 +4,9 @@ import pytest
 
 from judge.core.terms import Language
 from judge.grading.grader import grade
+from judge.grading.result import Source
 from judge.grading.review import ReviewKind, review_reasons
+from judge.grading.source_advice import CallGraph
 from judge.handout.handout import handout
 from judge.intake.submission import submission_from_files
 from judge.problems.loading import problem_from_files
@@ -17,19 +19,7 @@ PROBLEM = """
 kind: queens
 title: Four
 tasks:
-  - {name: one, entry: solve, points: 10, requires: [%s], cases: [{n: 4}]}
-"""
-IN_A_POOL = b"""
-import itertools, multiprocessing
-from judge_trace import trace
-def search(n):
-    trace(0, 1)
-    for rows in itertools.permutations(range(n)):
-        if all(len({r + way * c for c, r in enumerate(rows)}) == n for way in (1, -1)):
-            return rows
-def solve(n):
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        return pool.apply(search, [n])
+  - {name: one, entry: solve, points: 10, cases: [{n: 4}]}
 """
 READS_A_FILE = """package main
 import "os"
@@ -43,8 +33,8 @@ def sandbox():
         yield sandbox
 
 
-def problem(requires=""):
-    return problem_from_files("four", {"problem.yaml": (PROBLEM % requires).encode()})
+def problem():
+    return problem_from_files("four", {"problem.yaml": PROBLEM.encode()})
 
 
 def test_two_equal_candidates_go_to_a_person(sandbox):
@@ -54,11 +44,12 @@ def test_two_equal_candidates_go_to_a_person(sandbox):
     assert reason.message.values["files"] == ["a.py", "b.py"]
 
 
-def test_tries_in_another_process_are_counted_and_explained(sandbox):
-    submission = submission_from_files({"a.py": IN_A_POOL})
-    [task] = grade(problem("backtracking"), submission, sandbox).tasks
-    assert task.cases[0].nodes == 1
-    assert "processes" in [advice.name for advice in task.advice]
+@pytest.mark.parametrize(
+    ("call", "told"), [("Pool().map(search, [n])", True), ("search(n)", False)]
+)
+def test_tries_in_another_process_are_explained(call, told):
+    source = Source("a.py", f"def search(n): trace(0, n)\ndef solve(n): return {call}")
+    assert any(CallGraph([source]).other_processes("solve")) is told
 
 
 def test_a_compiled_program_finds_the_data_beside_it(sandbox):

@@ -146,6 +146,11 @@ def test_source_reaches_the_sandbox_as_utf8(encoding, name, code, mark):
     assert submission_from_files({name: saved}).files == {name: text.encode()}
 
 
+def test_a_guessed_encoding_is_named():
+    [note] = submission_from_files({"a.py": "# 回溯法求解皇后问题\n".encode("gbk") + WORK}).notes
+    assert note.values == {"name": "a.py", "encoding": "GBK"}
+
+
 def test_a_coding_line_is_followed_where_it_is_true_and_corrected_where_it_is_not():
     text = "# coding: gbk\n# 皇后\n" + WORK.decode()
     assert submission_from_files({"a.py": text.encode("gbk")}).files["a.py"] == text.encode("gbk")
