@@ -56,7 +56,7 @@ class Command:
         """Of all its workers so far, the dead too."""
         return {name for name, _ in self._started(r"worker (\S+)")}
 
-    def graders(self):
+    def grader_pids(self):
         """The pids of its living grading processes, by name."""
         own = children(self.process.pid)
         return {name: int(pid) for name, pid in self._started(r"worker (\S+)") if int(pid) in own}
