@@ -231,6 +231,9 @@ def test_a_canvas_group_fills_the_row_of_the_member_on_its_files():
 def test_a_number_that_ends_a_canvas_groups_name_is_never_a_students_id():
     misread = Student("team_12", {"501_x.py": "team_12_11_501_x.py"}, Layout.CANVAS, "team", "12")
     assert grades(CANVAS.format("", ""), [misread])[0] == ["", "", "EX", ""]
+    # The other way round: user 14 uploaded 2026_x.py as attachment 11.
+    misread = Student("fourstudent_14_11", {}, Layout.CANVAS, "fourstudent_14", "11")
+    assert grades(CANVAS.format("", ""), [misread])[0] == ["", "", "EX", ""]
 
 
 BLACKBOARD = """\

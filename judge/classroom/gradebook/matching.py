@@ -80,7 +80,10 @@ class _Finder:
         # In team_1_101_5001_solver.py, the 1 may end the name or be the id.
         later = re.compile(rf"_{re.escape(student.id)}_(?:LATE_)?(\d+)_\d+_")
         ids = {found[1] for path in student.files.values() if (found := later.search(path))}
-        if rivals := [person for id in sorted(ids) for person in self._by_id[id]]:
+        rivals = [person for id in sorted(ids) for person in self._by_id[id]]
+        name, _, number = student.person.rpartition("_")
+        rivals += [person for person in self._by_id[number] if name and _has_name(person, name)]
+        if rivals:
             return _one(student, [*match.people, *rivals])
         person = match.people[0]
         remark = Message(
