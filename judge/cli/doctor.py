@@ -5,18 +5,19 @@ import click
 
 from judge.cli import JUDGE_FAULT
 from judge.cli.options import sandbox_option
+from judge.core.messages import Message
 
 if TYPE_CHECKING:
     from judge.sandbox.doctor import Finding
 
-_COLORS = {"ok": "green", "FAILED": "red", "skipped": "yellow"}
+_COLORS = {"ok": "green", "repaired": "yellow", "FAILED": "red", "skipped": "yellow"}
 
 
 @click.command("doctor")
 @sandbox_option
 @click.pass_context
 def command(context: click.Context, sandbox_name: str) -> None:
-    """Try each limit of the sandbox, and each language, for real.
+    """Try each limit of the sandbox, and each language, for real. Repair damaged files.
 
     Exits 0 when the sandbox is fit for grading, and 3 when it is not. Go and C++ are optional.
     """
@@ -25,6 +26,7 @@ def command(context: click.Context, sandbox_name: str) -> None:
     from judge.core.errors import JudgeError
     from judge.sandbox.choose import open_sandbox
     from judge.sandbox.doctor import examine
+    from judge.sandbox.supervised import SupervisedSandbox
 
     with ExitStack() as stack:
         try:
@@ -32,11 +34,11 @@ def command(context: click.Context, sandbox_name: str) -> None:
         except JudgeError as error:
             click.echo(error, err=True)
             context.exit(JUDGE_FAULT)
-        click.echo(f"Sandbox: {sandbox.name}")
-        if sandbox_name == "auto" and sandbox.name != "docker":
-            click.echo("Docker is not at hand; `judge doctor --sandbox docker` says why.")
+        click.echo(Message("doctor.sandbox", name=sandbox.name))
+        if isinstance(sandbox, SupervisedSandbox) and sandbox.passed_over:
+            click.echo(Message("doctor.passed_over", reason=sandbox.passed_over))
         fit = show(examine(sandbox))
-    click.echo("All is well." if fit else "Mend what failed before you grade with this sandbox.")
+    click.echo(Message("doctor.fit" if fit else "doctor.unfit"))
     context.exit(0 if fit else JUDGE_FAULT)
 
 
@@ -46,8 +48,8 @@ def show(findings: Iterable["Finding"]) -> bool:
     for finding in findings:
         fit &= finding.health != "FAILED"
         click.echo(
-            f"  {click.style(f'{finding.health:8}', _COLORS[finding.health])}{finding.title}"
+            f"  {click.style(f'{finding.health:9}', _COLORS[finding.health])}{finding.title}"
         )
         for line in finding.note.splitlines():
-            click.echo(click.wrap_text(line, 100, " " * 10, " " * 10))
+            click.echo(click.wrap_text(line, 100, " " * 11, " " * 11))
     return fit

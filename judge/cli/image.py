@@ -4,6 +4,7 @@ import click
 
 from judge.cli import JUDGE_FAULT
 from judge.cli.doctor import show
+from judge.core.messages import Message
 
 
 @click.group("image")
@@ -35,20 +36,20 @@ def build(context: click.Context, base: str | None, rootfs: Path | None, tag: st
     from judge.sandbox.backends import image_build
 
     if base is not None and rootfs:
-        raise click.UsageError("Give --base or --rootfs, not both.")
+        raise click.UsageError(Message("sandbox.image_two_sources"))
     source = rootfs or base
     if source is None:
         if tag:
-            raise click.UsageError("--tag needs --base or --rootfs.")
+            raise click.UsageError(Message("sandbox.image_tag_alone"))
         for line in image_build.build_from_host():
             click.echo(line)
         return
     try:
         with image_build.draft(source, tag) as image:
-            click.echo("Testing the new image:")
+            click.echo(Message("sandbox.image_testing"))
             if not show(image.examine()):
-                click.echo("The image is not fit for grading, so it was not kept.", err=True)
+                click.echo(Message("sandbox.image_unfit"), err=True)
                 context.exit(JUDGE_FAULT)
             click.echo(image.keep())
-    except image_build.Unfit as error:
+    except image_build.UnusableBase as error:
         raise click.UsageError(str(error)) from error

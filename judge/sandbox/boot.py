@@ -28,7 +28,7 @@ _ENVIRONMENT = {
 
 
 def environment(*inherited: str) -> dict[str, str]:
-    """Of the judge's own environment, only the variables named."""
+    """A solver's environment. Of the judge's own variables, it has only those named."""
     return _ENVIRONMENT | {name: os.environ[name] for name in inherited if name in os.environ}
 
 
@@ -44,12 +44,12 @@ def host_python() -> str:
 
 
 def command(python: str) -> list[str]:
-    """Without `site`, only the standard library can be imported."""
+    """Starts an interpreter that can import only the standard library, and awaits `greeting`."""
     return [python, "-S", "-s", "-B", "-c", (INSIDE / "boot.py").read_text(encoding="utf-8")]
 
 
 def greeting(main: str, settings: dict[str, Any]) -> bytes:
-    """The first bytes for the standard input of `command`."""
+    """The first input of `command`: the code of `inside`, and which module of it to run."""
     body = marshal.dumps((sys.hexversion, _modules(), f"{_PACKAGE}.{main}", settings), 4)
     return len(body).to_bytes(4) + body
 

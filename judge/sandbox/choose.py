@@ -1,16 +1,18 @@
 """Picks a back end. Each is imported only when asked for, since not all import everywhere."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 
 from judge.core.errors import JudgeError
+from judge.core.messages import NO_MESSAGE, Message
+from judge.sandbox.faults import message_of
 from judge.sandbox.protocol import Sandbox
 from judge.sandbox.supervised import Backend, SupervisedSandbox
 
-ISOLATING = ("docker", "bubblewrap")
-"""In the order in which `auto` tries them."""
+log = logging.getLogger(__name__)
 
 
 class NoSandbox(JudgeError):
@@ -19,14 +21,17 @@ class NoSandbox(JudgeError):
 
 @contextmanager
 def open_sandbox(name: str = "auto", owner: str = "") -> Iterator[Sandbox]:
-    """`owner` labels its containers, for `reap`."""
+    """`name` is `auto`, `docker`, `bubblewrap` or `none`. `owner` labels containers for `reap`."""
     if name == "none" and not _can_supervise():
         from judge.sandbox.backends.portable import PortableSandbox
 
         with closing(PortableSandbox()) as portable:
             yield portable
     else:
-        with closing(SupervisedSandbox(_backend(name, owner))) as sandbox:
+        backend, passed_over = (
+            _best(owner) if name == "auto" else (_backend(name, owner), NO_MESSAGE)
+        )
+        with closing(SupervisedSandbox(backend, passed_over)) as sandbox:
             yield sandbox
 
 
@@ -45,14 +50,12 @@ def reap(owner: str) -> None:
 
 
 def _backend(name: str, owner: str) -> Backend:
-    if name == "auto":
-        return _first_that_answers(owner)
     if name == "docker":
         from judge.sandbox.backends.containers import Docker
 
         return Docker(owner)
     if sys.platform != "linux":
-        raise JudgeError("bubblewrap runs on Linux only.")
+        raise JudgeError(Message("sandbox.bubblewrap_needs_linux"))
     from judge.sandbox.backends.local import Bubblewrap, Unisolated
 
     backends: dict[str, type[Bubblewrap | Unisolated]] = {
@@ -62,17 +65,27 @@ def _backend(name: str, owner: str) -> Backend:
     return backends[name]()
 
 
-def _first_that_answers(owner: str) -> Backend:
-    reasons = []
-    for name in ISOLATING:
-        try:
-            return _backend(name, owner)
-        except JudgeError as error:
-            reasons.append(f"  --sandbox {name}: {error}")
-    reasons.append(
-        "  --sandbox none: runs the code with no isolation, so use it only for your own."
-    )
-    raise NoSandbox("\n".join(["No sandbox is at hand. The choices:", *reasons]))
+def _best(owner: str) -> tuple[Backend, Message]:
+    """Docker if it can run a sandbox; or else bubblewrap, and why Docker was passed over."""
+    from judge.sandbox.backends.containers import Docker
+
+    docker = None
+    try:
+        with ExitStack() as cleanup:
+            docker = cleanup.enter_context(closing(Docker(owner)))
+            docker.require_working()
+            cleanup.pop_all()
+            return docker, NO_MESSAGE
+    except JudgeError as error:
+        reason = message_of(error)
+    try:
+        bubblewrap = _backend("bubblewrap", owner)
+    except JudgeError as error:
+        message = Message("sandbox.no_sandbox", docker=reason, bubblewrap=message_of(error))
+        raise NoSandbox(message) from None
+    if docker:  # To have no Docker is ordinary. One that answers and then fails is news.
+        log.warning("%s", Message("sandbox.passed_over", reason=reason))
+    return bubblewrap, reason
 
 
 def _can_supervise() -> bool:

@@ -4,19 +4,25 @@ import os
 import socket
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 
 from judge.core.errors import JudgeError
+from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.signature import Signature
 from judge.core.terms import Language
+from judge.sandbox import cache
 from judge.sandbox.backends.portable import PortableSandbox
+from judge.sandbox.faults import disk_faults, message_of, require_room
 from judge.sandbox.inside import limits
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.languages.declaration import SELF_TEST
 from judge.sandbox.protocol import Call, Program, Run, Sandbox, Session, Status
+from judge.sandbox.session import ProgramSession
+from judge.sandbox.supervised import SupervisedSandbox
 from judge.sandbox.toolchains import NoToolchain
 
 _SECRET = "JUDGE_DOCTOR_SECRET"
@@ -76,75 +82,94 @@ def supervisor(_):
 
 class Health(StrEnum):
     OK = "ok"
+    REPAIRED = "repaired"
     FAILED = "FAILED"
     SKIPPED = "skipped"
 
 
 @dataclass(frozen=True)
 class Finding:
-    title: str
+    title: Message
     health: Health
-    note: str = ""
+    note: Message = NO_MESSAGE
 
 
 @dataclass(frozen=True)
 class Trial:
-    title: str
+    """A function of `_SOLVERS` that tries to pass one limit, and how its run must end."""
+
     entry: str
-    remedy: str
+    remedy: Message
     status: Status = Status.RETURNED
     """A trial that is to return must return True."""
     needs_supervisor: bool = False
 
+    @property
+    def title(self) -> Message:
+        return Message(f"doctor.trial_{self.entry}")
 
-_PROC = "The supervisor reads /proc: do not mask it, and use Linux 4.14 or later."
-_CGROUPS = "Enable the memory and pids cgroup controllers, and give the machine 1 GB for each job."
-_RUNTIME = "Use the engine's standard runtime (runc or crun), or the other back end."
+
+_PROC = Message("doctor.mend_proc")
+_CGROUPS = Message("doctor.mend_cgroups")
+_RUNTIME = Message("doctor.mend_runtime")
 
 LIMITS = (
-    Trial("An endless loop is stopped", "loop", _PROC, Status.TIME_LIMIT),
-    Trial("Sleep is stopped", "sleep", _PROC, Status.TIME_LIMIT, needs_supervisor=True),
-    Trial("Memory is limited", "memory", _CGROUPS, Status.MEMORY_LIMIT, needs_supervisor=True),
-    Trial("Output is limited", "output", _RUNTIME, Status.OUTPUT_LIMIT),
-    Trial("No file reaches the next call", "leftover", _RUNTIME),
+    Trial("loop", _PROC, Status.TIME_LIMIT),
+    Trial("sleep", _PROC, Status.TIME_LIMIT, needs_supervisor=True),
+    Trial("memory", _CGROUPS, Status.MEMORY_LIMIT, needs_supervisor=True),
+    Trial("output", _RUNTIME, Status.OUTPUT_LIMIT),
+    Trial("leftover", _RUNTIME),
 )
 ISOLATION = (
-    Trial("Disk space is limited", "disk", _RUNTIME, Status.OUTPUT_LIMIT),
-    Trial("Threads and processes are limited", "threads", _CGROUPS),
-    Trial("The host's files are hidden", "host_file", _RUNTIME),
-    Trial("The host's environment is hidden", "environment", _RUNTIME),
-    Trial("There is no network", "network", _RUNTIME),
-    Trial("A solver is not root, and the root is read-only", "privileges", _RUNTIME),
-    Trial("The supervisor is out of reach", "supervisor", _RUNTIME),
+    Trial("disk", _RUNTIME, Status.OUTPUT_LIMIT),
+    Trial("threads", _CGROUPS),
+    Trial("host_file", _RUNTIME),
+    Trial("environment", _RUNTIME),
+    Trial("network", _RUNTIME),
+    Trial("privileges", _RUNTIME),
+    Trial("supervisor", _RUNTIME),
 )
 
 
 def examine(sandbox: Sandbox, languages: Sequence[Language] = tuple(Language)) -> Iterator[Finding]:
-    python = _self_test(sandbox, Language.PYTHON)
-    yield python
-    if python.health is not Health.OK:
-        return
+    """The disk and Python come first, since nothing else can be tried without them."""
+    for finding in chain([_room()], examine_language(sandbox, Language.PYTHON)):
+        yield finding
+        if finding.health is Health.FAILED:
+            return
     trials = LIMITS if sandbox.name == "none" else LIMITS + ISOLATION
     yield from try_all(sandbox, trials)
     if sandbox.name == "none":
-        yield Finding("Isolation", Health.SKIPPED, "`none` has none: run only your own code in it.")
+        yield Finding(Message("doctor.isolation"), Health.SKIPPED, Message("doctor.no_isolation"))
     for language in languages:
         if language is not Language.PYTHON:
-            yield _self_test(sandbox, language)
+            yield from examine_language(sandbox, language)
+
+
+def _room() -> Finding:
+    try:
+        with disk_faults():
+            require_room(Path(tempfile.gettempdir()))
+        with suppress(PermissionError):  # Docker needs no cache, and bubblewrap will say so.
+            require_room(cache.location())
+    except JudgeError as error:
+        return Finding(Message("doctor.room"), Health.FAILED, message_of(error))
+    return Finding(Message("doctor.room"), Health.OK)
 
 
 def try_all(sandbox: Sandbox, trials: Sequence[Trial]) -> Iterator[Finding]:
     program = Program(Language.PYTHON, {"doctor.py": _SOLVERS.encode()})
-    with _bait() as host, sandbox.open(program, _MEMORY_MB) as session:
+    with _host_targets() as host, sandbox.open(program, _MEMORY_MB) as session:
         for trial in trials:
             if trial.needs_supervisor and isinstance(sandbox, PortableSandbox):
-                yield Finding(trial.title, Health.SKIPPED, "This needs Linux or Docker.")
+                yield Finding(trial.title, Health.SKIPPED, Message("doctor.needs_supervisor"))
             else:
                 yield _try(session, trial, host)
 
 
 @contextmanager
-def _bait() -> Iterator[dict[str, object]]:
+def _host_targets() -> Iterator[dict[str, object]]:
+    """A file, a listener and a variable of the host, none of which a solver should reach."""
     with (
         tempfile.TemporaryDirectory() as folder,
         socket.create_server(("127.0.0.1", 0)) as listener,
@@ -168,31 +193,47 @@ def _try(session: Session, trial: Trial, host: dict[str, object]) -> Finding:
         if run.status is Status.RETURNED:
             run = session.run(call)  # The first call must have left no mark.
     except JudgeError as error:
-        return Finding(trial.title, Health.FAILED, f"{error} {trial.remedy}")
+        return Finding(trial.title, Health.FAILED, sentences(message_of(error), trial.remedy))
     if run.status is trial.status and (run.crash or run.answer is True):
         return Finding(trial.title, Health.OK)
-    seen = run.crash.message if run.crash else "The solver was not stopped."
-    return Finding(trial.title, Health.FAILED, f"{seen} {trial.remedy}")
+    seen = Message.verbatim(run.crash.message) if run.crash else Message("doctor.not_stopped")
+    return Finding(trial.title, Health.FAILED, sentences(seen, trial.remedy))
 
 
-def _self_test(sandbox: Sandbox, language: Language) -> Finding:
+def examine_language(sandbox: Sandbox, language: Language) -> Iterator[Finding]:
+    """Check and repair the language's files, then run a small program in it."""
     declaration = LANGUAGES[language]
-    title = f"{declaration.title} runs and traces"
+    title = Message("doctor.language", language=declaration.title)
     try:
         with sandbox.open(Program(language, declaration.self_test), 256) as session:
+            if isinstance(session, ProgramSession):
+                yield from _files(sandbox, session, language)
             run = session.run(Call("first", SELF_TEST, [7], 10, 256, max_events=5))
     except NoToolchain as error:
-        return Finding(title, Health.SKIPPED, str(error))
+        yield Finding(title, Health.SKIPPED, message_of(error))
     except JudgeError as error:
-        return Finding(title, Health.FAILED, str(error))
-    if fault := _fault(run):
-        return Finding(title, Health.FAILED, f"{fault} Reinstall it, or build the image again.")
-    return Finding(title, Health.OK)
+        yield Finding(title, Health.FAILED, message_of(error))
+    else:
+        if fault := _fault(run):
+            yield Finding(title, Health.FAILED, sentences(fault, Message("doctor.mend_language")))
+        else:
+            yield Finding(title, Health.OK)
 
 
-def _fault(run: Run) -> str:
+def _files(sandbox: Sandbox, session: ProgramSession, language: Language) -> Iterator[Finding]:
+    title = Message("doctor.files", language=LANGUAGES[language].title)
+    if damage := session.repair():
+        yield Finding(title, Health.REPAIRED, sentences(damage, Message("doctor.repaired")))
+    elif isinstance(sandbox, SupervisedSandbox) and sandbox.name != "none":
+        if sandbox.launcher(language).manifest:
+            yield Finding(title, Health.OK)
+        else:
+            yield Finding(title, Health.SKIPPED, Message("doctor.no_manifest"))
+
+
+def _fault(run: Run) -> Message:
     if run.crash:
-        return f"{run.crash.message} {run.crash.detail or run.output}".strip()
+        return Message.verbatim(f"{run.crash.message} {run.crash.detail or run.output}".strip())
     if run.answer != [7] or [event[:2] for event in run.events] != [(0, 7)]:
-        return "Its answer or its trace arrived changed."
-    return ""
+        return Message("doctor.changed")
+    return NO_MESSAGE

@@ -8,6 +8,7 @@ import os
 import py_compile
 import re
 import shutil
+import stat
 import subprocess
 import sysconfig
 import tarfile
@@ -18,10 +19,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.sandbox import boot
-from judge.sandbox.cache import cached_folder, fingerprint
-from judge.sandbox.inside import precompile
+from judge.sandbox.cache import MANIFEST, cached_folder, fingerprint
+from judge.sandbox.inside import integrity, precompile
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.toolchains import host_compilers, host_precompiled
 
@@ -34,6 +36,7 @@ _LIBRARY = re.compile(r"(?m)(/.*) \(0x")
 
 
 def identity(language: Language) -> str:
+    """A name that changes with this machine's interpreter and compiler."""
     return f"{language}-{fingerprint(boot.host_python(), *host_compilers(language))}"
 
 
@@ -42,7 +45,9 @@ def scratch() -> str:
     return "/var/tmp" if boot.host_python().startswith("/tmp/") else "/tmp"
 
 
-def folder(language: Language) -> Path:
+def folder(language: Language, repair: bool = False) -> Path:
+    """The root filesystem as a cached folder."""
+
     def fill(target: Path) -> None:
         tree = _Tree(language)
         for place in sorted(tree.folders):
@@ -54,27 +59,36 @@ def folder(language: Language) -> Path:
         for place, link in tree.links.items():
             (target / place[1:]).symlink_to(link)
 
-    return cached_folder(f"root-{identity(language)}", fill)
+    return cached_folder(f"root-{identity(language)}", fill, repair)
 
 
-def write_tar(language: Language, file: IO[bytes]) -> None:
-    tree = _Tree(language)
+def write_tar(language: Language, file: IO[bytes], salt: str = "") -> None:
+    """The root filesystem as a tar file, which is the same each time unless `salt` differs."""
+    tree, entries = _Tree(language), {}
     with tarfile.open(fileobj=file, mode="w") as tar:
+
+        def add_file(name: str, data: bytes, mode: int = 0o644, mtime: int = 0) -> None:
+            member = tarfile.TarInfo(name)
+            member.size, member.mode, member.mtime = len(data), mode, mtime
+            tar.addfile(member, io.BytesIO(data))
+            entries[name] = integrity.entry(stat.S_IFREG | mode, data)
+
         for place in sorted(tree.folders):
             member = tarfile.TarInfo(place[1:])
             # The engine gives a mount the mode of the folder under it.
             member.type, member.mode = tarfile.DIRTYPE, 0o1777 if place == scratch() else 0o755
             tar.addfile(member)
         for place, source in tree.sources():
-            member, data = tarfile.TarInfo(place[1:]), source.read_bytes()
-            member.size, member.mode = len(data), _mode(source)
             # Python checks bytecode against the time of its source.
-            member.mtime = int(source.stat().st_mtime) if source.suffix == ".py" else 0
-            tar.addfile(member, io.BytesIO(data))
+            mtime = int(source.stat().st_mtime) if source.suffix == ".py" else 0
+            add_file(place[1:], source.read_bytes(), _mode(source), mtime)
         for place, link in sorted(tree.links.items()):
             member = tarfile.TarInfo(place[1:])
             member.type, member.linkname = tarfile.SYMTYPE, link
             tar.addfile(member)
+            entries[member.name] = integrity.entry(stat.S_IFLNK, link)
+        add_file(".judge-salt", salt.encode())
+        add_file(MANIFEST, integrity.encode(entries))
 
 
 def _mode(source: Path) -> int:
@@ -82,7 +96,7 @@ def _mode(source: Path) -> int:
 
 
 class _Tree:
-    """Files keep their paths and links, so that whatever finds them here finds them there."""
+    """The folders, files and links to copy. Each has the path that it has on the host."""
 
     def __init__(self, language: Language) -> None:
         self.folders = {"/dev", "/etc", "/proc", "/sys", "/tmp", "/var", "/var/tmp"}
@@ -95,13 +109,16 @@ class _Tree:
         for program in filter(None, programs):
             self._mirror(program)
             self._link(f"{boot.TOOLS}/{Path(program).name}", os.path.realpath(program))
-        if precompiled := host_precompiled(language):
+        if precompiled := host_precompiled(language, repair=True):
             for file in _walk(Path(precompiled)):
                 self._place(f"{precompile.FOLDER}/{language}/{file.relative_to(precompiled)}", file)
         self._add_libraries()
 
     def sources(self) -> Iterator[tuple[str, Path]]:
-        """With each module's bytecode, which a host may lack and a sandbox cannot write."""
+        """Each file's path in the sandbox, and where to read it.
+
+        Bytecode that the host lacks is compiled here, since a sandbox cannot write it.
+        """
         with tempfile.TemporaryDirectory() as temporary:
             for place, source in sorted(self._files.items()):
                 yield place, source
@@ -129,18 +146,7 @@ class _Tree:
             if ".so" in source.name or source.stat().st_mode & 0o111:
                 with source.open("rb") as file:
                     programs += [str(source)] * (file.read(4) == b"\x7fELF")
-        try:
-            # One at a time for musl's sake. A static program makes it fail, and needs nothing.
-            listed = subprocess.run(
-                ["sh", "-c", 'command -v ldd && for p; do ldd "$p"; done', "sh", *programs],
-                capture_output=True,
-                encoding="utf-8",
-            ).stdout
-        except OSError:
-            listed = ""
-        if not listed:
-            raise JudgeError("Making the sandbox's files needs `sh` and `ldd`; install them.")
-        for library in set(_LIBRARY.findall(listed)):
+        for library in _shared_libraries(programs):
             self._mirror(library.split(" => ")[-1])
             # The C library loads this one itself when a thread exits.
             self._mirror(str(Path(library).with_name("libgcc_s.so.1")))
@@ -173,6 +179,24 @@ class _Tree:
 
     def _add_parents(self, place: str) -> None:
         self.folders.update(map(str, PurePosixPath(place).parents[:-1]))
+
+
+def _shared_libraries(programs: list[str]) -> set[str]:
+    """All that these programs load. An incomplete answer would be cached, so it is an error."""
+    # One at a time for musl's sake. A static program makes it fail with 1, and needs nothing.
+    script = 'command -v ldd && for p; do ldd "$p"; [ $? -le 128 ] || exit 1; done'
+    try:
+        done = subprocess.run(
+            ["sh", "-c", script, "sh", *programs], capture_output=True, encoding="utf-8"
+        )
+    except OSError as error:
+        raise JudgeError(Message("sandbox.needs_ldd")) from error
+    if not done.stdout:
+        raise JudgeError(Message("sandbox.needs_ldd"))
+    # The number is how glibc's ldd reports that its own child was killed.
+    if done.returncode or re.search(r"\((137|143)\)", done.stderr):
+        raise JudgeError(Message("sandbox.ldd_killed"))
+    return set(_LIBRARY.findall(done.stdout))
 
 
 def _walk(top: Path, skipped: re.Pattern[str] | None = None) -> Iterator[Path]:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import time
 from dataclasses import asdict, replace
 from typing import Any, Protocol
 
@@ -9,6 +10,7 @@ from judge.core.errors import JudgeError
 from judge.core.messages import Message, sentences
 from judge.core.signature import Parameter, Signature
 from judge.core.terms import Language
+from judge.sandbox.faults import Damaged, Lost, message_of
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.languages import LANGUAGES
@@ -18,11 +20,13 @@ from judge.sandbox.outcome import Outcome, read_run
 from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Starved, Status
 
 _COMPILER_FAULT = re.compile(r"(?m)^(?:\./)*(.+?):(\d{1,9}):(?:\d+:)? (?!note|warning| )(.+)")
-_KILLED = -9
-
-
-class Lost(JudgeError):
-    """The supervisor is gone. A new one may do better."""
+# How g++ reports that a program that it started was killed. It then exits as for any error.
+_COMPILER_KILLED = re.compile(
+    r"(?m)^[\w+.-]+: (?:fatal|internal compiler) error: "
+    r"(?:Killed|Terminated|\S+ terminated with signal (?:9|15))\b"
+)
+_KILLED = (-9, -15)
+_RECHECK_SECONDS = 10
 
 
 class Executor(Protocol):
@@ -30,17 +34,25 @@ class Executor(Protocol):
 
     @property
     def precompiled(self) -> str:
-        """Where the jobs find the language's precompiled."""
+        """Where the jobs find the language's precompiled files."""
 
     def execute(
         self, job: dict[str, Any], cpu_seconds: float, data: bytes, deadline: float
     ) -> Outcome: ...
 
-    def restart(self) -> None:
-        """Start afresh after `Lost`."""
+    def check(self, thorough: bool) -> None:
+        """Raise Damaged if the sandbox's files are, and JudgeError if its disk is full.
+
+        A quick check compares sizes and modes; a thorough one reads every file.
+        """
+
+    def restart(self, repair: bool) -> None:
+        """Start afresh after `Lost`, and with `repair` after `Damaged`."""
 
 
 class ProgramSession:
+    """A run that fails is reported only after the sandbox has been found sound."""
+
     def __init__(self, program: Program, executor: Executor) -> None:
         self._program = program
         self._language = LANGUAGES[program.language]
@@ -50,6 +62,8 @@ class ProgramSession:
         self._unloadable: dict[tuple[str, Signature], Run] = {}
         self._deadline = float("inf")
         self._build_seconds = 0.0
+        self._has_answered = self._answered_while_damaged = False
+        self._next_check = 0.0
 
     def run(self, call: Call) -> Run:
         # Loading comes before the input, so it would fail the same way every time.
@@ -57,14 +71,65 @@ class ProgramSession:
             return known
         self._deadline, self._build_seconds = call.deadline, 0.0
         try:
-            run = self._run(call)
-        except Lost:
-            self._built_for = None
-            self._executor.restart()
-            run = self._run(call)
+            run = self._checked_run(call)
+        except Lost as fault:
+            self._restart(fault)
+            run = self._checked_run(call)
+        self._has_answered = True
         if run.status is Status.LOAD_ERROR:
             self._unloadable[call.entry, call.signature] = replace(run, loading_seconds=0.0)
         return replace(run, loading_seconds=run.loading_seconds + self._build_seconds)
+
+    def finish(self) -> None:
+        """Raise JudgeError if a run may have met a damaged file.
+
+        A solver can catch the error and return a wrong answer, so even runs that return count.
+        """
+        if self._has_answered:
+            try:
+                self._executor.check(thorough=False)
+            except Damaged as fault:
+                self._restart(fault)
+            except Lost:
+                pass  # It ended after its last run, which does that run no harm.
+        if self._answered_while_damaged:
+            raise JudgeError(Message("sandbox.damaged_meanwhile"))
+
+    def repair(self) -> Message | None:
+        """Read all the sandbox's files, and make them again if need be. Returns what was wrong."""
+        try:
+            self._executor.check(thorough=True)
+        except Lost as fault:
+            self._restart(fault)
+            self._executor.check(thorough=True)
+            return message_of(fault)
+        return None
+
+    def _restart(self, fault: Lost) -> None:
+        damaged = isinstance(fault, Damaged)
+        self._answered_while_damaged |= damaged and self._has_answered
+        self._built_for, self._next_check = None, 0.0
+        self._executor.restart(repair=damaged)
+        if not damaged:
+            # The supervisor imports modules ahead of the solver, and a damaged one can end it.
+            try:
+                self._executor.check(thorough=True)
+            except Damaged as cause:
+                self._restart(cause)
+
+    def _checked_run(self, call: Call) -> Run:
+        if not self._has_answered:
+            self._executor.check(thorough=False)
+        run = self._run(call)
+        if run.status.failed:
+            self._check_before_blaming()
+        return run
+
+    def _check_before_blaming(self) -> None:
+        # A solver that fails mostly fails every call, and reading all files takes a while.
+        if time.monotonic() >= self._next_check:
+            self._executor.check(thorough=True)
+            self._next_check = time.monotonic() + _RECHECK_SECONDS
 
     def _run(self, call: Call) -> Run:
         compiled = self._program.language is not Language.PYTHON
@@ -102,9 +167,11 @@ class ProgramSession:
     def _execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
         job["environment"] = dict(self._language.environment)
         outcome = self._executor.execute(job, cpu_seconds, data, self._deadline)
-        if outcome.exit_code == _KILLED and not outcome.limit:
-            # Perhaps from outside, which would be no fault of the solver's.
+        if _was_killed(job, outcome):
             outcome = self._executor.execute(job, cpu_seconds, data, self._deadline)
+        # A solver can kill itself, but a build runs none of its code.
+        if outcome.limit == "host" or (job["job"] == "build" and _was_killed(job, outcome)):
+            raise JudgeError(Message("sandbox.killed_by_host"))
         if outcome.limit == "starved":
             raise Starved(self._build_seconds + outcome.used_seconds)
         return outcome
@@ -114,7 +181,8 @@ class ProgramSession:
         self._build_seconds = outcome.used_seconds
         if not outcome.exit_code and not outcome.limit:
             return build
-        # Blame the student only if the toolchain can build something.
+        # Blame the student only if the toolchain is whole and can build something.
+        self._check_before_blaming()
         self_test = Program(self._program.language, self._language.self_test)
         _, control = self._compile(self_test, SELF_TEST)
         if control.exit_code or control.limit:
@@ -170,3 +238,12 @@ class ProgramSession:
             hint = sentences(Message("compiled.did_you_mean", **asdict(place)), hint)
         message = Message("compiled.no_function", entry=call.entry)
         return Crash(message, hint, tuple(close))
+
+
+def _was_killed(job: dict[str, Any], outcome: Outcome) -> bool:
+    """Whether something other than the supervisor killed the job's process, or its compiler."""
+    if outcome.limit:
+        return outcome.limit == "host"
+    if job["job"] == "build" and outcome.exit_code == REJECTED:
+        return bool(_COMPILER_KILLED.search(outcome.printed_text()))
+    return outcome.exit_code in _KILLED

@@ -1,28 +1,34 @@
 """A sandbox whose sessions each have a supervisor: the part that all Linux back ends share."""
 
 import marshal
+import math
 import struct
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import cache
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 from judge.core.errors import JudgeError
+from judge.core.messages import NO_MESSAGE, Message
 from judge.core.terms import Language
 from judge.sandbox import boot
+from judge.sandbox.faults import Damaged, Lost, disk_faults, message_of, require_room
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REPLY, REQUEST
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome
 from judge.sandbox.protocol import Program, Session
-from judge.sandbox.session import Lost, ProgramSession
+from judge.sandbox.session import ProgramSession
 
 _START_SECONDS = 120
 _RESIDENT_MEMORY_MB = 2048
 _SPARES = 2
+"""Sandboxes started ahead of need, while submissions follow one another."""
+_CHECK_CPU_SECONDS, _CHECK_MEMORY_MB = 30, 128
 _REPLY = struct.Struct(REPLY)
 
 
@@ -33,37 +39,55 @@ class Link(Protocol):
     def settings(self) -> dict[str, Any]:
         """Its confinement, as `judge.sandbox.inside.supervisor.main` takes it."""
 
-    @property
-    def precompiled(self) -> str: ...
-
     def send(self, data: bytes) -> None: ...
 
     def receive(self, timeout_seconds: float) -> bytes:
         """The next bytes of its standard output; none once it has ended."""
 
-    def complaint(self) -> str:
+    def error_output(self) -> str:
         """What it wrote to standard error."""
 
     def close(self) -> None:
         """End it, and leave nothing of it behind."""
 
 
+@dataclass(frozen=True)
+class Launcher:
+    """Starts sandboxes for one language."""
+
+    launch: Callable[[int], Link]
+    """Takes the memory limit in MB. Any thread may call it."""
+    precompiled: str
+    """The folder of the language's precompiled files, as the sandbox sees it."""
+    manifest: str
+    """The list of files to check, as the sandbox sees it; "" if there is none."""
+    host_scratch: Path | None = None
+    """Where solvers write on the host's disk; None if they write to memory."""
+    quick_check_pause_seconds: float = 0
+    """How long a quick check holds good, for later sessions too."""
+
+
 class Backend(Protocol):
     @property
     def name(self) -> str: ...
 
-    def prepare(self, language: Language) -> Callable[[int], Link]:
-        """Do the slow work, and return what starts a sandbox for so many MB, from any thread."""
+    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+        """Make the sandbox's files if they are absent or, with `repair`, damaged."""
 
     def close(self) -> None: ...
 
 
 class _Supervisor:
+    """The host's end of the conversation with `judge.sandbox.inside.supervisor`."""
+
     def __init__(self, link: Link) -> None:
         self.link = link
         self._in_step = True
         try:
             self.exchange(boot.greeting("supervisor", link.settings), _START_SECONDS)
+        except Lost as fault:
+            link.close()
+            raise Damaged(message_of(fault)) from fault
         except BaseException:
             link.close()
             raise
@@ -96,18 +120,33 @@ class _Supervisor:
                 exit_code, limit.decode(), cpu_seconds, peak, seen, *written, loading, asleep
             )
         except (OSError, EOFError, ValueError) as error:
-            raise Lost(
-                f"The sandbox stopped answering ({error}). Run `judge doctor` to find out why."
-                f"\n{self.link.complaint()}".rstrip()
-            ) from error
+            output = self.link.error_output().rstrip()
+            message = Message("sandbox.stopped_answering", reason=str(error), output=output)
+            raise Lost(message) from error
+
+
+def try_starting(backend: Backend) -> None:
+    """Start one sandbox and end it, with one repair if need be. Raises JudgeError if it fails."""
+    try:
+        _start(backend.prepare(Language.PYTHON), _CHECK_MEMORY_MB).link.close()
+    except Damaged:
+        _start(backend.prepare(Language.PYTHON, repair=True), _CHECK_MEMORY_MB).link.close()
+
+
+def _start(launcher: Launcher, memory_mb: int) -> _Supervisor:
+    with disk_faults(Damaged):
+        return _Supervisor(launcher.launch(memory_mb))
 
 
 class SupervisedSandbox:
     """Starts the next sandboxes while one works, and removes old ones in the background."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, passed_over: Message = NO_MESSAGE) -> None:
+        self.passed_over = passed_over
+        """Why `auto` did not take Docker."""
         self._backend = backend
-        self._prepare = cache(backend.prepare)
+        self._launchers: dict[Language, Launcher] = {}
+        self.next_quick_check: dict[Language, float] = {}
         self._starting = ThreadPoolExecutor(_SPARES + 1, "sandbox-start")
         self._stopping = ThreadPoolExecutor(2, "sandbox-stop")
         self._live: set[Future[_Supervisor]] = set()
@@ -121,7 +160,7 @@ class SupervisedSandbox:
         return self._backend.name
 
     @contextmanager
-    def open(self, program: Program, memory_mb: int) -> Iterator[Session]:
+    def open(self, program: Program, memory_mb: int) -> Iterator[ProgramSession]:
         shape = (program.language, max(memory_mb, LANGUAGES[program.language].build_memory_mb))
         repeated, self._last_shape = shape == self._last_shape, shape
         while self._spares and not repeated:
@@ -132,7 +171,9 @@ class SupervisedSandbox:
             self._spares.append(self.start(*shape))
         executor = _Executor(self, shape, first)
         try:
-            yield ProgramSession(program, executor)
+            session = ProgramSession(program, executor)
+            yield session
+            session.finish()
         finally:
             self.stop(executor.supervisor)
 
@@ -143,9 +184,21 @@ class SupervisedSandbox:
             self._residents[key] = ProgramSession(program, executor)
         return self._residents[key]
 
+    def launcher(self, language: Language) -> Launcher:
+        if language not in self._launchers:
+            with disk_faults():
+                self._launchers[language] = self._backend.prepare(language)
+        return self._launchers[language]
+
+    def repair(self, language: Language) -> None:
+        self.next_quick_check.pop(language, None)
+        while self._spares:
+            self.stop(self._spares.pop())
+        with disk_faults():
+            self._launchers[language] = self._backend.prepare(language, repair=True)
+
     def start(self, language: Language, memory_mb: int) -> Future[_Supervisor]:
-        launch = self._prepare(language)
-        future = self._starting.submit(lambda: _Supervisor(launch(memory_mb)))
+        future = self._starting.submit(_start, self.launcher(language), memory_mb)
         self._live.add(future)
         return future
 
@@ -171,22 +224,27 @@ class SupervisedSandbox:
 
 
 class _Executor:
+    """Runs one session's jobs in a supervisor, and replaces that when it is lost."""
+
     def __init__(
         self, sandbox: SupervisedSandbox, shape: tuple[Language, int], first: Future[_Supervisor]
     ) -> None:
         self._sandbox, self._shape = sandbox, shape
         self.supervisor = first
+        self._repaired = False
 
     def _started(self) -> _Supervisor:
         try:
             return self.supervisor.result()
+        except Lost:
+            raise
         except JudgeError as error:
             # A spare may have failed long ago, for a reason that has since been mended.
-            raise Lost(str(error)) from error
+            raise Lost(message_of(error)) from error
 
     @property
     def precompiled(self) -> str:
-        return self._started().link.precompiled
+        return self._sandbox.launcher(self._shape[0]).precompiled
 
     def execute(
         self, job: dict[str, Any], cpu_seconds: float, data: bytes, deadline: float
@@ -200,6 +258,32 @@ class _Executor:
         patience = limits.starved_seconds(limits.IMPORT_CPU_SECONDS + cpu_seconds) + _START_SECONDS
         return supervisor.exchange(header + body + data, patience)
 
-    def restart(self) -> None:
+    def check(self, thorough: bool) -> None:
+        language, due = self._shape[0], self._sandbox.next_quick_check
+        launcher = self._sandbox.launcher(language)
+        self._started()
+        if thorough and launcher.host_scratch:
+            require_room(launcher.host_scratch)
+        if not launcher.manifest or (not thorough and time.monotonic() < due.get(language, 0)):
+            return
+        job = {"job": "check", "manifest": launcher.manifest, "thorough": thorough}
+        outcome = self.execute(
+            job | {"memory_mb": _CHECK_MEMORY_MB}, _CHECK_CPU_SECONDS, b"", math.inf
+        )
+        if outcome.limit:
+            raise JudgeError(Message("sandbox.too_busy"))
+        if outcome.exit_code:
+            raise Damaged(Message("sandbox.check_failed", output=outcome.printed_text()[-2000:]))
+        if path := outcome.records.decode(errors="replace"):
+            damage = Message("sandbox.damaged_file", path=path)
+            raise Damaged(
+                Message("sandbox.damaged_again", damage=damage) if self._repaired else damage
+            )
+        due[language] = time.monotonic() + launcher.quick_check_pause_seconds
+
+    def restart(self, repair: bool) -> None:
         self._sandbox.stop(self.supervisor)
+        if repair:
+            self._sandbox.repair(self._shape[0])
+            self._repaired = True
         self.supervisor = self._sandbox.start(*self._shape)

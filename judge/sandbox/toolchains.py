@@ -2,10 +2,14 @@
 
 import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.sandbox.cache import cached_folder, fingerprint
+from judge.sandbox.faults import require_room
 from judge.sandbox.inside import precompile
 from judge.sandbox.languages import LANGUAGES
 
@@ -22,19 +26,20 @@ def host_compilers(language: Language) -> list[str]:
         return []
     if path := shutil.which(name):
         return [path]
-    raise NoToolchain(
-        f"{declaration.title} submissions need `{name}`, which is not on the PATH. "
-        f"Install it (Debian and Ubuntu: `apt install {declaration.package}`) and grade again."
-    )
+    details = {"language": declaration.title, "compiler": name, "package": declaration.package}
+    raise NoToolchain(Message("sandbox.no_compiler", **details))
 
 
-def host_precompiled(language: Language) -> str:
-    """The folder of what is prepared once for all builds, if the language has one."""
+def host_precompiled(language: Language, repair: bool = False) -> str:
+    """The cached folder of what all builds share, such as Go's standard library; "" if none."""
     compilers = host_compilers(language)
     if language not in precompile.MAKERS:
         return ""
-    name = f"kit-{language}-{fingerprint(*compilers)}"
+    name = f"precompiled-{language}-{fingerprint(*compilers)}"
+    make = precompile.MAKERS[language]
     try:
-        return str(cached_folder(name, lambda folder: precompile.MAKERS[language](str(folder))))
+        return str(cached_folder(name, lambda folder: make(str(folder)), repair))
     except subprocess.CalledProcessError as error:
-        raise JudgeError(f"{compilers[0]} does not work; reinstall it.\n{error.stderr}") from error
+        require_room(Path(tempfile.gettempdir()))
+        message = Message("sandbox.compiler_broken", compiler=compilers[0], output=error.stderr)
+        raise JudgeError(message) from error

@@ -12,6 +12,7 @@ from docker.errors import APIError, DockerException, NotFound
 from docker.utils import kwargs_from_env
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 
 SANDBOX_LABEL = "judge.sandbox"
 """Its value is the same for all containers of one `open_sandbox`."""
@@ -20,13 +21,32 @@ OWNER_LABEL = "judge.owner"
 _UNSTARTED_SECONDS = 120
 
 
+# For requests that the library would let wait for ever: pulls, imports and attaching.
+_LONGEST_SILENCE_SECONDS = 600
+
+CONNECTION_ERRORS: tuple[type[Exception], ...] = (OSError,)
+if sys.platform == "win32":
+    import pywintypes
+
+    # The library passes these on from its named pipe, and they are no OSError.
+    CONNECTION_ERRORS += (pywintypes.error,)
+_ENGINE_ERRORS = (DockerException, *CONNECTION_ERRORS)
+
+
+class _Client(docker.APIClient):
+    def send(self, request: Any, **options: Any) -> Any:  # type: ignore[override]
+        options["timeout"] = options.get("timeout") or _LONGEST_SILENCE_SECONDS
+        return super().send(request, **options)
+
+
 @contextmanager
-def engine_faults(doing: str) -> Iterator[None]:
+def engine_faults(step: str, fault: type[JudgeError] = JudgeError) -> Iterator[None]:
+    """Turn the engine's errors into faults of the judge. `step` chooses the message."""
     try:
         yield
-    except (DockerException, OSError) as error:
+    except _ENGINE_ERRORS as error:
         reason = error.explanation if isinstance(error, APIError) else error
-        raise JudgeError(f"Docker failed while {doing}: {reason}") from error
+        raise fault(Message(f"sandbox.docker_failed_{step}", reason=str(reason))) from error
 
 
 def connect() -> docker.APIClient:
@@ -37,15 +57,11 @@ def connect() -> docker.APIClient:
             context = docker.ContextAPI.get_context(os.environ.get("DOCKER_CONTEXT"))
             if context and context.name != "default":
                 options = {"base_url": context.Host, "tls": context.TLSConfig or False}
-        return docker.APIClient(**options, timeout=120)
-    except (DockerException, OSError) as error:
+        return _Client(**options, timeout=120)
+    except _ENGINE_ERRORS as error:
         if "Permission" in str(error):
-            raise JudgeError(
-                "This user may not use Docker. Join the group `docker` and sign in again."
-            ) from error
-        raise JudgeError(
-            "No Docker engine answers. Install and start Docker, or set DOCKER_HOST."
-        ) from error
+            raise JudgeError(Message("sandbox.docker_forbidden")) from error
+        raise JudgeError(Message("sandbox.docker_absent")) from error
 
 
 def remove(api: docker.APIClient, container: str) -> None:
@@ -69,8 +85,8 @@ def remove_all(api: docker.APIClient, sandbox: str) -> None:
 
 
 def reap(owner: str) -> None:
-    """A running container ends and removes itself when its judge goes, so it is left alone."""
-    with suppress(JudgeError), closing(connect()) as api, engine_faults("removing orphans"):
+    """Remove the owner's stopped containers. A running one removes itself when its judge ends."""
+    with suppress(JudgeError), closing(connect()) as api, engine_faults("remove"):
         for container in api.containers(all=True, filters={"label": f"{OWNER_LABEL}={owner}"}):
             stale = time.time() - container["Created"] > _UNSTARTED_SECONDS
             state = container["State"]
@@ -79,7 +95,7 @@ def reap(owner: str) -> None:
 
 
 if __name__ == "__main__":
-    # The janitor of a judge that was killed. The engine may still be making a container for it.
+    # Cleans up after a judge that was killed. The engine may still be making a container for it.
     for pause_seconds in (0, 1, 4):
         time.sleep(pause_seconds)
         remove_all(connect(), sys.argv[1])

@@ -16,10 +16,12 @@ from docker.types import LogConfig
 from docker.utils import parse_repository_tag
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.sandbox import boot, doctor
 from judge.sandbox.backends import engine, images
 from judge.sandbox.backends.containers import Docker
+from judge.sandbox.faults import message_of
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.supervised import SupervisedSandbox
 from judge.sandbox.toolchains import NoToolchain
@@ -27,21 +29,25 @@ from judge.sandbox.toolchains import NoToolchain
 _NAME = re.compile(r"[a-z0-9][\w./:@-]{0,254}", re.ASCII)
 
 
-class Unfit(Exception):
+class UnusableBase(Exception):
     """What the user named cannot be made into an image."""
 
 
-def build_from_host() -> Iterator[str]:
+def build_from_host() -> Iterator[Message]:
+    """Make the image of each language that this machine has, with a line about each."""
     if sys.platform != "linux":
-        raise JudgeError(images.NEEDS_BASE)
+        raise JudgeError(Message("sandbox.image_needs_base"))
     with closing(engine.connect()) as api:
         for language, declaration in LANGUAGES.items():
             try:
-                yield f"{declaration.title}: {images.host_image(api, language).id}"
+                image = images.host_image(api, language).id
+                yield Message("sandbox.image_ready", language=declaration.title, image=image)
             except NoToolchain as error:
-                yield f"{declaration.title}: skipped. {error}"
+                yield Message(
+                    "sandbox.image_skipped", language=declaration.title, reason=message_of(error)
+                )
         if images.inspect(api, images.PINNED_TAG):
-            yield f"{images.PINNED_TAG} is used before these; `docker rmi` it to go back to them."
+            yield Message("sandbox.image_overridden", image=images.PINNED_TAG)
 
 
 @dataclass(frozen=True)
@@ -57,24 +63,26 @@ class Draft:
         with closing(SupervisedSandbox(Docker(image=self.id))) as sandbox:
             yield from doctor.examine(sandbox, self.languages)
 
-    def keep(self) -> str:
-        with engine.engine_faults(f"tagging the image as {self.tag}"):
+    def keep(self) -> Message:
+        with engine.engine_faults("tag"):
             self.api.tag(self.id, *parse_repository_tag(self.tag))
-        runs = ", ".join(LANGUAGES[language].title for language in self.languages)
-        use = f"To use it, set JUDGE_IMAGE={self.tag}"
-        if self.tag in (images.PINNED_TAG, images.PINNED_TAG.removesuffix(":latest")):
-            use = "Solvers run in it from now on."
-        return f"Built {self.tag} ({self.id[:19]}), which runs {runs}. {use}"
+        is_default = self.tag in (images.PINNED_TAG, images.PINNED_TAG.removesuffix(":latest"))
+        return Message(
+            "sandbox.image_built_default" if is_default else "sandbox.image_built_named",
+            image=self.tag,
+            id=self.id[:19],
+            languages=[LANGUAGES[language].title for language in self.languages],
+        )
 
 
 @contextmanager
 def draft(source: str | Path, tag: str | None) -> Iterator[Draft]:
-    """The draft is removed again unless it is kept."""
+    """Build an image from a base or a root filesystem. It is removed again unless it is kept."""
     for name in (tag, source):
         if isinstance(name, str) and not _NAME.fullmatch(name):
-            raise Unfit(f"{name!r} is not the name of an image, which is like judge-sandbox:2026.")
+            raise UnusableBase(Message("sandbox.image_bad_name", name=name))
     with closing(engine.connect()) as api, ExitStack() as cleanup:
-        with engine.engine_faults("building the image"):
+        with engine.engine_faults("build"):
             if isinstance(source, Path):
                 base = _import(api, source)
                 cleanup.callback(_remove_untagged, api, base)
@@ -90,9 +98,8 @@ def _fetch(api: docker.APIClient, base: str) -> str:
         try:
             api.pull(base)
         except APIError as error:
-            raise Unfit(
-                f"The engine has no image {base} and cannot pull it ({error.explanation}). "
-                "Without a registry, use `docker load` first, or --rootfs."
+            raise UnusableBase(
+                Message("sandbox.image_cannot_pull", image=base, reason=str(error.explanation))
             ) from error
     return base
 
@@ -108,30 +115,36 @@ def _import(api: docker.APIClient, root: Path) -> str:
         except APIError as error:
             reply = {"error": error.explanation}
     if "error" in reply:
-        raise Unfit(f"{root} is not a folder or a tar file of a root filesystem: {reply['error']}")
+        raise UnusableBase(
+            Message("sandbox.image_bad_rootfs", path=str(root), reason=reply["error"])
+        )
     return str(reply["status"])
 
 
 def _add_precompiled(api: docker.APIClient, base: str) -> tuple[str, tuple[Language, ...]]:
-    """Add a kit for each compiler that the base has."""
-    script = (boot.INSIDE / "precompile.py").read_text(encoding="utf-8")
+    """Run `precompile` in the base. Returns the new image, and the languages that it has."""
+    scripts = [
+        (boot.INSIDE / name).read_text("utf-8") for name in ("precompile.py", "integrity.py")
+    ]
     host_config = api.create_host_config(
         network_mode="none", log_config=LogConfig(type="json-file")
     )
     container = api.create_container(
-        base, [], entrypoint=["python3", "-c", script], user="0", host_config=host_config
+        base, [], entrypoint=["python3", "-c", *scripts], user="0", host_config=host_config
     )["Id"]
     try:
         try:
             api.start(container)
         except APIError as error:
-            raise Unfit(f"The base must have `python3` on its PATH. {error.explanation}") from error
+            raise UnusableBase(
+                Message("sandbox.image_lacks_python", reason=str(error.explanation))
+            ) from error
         if api.wait(container, timeout=None)["StatusCode"]:
             said = api.logs(container).decode(errors="replace").strip()
-            raise Unfit(f"The base cannot be used. {said}")
+            raise UnusableBase(Message("sandbox.image_bad_base", output=said))
         languages = tuple(map(Language, api.logs(container, stderr=False).decode().split()))
         changes = [f"LABEL {images.LANGUAGES_LABEL}={','.join(languages)}"]
-        changes.append('ENTRYPOINT ["python3"]')
+        changes += [f"LABEL {images.MANIFESTS_LABEL}=1", 'ENTRYPOINT ["python3"]']
         return str(api.commit(container, changes=changes)["Id"]), languages
     finally:
         engine.remove(api, container)

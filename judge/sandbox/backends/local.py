@@ -6,14 +6,17 @@ import shutil
 import stat
 import subprocess
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.sandbox import boot, rootfs
 from judge.sandbox.backends.process import ProcessLink
+from judge.sandbox.cache import MANIFEST
 from judge.sandbox.inside import limits, precompile
+from judge.sandbox.supervised import Launcher
 from judge.sandbox.toolchains import host_precompiled
 
 # The range that systemd sets aside for users that have no account.
@@ -26,31 +29,32 @@ class Unisolated:
 
     name = "none"
 
-    def prepare(self, language: Language) -> Callable[[int], ProcessLink]:
-        precompiled = host_precompiled(language)
+    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+        precompiled = host_precompiled(language, repair)
 
         def launch(_memory_mb: int) -> ProcessLink:
             scratch = tempfile.mkdtemp(prefix="judge-")
             environment = boot.environment("LD_LIBRARY_PATH", "PATH") | {"TMPDIR": scratch}
             settings = {"confinement": "Confinement", "scratch": [scratch]}
             command = boot.command(boot.host_python())
-            return ProcessLink(command, environment, settings, precompiled, scratch)
+            return ProcessLink(command, environment, settings, scratch)
 
-        return launch
+        manifest = precompiled and f"{precompiled}/{MANIFEST}"
+        return Launcher(launch, precompiled, manifest, Path(tempfile.gettempdir()))
 
     def close(self) -> None:
         pass
 
 
 class Bubblewrap:
+    """New namespaces around the cached root filesystem, which is mounted read-only."""
+
     name = "bubblewrap"
 
     def __init__(self) -> None:
         program = shutil.which("bwrap")
         if not program:
-            raise JudgeError(
-                "bubblewrap is not installed (Debian and Ubuntu: `apt install bubblewrap`)."
-            )
+            raise JudgeError(Message("sandbox.bubblewrap_missing"))
         # The limit on processes does not bind root in any user namespace, so root makes none.
         # Its supervisor changes to a real user instead.
         self._as_root = os.geteuid() == 0
@@ -60,18 +64,14 @@ class Bubblewrap:
         self._start += privileges if self._as_root else ["--unshare-user"]
         trial = _output(*self._start, "--ro-bind", "/", "/", "--proc", "/proc", program, "--help")
         if trial.returncode:
-            raise JudgeError(
-                f"bubblewrap cannot make a sandbox here ({trial.stderr.strip()}). Allow "
-                "unprivileged user namespaces (Ubuntu 24.04: give bwrap an AppArmor profile with "
-                "`userns`); inside a container, use Docker through the engine's socket."
-            )
+            raise JudgeError(Message("sandbox.bubblewrap_refused", reason=trial.stderr.strip()))
         if "--perms" not in trial.stdout:
-            raise JudgeError("This bubblewrap is too old; install version 0.5 or later.")
+            raise JudgeError(Message("sandbox.bubblewrap_old"))
         self._can_size = "--size" in trial.stdout
 
-    def prepare(self, language: Language) -> Callable[[int], ProcessLink]:
+    def prepare(self, language: Language, repair: bool = False) -> Launcher:
         scratch = {rootfs.scratch(): limits.SCRATCH_BYTES, "/dev/shm": limits.MB}
-        command = [*self._start, "--ro-bind", str(rootfs.folder(language)), "/"]
+        command = [*self._start, "--ro-bind", str(rootfs.folder(language, repair)), "/"]
         command += ["--proc", "/proc", "--dev", "/dev"]
         for folder, size in scratch.items():
             command += ["--size", str(size)] if self._can_size else []
@@ -82,13 +82,10 @@ class Bubblewrap:
             user = secrets.choice(_SPARE_USERS) if self._as_root else None
             settings = {"confinement": "Namespace", "scratch": [*scratch], "user": user}
             return ProcessLink(
-                command,
-                boot.host_environment(),
-                settings | {"count_processes": True},
-                f"{precompile.FOLDER}/{language}",
+                command, boot.host_environment(), settings | {"count_processes": True}
             )
 
-        return launch
+        return Launcher(launch, f"{precompile.FOLDER}/{language}", f"/{MANIFEST}")
 
     def close(self) -> None:
         pass
@@ -101,10 +98,10 @@ class Unprivileged:
 
     def __init__(self) -> None:
         if os.geteuid():
-            raise JudgeError("Only root can run a solver as another user; run the judge as root.")
+            raise JudgeError(Message("sandbox.needs_root"))
 
-    def prepare(self, language: Language) -> Callable[[int], ProcessLink]:
-        root = rootfs.folder(language)
+    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+        root = rootfs.folder(language, repair)
         with suppress(OSError):  # It may be there already, and few solvers need it.
             os.mknod(root / "dev/null", stat.S_IFCHR, os.makedev(1, 3))
             (root / "dev/null").chmod(0o666)
@@ -116,11 +113,10 @@ class Unprivileged:
                 boot.command(boot.host_python()),
                 boot.host_environment(),
                 settings | {"user": secrets.choice(_SPARE_USERS)},
-                f"{precompile.FOLDER}/{language}",
                 scratch,
             )
 
-        return launch
+        return Launcher(launch, f"{precompile.FOLDER}/{language}", f"/{MANIFEST}", root / "tmp")
 
     def close(self) -> None:
         pass

@@ -11,8 +11,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
+from judge.core.terms import Language
 from judge.sandbox import boot
-from judge.sandbox.inside import limits
+from judge.sandbox.cache import MANIFEST
+from judge.sandbox.faults import Damaged, disk_faults, require_room
+from judge.sandbox.inside import integrity, limits
 from judge.sandbox.inside.records import LOADED, READY
 from judge.sandbox.outcome import Outcome
 from judge.sandbox.protocol import Program, Session
@@ -32,15 +36,22 @@ class PortableSandbox:
         self._residents: dict[object, Session] = {}
 
     @contextmanager
-    def open(self, program: Program, memory_mb: int) -> Iterator[Session]:
-        precompiled = host_precompiled(program.language)
-        with tempfile.TemporaryDirectory(prefix="judge-", ignore_cleanup_errors=True) as folder:
-            yield ProgramSession(program, _Executor(Path(folder), precompiled))
+    def open(self, program: Program, memory_mb: int) -> Iterator[ProgramSession]:
+        with self._session(program) as session:
+            yield session
+            session.finish()
+
+    @contextmanager
+    def _session(self, program: Program) -> Iterator[ProgramSession]:
+        with disk_faults():
+            temporary = tempfile.TemporaryDirectory(prefix="judge-", ignore_cleanup_errors=True)
+        with temporary as folder:
+            yield ProgramSession(program, _Executor(Path(folder), program.language))
 
     def resident(self, program: Program) -> Session:
         key = frozenset(program.files.items())
         if key not in self._residents:
-            self._residents[key] = self._kept.enter_context(self.open(program, 0))
+            self._residents[key] = self._kept.enter_context(self._session(program))
         return self._residents[key]
 
     def close(self) -> None:
@@ -48,15 +59,24 @@ class PortableSandbox:
 
 
 class _Executor:
-    def __init__(self, folder: Path, precompiled: str) -> None:
-        self.precompiled = precompiled
+    def __init__(self, folder: Path, language: Language) -> None:
+        self.precompiled = host_precompiled(language)
+        self._language = language
         self._folder = folder
         self._binary: Path | None = None
         self._built = b""
 
-    def restart(self) -> None:
-        pass
+    def check(self, thorough: bool) -> None:
+        if thorough:
+            require_room(self._folder)
+        manifest = f"{self.precompiled}/{MANIFEST}"
+        if self.precompiled and (path := integrity.first_damaged(manifest, thorough)):
+            raise Damaged(Message("sandbox.damaged_file", path=path))
 
+    def restart(self, repair: bool) -> None:
+        self.precompiled = host_precompiled(self._language, repair)
+
+    @disk_faults()
     def execute(
         self, job: dict[str, Any], cpu_seconds: float, data: bytes, deadline: float
     ) -> Outcome:
@@ -119,7 +139,8 @@ def _run(
             command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, cwd=cwd
         )
     except OSError as error:
-        raise JudgeError(f"Cannot start {command[0]}: {error.strerror}.") from error
+        message = Message("sandbox.cannot_start", program=command[0], reason=str(error.strerror))
+        raise JudgeError(message) from error
     assert process.stdin and process.stdout and process.stderr
     records = _Reader(process.stdout, limits.RECORD_BYTES, limits.RECORD_BYTES)
     printed = _Reader(process.stderr, limits.PRINTED_BYTES, _PRINTED_KEPT)

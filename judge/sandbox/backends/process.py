@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from judge.core.errors import JudgeError
+from judge.core.messages import Message
 
 
 class ProcessLink:
@@ -18,11 +19,10 @@ class ProcessLink:
         command: Sequence[str],
         environment: Mapping[str, str],
         settings: dict[str, Any],
-        precompiled: str,
         scratch: str | None = None,
     ) -> None:
         """The folder `scratch` is removed with it."""
-        self.settings, self.precompiled, self._scratch = settings, precompiled, scratch
+        self.settings, self._scratch = settings, scratch
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         try:
             # In a session of its own, so that Ctrl-C reaches only the judge, which then ends it.
@@ -37,7 +37,10 @@ class ProcessLink:
             )
         except OSError as error:
             self._errors.close()
-            raise JudgeError(f"Cannot start {command[0]}: {error.strerror}.") from error
+            message = Message(
+                "sandbox.cannot_start", program=command[0], reason=str(error.strerror)
+            )
+            raise JudgeError(message) from error
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin, self._process.stdout
         self._poll = select.poll()
@@ -52,7 +55,7 @@ class ProcessLink:
             raise TimeoutError("timed out")
         return os.read(self._output.fileno(), 1 << 16)
 
-    def complaint(self) -> str:
+    def error_output(self) -> str:
         self._errors.seek(0)
         return self._errors.read(4000).decode(errors="replace")
 

@@ -9,7 +9,7 @@ import stat
 
 from . import kernel, limits
 
-# The limit that counts is on resident memory. This one only stops a runaway between two looks,
+# The limit that counts is on resident memory. This one only stops a runaway between two samples,
 # and leaves room for what Go and thread stacks reserve but never touch.
 _SPARE_ADDRESS_SPACE = 2048 * limits.MB
 
@@ -57,6 +57,7 @@ class Confinement:
         return -leader
 
     def overfull(self) -> bool:
+        """Whether the solver has written too many bytes or files."""
         return False
 
     def clean(self) -> None:
@@ -70,14 +71,32 @@ class Namespace(Confinement):
     The kernel drops every signal sent to process 1 from inside, unless it has a handler.
     """
 
-    def __init__(self, scratch: list[str], user: int | None, count_processes: bool) -> None:
+    def __init__(
+        self,
+        scratch: list[str],
+        user: int | None,
+        count_processes: bool,
+        cgroup_limits: dict[str, int] | None = None,
+    ) -> None:
+        """`cgroup_limits` are those to confirm, for an engine that may drop them silently."""
         if os.getpid() != 1:
             raise OSError("The supervisor is not the first process of its sandbox.")
         super().__init__(scratch)
         if user is not None:
             _become(user)
+        if 0 in os.getresuid():
+            raise OSError("The supervisor is root. The image's Python must not be setuid.")
+        for controller, most in (cgroup_limits or {}).items():
+            if not _cgroup_limits(controller, most):
+                raise OSError(
+                    f"The engine set no limit: enable the {controller} cgroup controller."
+                )
         if not os.access(self.home, os.W_OK):
             raise OSError(f"{self.home} must be writable by all: give it mode 1777 in the image.")
+        if stray := sorted(_writable_mounts().difference(scratch)):
+            raise OSError(
+                f"A solver could write in {stray[0]}, which is not cleaned between calls."
+            )
         if count_processes:
             _limit(resource.RLIMIT_NPROC, limits.PROCESSES)
         _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
@@ -154,6 +173,29 @@ def _limit(which: int, value: int) -> None:
     if ceiling != resource.RLIM_INFINITY:
         value = min(value, ceiling)
     resource.setrlimit(which, (value, value))
+
+
+def _writable_mounts() -> set[str]:
+    """The mounted folders in which this user can make files."""
+    with open("/proc/self/mounts", "rb") as file:
+        mounts = [os.fsdecode(line).split()[1:3] for line in file]
+    return {
+        folder
+        for folder, kind in mounts
+        if kind not in ("devpts", "proc") and os.path.isdir(folder) and os.access(folder, os.W_OK)
+    }
+
+
+def _cgroup_limits(controller: str, most: int) -> bool:
+    """Whether this container's cgroup, of version 2 or 1, has a limit of at most `most`."""
+    old_name = "memory.limit_in_bytes" if controller == "memory" else f"{controller}.max"
+    for name in (f"{controller}.max", f"{controller}/{old_name}"):
+        try:
+            with open(f"/sys/fs/cgroup/{name}", "rb") as file:
+                return int(file.read()) <= most
+        except (OSError, ValueError):
+            continue
+    return False
 
 
 def _become(user: int) -> None:

@@ -47,7 +47,10 @@ def _compile(job: dict[str, Any]) -> bytes:
     environment = {**os.environ, **job["environment"], "TMPDIR": os.getcwd()}
     for command in job["commands"]:
         arguments = [os.getcwd() if word == "{cwd}" else word for word in command]
-        if subprocess.call(arguments, stdin=0, stdout=2, env=environment):
+        status = subprocess.call(arguments, stdin=0, stdout=2, env=environment)
+        if status in (-9, -15):  # Killed, which says nothing of the source.
+            os.kill(os.getpid(), 9)
+        if status:
             os._exit(REJECTED)
     with open("solver.exe", "rb") as product:
         return product.read()

@@ -77,7 +77,7 @@ def _by_first_argument(number: int, test: int, operand: int, then: int, other: i
 
 
 def filter_system_calls() -> None:
-    """For this process and all that it starts, for good."""
+    """Refuse dangerous calls and new privileges to this process and all that it starts."""
     if os.uname().machine not in _MACHINES:
         raise OSError(f"The sandbox runs on x86-64 and ARM64, not on {os.uname().machine}.")
     machine = _MACHINES.index(os.uname().machine)

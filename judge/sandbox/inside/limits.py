@@ -16,6 +16,8 @@ RECORD_BYTES = 32 * MB
 """The answer and the trace together."""
 SCRATCH_BYTES = 64 * MB
 SCRATCH_FILES = 2_000
+NEEDED_DISK_BYTES, NEEDED_DISK_FILES = 32 * MB, 500
+"""With less free on the host's disk, a solver that fails is not blamed."""
 
 ANSWER_ITEMS = 2_000_000
 ANSWER_DEPTH = 8

@@ -14,6 +14,8 @@ _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
 
 class Meter:
+    """Measures one job's processes, of which `leader` is the first. `look` takes one sample."""
+
     def __init__(self, confinement: Confinement, leader: int, memory_bytes: int) -> None:
         self._confinement = confinement
         self._leader = leader
@@ -77,7 +79,7 @@ class Meter:
         return self._passed(cpu_seconds - self._spent_before)
 
     def finish(self) -> str:
-        """Kill what is left, take the kernel's final account, and name a limit that it passes."""
+        """Kill what is left, read the kernel's final figures, and name a limit that they pass."""
         waited_for = self._confinement.kill(self._leader)
         total = 0.0
         while True:
@@ -98,6 +100,15 @@ class Meter:
         if cpu_seconds > self._cpu_limit:
             return "cpu"
         return "disk" if self._confinement.overfull() else ""
+
+
+def out_of_memory_kills() -> int:
+    """How many processes the kernel has killed for lack of memory, on the whole machine."""
+    try:
+        with open("/proc/vmstat", "rb") as file:
+            return int(file.read().split(b"\noom_kill ")[1].split()[0])
+    except (OSError, IndexError):
+        return 0
 
 
 def _cpu_seconds(pid: int) -> float:

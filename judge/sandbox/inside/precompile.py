@@ -12,7 +12,7 @@ import sys
 import tempfile
 
 FOLDER = "/opt/judge"
-"""In a sandbox, a language's kit is the folder of its name in here."""
+"""In a sandbox, a language's precompiled files are in the folder of its name in here."""
 
 COMPILERS = {"go": "go", "cpp": "g++"}
 
@@ -60,14 +60,38 @@ def _precompile_go(folder: str) -> None:
 MAKERS = {"go": _precompile_go}
 
 
+def image_manifest(language: str) -> str:
+    """Where an image from `judge image build` lists the files that a language needs."""
+    return f"/.judge-manifest-{language}"
+
+
+def _readable_files(language: str) -> list[str]:
+    """The standard libraries and compilers of an image, as far as any user may read them."""
+    tops = [os.path.dirname(os.__file__), f"{FOLDER}/{language}"]
+    if language == "cpp":
+        tops += ["/usr/include", "/usr/lib/gcc", "/usr/libexec/gcc", "/usr/local/libexec/gcc"]
+
+    def readable(path: str) -> bool:
+        return bool(os.lstat(path).st_mode & 0o004) and not path.endswith(("-packages", "/test"))
+
+    found: list[str] = []
+    for top in tops:
+        for folder, folders, files in os.walk(top):
+            folders[:] = [name for name in folders if readable(f"{folder}/{name}")]
+            found += filter(readable, (f"{folder}/{name}" for name in files))
+    return found
+
+
 if __name__ == "__main__":
+    # In an image that is being built. The argument is the source of the module `integrity`.
     if sys.hexversion < 0x03090000:
         sys.exit(f"Its Python is {sys.version.split()[0]}; the sandbox needs 3.9 or later.")
+    integrity = type(sys)("integrity")
+    exec(sys.argv[1], vars(integrity))
     os.makedirs("/tmp", exist_ok=True)
     os.chmod("/tmp", 0o1777)
-    print("python")
-    for language, compiler in COMPILERS.items():
-        if shutil.which(compiler):
-            if language in MAKERS:
-                MAKERS[language](f"{FOLDER}/{language}")
-            print(language)
+    for language in ["python", *(name for name in COMPILERS if shutil.which(COMPILERS[name]))]:
+        if language in MAKERS:
+            MAKERS[language](f"{FOLDER}/{language}")
+        integrity.write(image_manifest(language), _readable_files(language))
+        print(language)

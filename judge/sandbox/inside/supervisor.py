@@ -6,6 +6,7 @@ that the process wrote and what it printed.
 
 from __future__ import annotations
 
+import _signal
 import gc
 import marshal
 import os
@@ -13,10 +14,10 @@ import select
 import struct
 import sys
 
-from . import confinement, jobs, limits
+from . import confinement, integrity, jobs, limits
 from .buffer import Buffer
 from .child import Child
-from .meter import LOOK_SECONDS
+from .meter import LOOK_SECONDS, out_of_memory_kills
 from .records import READY, REPLY, REQUEST
 
 TYPE_CHECKING = False
@@ -27,13 +28,15 @@ _PRINTED_KEPT = 1 << 16
 
 
 class _Supervisor:
-    def __init__(self, place: confinement.Confinement) -> None:
-        self._confinement = place
+    def __init__(self, confined: confinement.Confinement) -> None:
+        self._confinement = confined
         self._input = Buffer(limits.INPUT_BYTES)
         self._records = Buffer(limits.RECORD_BYTES + 1)
         self._printed = Buffer(_PRINTED_KEPT)
         self._built: Any = None
         self._early: Child | None = None
+        """The process of the next call, started before it is asked for."""
+        self._memory_kills = out_of_memory_kills()
 
     def serve(self) -> None:
         self._reply("", 0, 0.0, 0, 0.0, 0.0)
@@ -61,7 +64,10 @@ class _Supervisor:
         limit, exit_code, *usage = child.run(
             cpu_seconds, wall_seconds, data, self._records, self._printed
         )
-        if not is_call:
+        if exit_code == -_signal.SIGKILL and not limit:
+            before, self._memory_kills = self._memory_kills, out_of_memory_kills()
+            limit = "host" if self._memory_kills > before else ""
+        if job["job"] == "build":
             if not exit_code and not limit:
                 self._built = jobs.keep(job, bytes(self._records.content()))
             self._records.clear()
@@ -75,7 +81,7 @@ class _Supervisor:
                 self._discard_early()
 
     def _start(self, job: dict[str, Any]) -> Child:
-        work = jobs.prepare(job, self._built)
+        work = (lambda: _check(job)) if job["job"] == "check" else jobs.prepare(job, self._built)
         gc.freeze()  # A collection in the child would copy every page that it visits.
         return Child(self._confinement, work, job["memory_mb"])
 
@@ -85,16 +91,22 @@ class _Supervisor:
             self._early = None
             self._confinement.clean()
 
-    def _reply(self, limit: str, *account: float) -> None:
+    def _reply(self, limit: str, *usage: float) -> None:
         records, printed = self._records.content(), self._printed.content()
         sizes = len(records), len(printed)
-        head = struct.pack(REPLY, *sizes, limit.encode(), *account, self._printed.seen)
+        head = struct.pack(REPLY, *sizes, limit.encode(), *usage, self._printed.seen)
         parts = (memoryview(head), records, printed)
         written = os.writev(1, parts)
         for part in parts:
             while written < len(part):
                 written += os.write(1, part[written:])
             written -= len(part)
+
+
+def _check(job: dict[str, Any]) -> None:
+    """The job that writes the path of a damaged file, if there is one."""
+    os.write(1, os.fsencode(integrity.first_damaged(job["manifest"], job["thorough"])))
+    os._exit(0)
 
 
 def _receive(buffer: Any) -> Any:
@@ -110,5 +122,6 @@ def _receive(buffer: Any) -> Any:
 
 
 def main(settings: dict[str, Any]) -> None:
-    place = getattr(confinement, settings.pop("confinement"))(**settings)
-    _Supervisor(place).serve()
+    """`settings` names a class of `confinement`, and holds its arguments."""
+    confined = getattr(confinement, settings.pop("confinement"))(**settings)
+    _Supervisor(confined).serve()
