@@ -156,14 +156,14 @@ class Faults:
             graders = self._deployment.graders
             for command in self._random.sample(graders, len(graders)):
                 if command.lock.acquire(blocking=False):
-                    graders = command.grader_pids()
-                    busy = [name for name in graders if name in jobs]
-                    if names := busy or (list(graders) if time.time() > patience else []):
+                    pids = command.grader_pids()
+                    busy = [name for name in pids if name in jobs]
+                    if names := busy or (list(pids) if time.time() > patience else []):
                         name = self._random.choice(names)
                         if busy:
                             self.last_hit[jobs[name]] = time.time()
                             self._struck_a_job |= ends_try
-                        return command, name, graders[name]
+                        return command, name, pids[name]
                     command.lock.release()
             return None
 

@@ -9,7 +9,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import islice
@@ -88,10 +88,13 @@ def back_up(file: IO[bytes]) -> Manifest:
 
 def restore(file: IO[bytes], name: str) -> Manifest:
     """Fill a database that holds no data: with every row, or with none."""
+    afterwards = ExitStack()
     try:
         with zipfile.ZipFile(file) as archive:
             manifest = _read_manifest(archive, name)
             models = _build_tables(manifest.migrations, name)
+            # Also if the rows turn out damaged: a running site needs this release's tables back.
+            afterwards.callback(migrate)
             with transaction.atomic():
                 # Again, since a site may be running and have got its first account by now.
                 _lock(models.values())
@@ -102,7 +105,8 @@ def restore(file: IO[bytes], name: str) -> Manifest:
     except _DAMAGE as error:
         message = Message("operations.backup_damaged", cause=one_line(error)[:200])
         raise _refusal(name, message, Message("operations.backup_damaged_remedy")) from error
-    migrate()
+    finally:
+        afterwards.close()
     return manifest
 
 

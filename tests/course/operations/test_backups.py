@@ -132,6 +132,7 @@ def test_a_damaged_backup_restores_nothing(damage):
     with pytest.raises(ProblemError, match="not a whole backup"):
         restore(io.BytesIO(DAMAGED[damage]()), "backup.zip")
     assert not (User.objects.exists() or Blob.objects.exists() or Course.objects.exists())
+    assert list(Submission.objects.all()) == []  # the tables have this release's columns
 
 
 @pytest.mark.parametrize("old, new", [(b"0001_initial", b"0099_later"), (b't": 1', b't": 2')])
