@@ -18,7 +18,15 @@ MAX_ENTRIES = 100_000
 
 _Member = TypeVar("_Member")
 _ENCRYPTED = 0x1
-_CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+_CLUTTER = {
+    "__macosx",
+    "__pycache__",
+    "site-packages",
+    "node_modules",
+    "thumbs.db",
+    "desktop.ini",
+    "icon\r",
+}
 _MAX_PATH_BYTES = 1000
 _MAX_NAME_BYTES = 255
 _MAX_DEPTH = 20
@@ -141,8 +149,9 @@ def readable_name(name: bytes) -> str:
 
 def wanted_members(entries: Iterable[tuple[str, _Member]]) -> dict[str, _Member]:
     """An archive's files by safe path, without clutter and virtual environments."""
-    named = [(safe_path(name), member) for name, member in entries]
-    wanted = set(outside_environments(name for name, _ in named if not is_clutter(name)))
+    # Clutter goes first: its names may be unsafe or too deep, and no one will read them.
+    named = [(safe_path(name), member) for name, member in entries if not _in_clutter(name)]
+    wanted = set(outside_environments(name for name, _ in named))
     members: dict[str, _Member] = {}
     for name, member in named:
         if name in members:
@@ -150,6 +159,11 @@ def wanted_members(entries: Iterable[tuple[str, _Member]]) -> dict[str, _Member]
         if name in wanted:
             members[name] = member
     return members
+
+
+def _in_clutter(raw_name: str) -> bool:
+    parts = raw_name.replace("\\", "/").split("/")
+    return any(is_clutter(part) for part in parts if part not in (".", ".."))
 
 
 def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:

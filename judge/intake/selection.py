@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
+from judge.core.terms import Language
 from judge.files.archives import ArchiveError
 from judge.intake.sources import SOURCE_LIMITS, SourceFile
 
@@ -88,12 +89,13 @@ class Selection:
     def _is_imported(self, source: SourceFile) -> bool:
         """Some work needs it, and no other work of that name could be meant."""
         name = source.name.lower()
-        others = [other for other in self.work if other is not source]
+        others = [other for other in self.sources if other is not source]
         stem = name.rpartition(".")[0]
-        return all(other.name.lower() != name for other in others) and any(
+        return all(other.name.lower() != name for other in others if other.is_work) and any(
             stem in other.imported_names
             for other in others
             if other.language is source.language and not _TEST.search(other.name)
+            if other.is_work or other.name == "__init__.py"
         )
 
     def require_one_language(self) -> None:
@@ -112,9 +114,18 @@ def _gives_way(source: SourceFile, work: SourceFile) -> bool:
     if source.language is not work.language:
         return not source.is_work
     if not source.is_work:
-        return source.path == work.path or not work.written.isdisjoint(source.functions)
+        same = source.path == work.path or not work.written.isdisjoint(source.functions)
+        return same or (_is_unused_starter(source) and not _TEST.search(work.name))
     stubs = source.functions.keys() - source.written
     return bool(stubs & work.written) and source.written <= work.written
+
+
+def _is_unused_starter(source: SourceFile) -> bool:
+    """It would hide that the work's function is misspelt. Only Python's files stand alone."""
+    unwritten = bool(source.functions) and not source.written
+    has_classes = any("." in name for name in source.functions)
+    is_module = source.language is Language.PYTHON and source.name != "__init__.py"
+    return unwritten and is_module and not has_classes
 
 
 def _compete(source: SourceFile, other: SourceFile) -> bool:

@@ -35,7 +35,7 @@ _NAME = re.compile(
     ),
     re.IGNORECASE,
 )
-_IMPORT_LINE = re.compile(r"(?m)^[ \t]*(?:from|import|#[ \t]*include)\b(.*)")
+_IMPORT_LINE = re.compile(r"(?m)^[ \t]*(?:from|import|#[ \t]*include)\b(.*?\([^()]*\)|.*)")
 _CODING_LINE = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
 
 

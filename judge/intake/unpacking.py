@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from judge.core.messages import Message
-from judge.files.archives import ArchiveError, ArchiveLimits, is_clutter, read_zip, safe_path
-from judge.files.environments import outside_environments
+from judge.files.archives import ArchiveError, ArchiveLimits, read_zip, safe_path, wanted_members
 from judge.files.tars import read_tar
 from judge.intake.formats import Format, format_of
 
@@ -47,15 +46,11 @@ class HandedFile:
 
 def unpack(given: Mapping[str, bytes]) -> list[HandedFile]:
     """Every file and every archive, without clutter. Raises `ArchiveError` past the limits."""
-    named = [(safe_path(name), data) for name, data in given.items()]
-    # One file by itself is the student's choice, however it is named.
-    paths = [path for path, _ in named]
-    wanted = set(paths if len(paths) == 1 else outside_environments(paths))
-    files = [
-        HandedFile(path, data)
-        for path, data in sorted(named)
-        if path in wanted and (len(named) == 1 or not is_clutter(path))
-    ]
+    if len(given) == 1:  # One file by itself is the student's choice, however it is named.
+        wanted = {safe_path(name): data for name, data in given.items()}
+    else:
+        wanted = wanted_members(given.items())
+    files = [HandedFile(path, data) for path, data in sorted(wanted.items())]
     _enforce_limits(files)
     opened = 0
     for index, file in enumerate(files):  # The list grows as archives are opened.

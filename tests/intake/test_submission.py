@@ -50,6 +50,9 @@ PACKED = {
     "text beside a starter": {"solver.py": STARTER, "solver.py.txt": WORK},
     "beside an empty file": {"solver.py": b"", "solver.py.txt": WORK},
     "a zip of the same": {"solver.py": WORK, "hw.zip": write_zip({"solver.py": WORK})},
+    "deep clutter": {
+        "a.zip": write_zip({"solver.py": WORK, "node_modules/" * 30 + "a": b"", "Icon\r": b""})
+    },
     "a backup": {"solver.py": WORK, "solver.py.bak": OTHER_WORK, "solver.py~": OTHER_WORK},
     "its notebook": {"solver.py": WORK, "solver.ipynb": given.NOTEBOOK},
     "unused files": {"src/solver.py": WORK, "big.pdf": bytes(2**21), "notes.txt": b"x"},
@@ -99,6 +102,13 @@ def test_an_authors_starter_is_known_by_its_stubs_or_by_its_text():
     saved_again = OTHER_WORK.replace(b"\n", b"\r\n")
     found = submission_from_files({"solver.py": saved_again, "mine.py": WORK}, [OTHER_WORK])
     assert (found.files, found.unread) == ({"mine.py": WORK}, ())
+
+
+def test_a_starter_does_not_hide_a_misspelt_function_but_stays_if_it_is_imported():
+    misspelt = WORK.replace(b"solve", b"Solve")
+    assert list(submission_from_files({"solver.py": STARTER, "a.py": misspelt}).files) == ["a.py"]
+    files = {"a.py": b"from lab import (\n  hooks,\n)\n" + misspelt, "lab/hooks.py": STARTER}
+    assert submission_from_files(files).files == files
 
 
 def test_a_handed_out_module_stays_when_the_work_imports_it():
