@@ -21,7 +21,7 @@ def test_reads_what_matters():
     assert unwrap(read_zip(write_zip(files), LIMITS)) == {"解.py": b"1", "b.py": b"2"}
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("utf-8", "张三.py"), ("gbk", "%d5%c5%c8%fd.py")])
+@pytest.mark.parametrize(("encoding", "name"), [("utf-8", "张三.py"), ("gbk", "张三.py")])
 def test_names_that_the_zip_does_not_mark_as_utf8(encoding, name):
     raw = "张三".encode(encoding)
     data = write_zip({"#" * len(raw) + ".py": b""}).replace(b"#" * len(raw), raw)
