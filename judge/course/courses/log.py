@@ -11,9 +11,9 @@ from judge.reports.text import clip, visible
 Kind = LogEntry.Kind
 
 
-def grade(actor: Member, submission: Submission, what: Message, reason: str) -> None:
+def grade(actor: Member | None, submission: Submission, what: Message, reason: str) -> None:
     LogEntry.objects.create(
-        course_id=actor.course_id,
+        course_id=submission.assignment.course_id,
         kind=Kind.GRADE,
         actor=actor,
         assignment_id=submission.assignment_id,

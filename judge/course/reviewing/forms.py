@@ -23,7 +23,7 @@ REASON_LABELS = {
 
 
 class QueueFilter(StudentFilter):
-    reason = forms.ChoiceField(
+    waits_for = forms.ChoiceField(
         label="Needs", required=False, choices=[("", "Any"), *REASON_LABELS.items()]
     )
     rule = forms.ChoiceField(

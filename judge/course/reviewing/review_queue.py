@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+from judge.core.terms import RuleVerdict
 from judge.course.grades.standings import Attempt, Standing, class_standings
 from judge.course.models import Assignment, Member, ReviewRequest, Submission
+from judge.grading.review import ReviewKind
 
 
 class Need(IntEnum):
@@ -43,7 +45,8 @@ class Entry:
 class Filters:
     rule: str = ""
     verdict: str = ""
-    reason: str = ""
+    waits_for: str = ""
+    """A value of `ReviewKind`."""
     section: str = ""
     name: str = ""
     every_attempt: bool = False
@@ -89,11 +92,14 @@ def entries(assignment: Assignment, filters: Filters) -> list[Entry]:
             student, standing, asked, items, every_attempt=filters.every_attempt
         )
     ]
-    if filters.reason:
-        found = [entry for entry in found if filters.reason in entry.reasons]
+    if filters.waits_for:
+        found = [entry for entry in found if filters.waits_for in entry.reasons]
     if filters.rule or filters.verdict:
         wanted = f"{' ' if filters.rule else ''}{filters.rule}:{filters.verdict}"
         matching = assignment.submissions.filter(verdicts__contains=wanted)
+        if filters.verdict == RuleVerdict.UNPROVEN:
+            # After the student's own crash every rule is `unproven`, with nothing to decide.
+            matching = matching.filter(review_kinds__contains=ReviewKind.UNPROVEN)
         ids = set(matching.values_list("id", flat=True))
         found = [entry for entry in found if entry.attempt.id in ids]
     return sorted(found, key=lambda entry: entry.position)

@@ -95,7 +95,7 @@ def grade_again(actor: Member, submission: Submission) -> None:
         raise Refusal(Message("reviewing.not_interrupted"), status=409)
     results.reopen(submission.pk)
     results.enqueue(submission)
-    what = Message("reviewing.graded_again", score=shown_score(submission.score))
+    what = Message("reviewing.sent_again", score=shown_score(submission.score))
     log.grade(actor, submission, what, "")
 
 

@@ -6,7 +6,9 @@ from typing import Any
 from django.urls import reverse
 from django.utils import timezone
 
+from judge.core.messages import Message
 from judge.course.assignments import versions
+from judge.course.courses import log
 from judge.course.grades import overrides
 from judge.course.grades.standings import hidden_released
 from judge.course.models import Blob, Grading, Member, ProblemVersion, Submission
@@ -15,6 +17,7 @@ from judge.course.submissions import storage
 from judge.grading.insights import faults
 from judge.grading.result import Result
 from judge.grading.scoring import confirm_score
+from judge.reports.text import points
 from judge.sandbox.protocol import Sandbox
 
 JOB = "submission"
@@ -104,11 +107,15 @@ def run(submission_id: int, sandbox: Sandbox) -> str:
 
 def store(submission_id: int, result_json: str) -> None:
     submission = Submission.objects.select_for_update(no_key=True).get(pk=submission_id)
+    before = submission.score
     grading = Grading(submission=submission, version_id=submission.version_id)
     fill(grading, result_json)
     submission.grading = grading
     submission.state, submission.fault, submission.reviewed = Submission.State.GRADED, "", False
     rescore(submission)
+    if before is not None and submission.score is not None:
+        scores = {"before": points(before), "after": points(submission.score)}
+        log.grade(None, submission, Message("reviewing.graded_again", **scores), "")
 
 
 def give_up(submission_id: int, cause: str) -> None:

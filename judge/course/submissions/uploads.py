@@ -78,6 +78,8 @@ def program_in(files: Mapping[str, bytes], version: ProblemVersion) -> Program:
     if program.language not in languages:
         message = Message("upload.other_language", language=program.language, languages=languages)
         raise Refusal(message)
+    if _handed_out(version, version.created_at).issuperset(filter(None, program.files.values())):
+        raise Refusal(Message("upload.only_starter"))
     return program
 
 

@@ -30,6 +30,7 @@ from judge.grading.result import Result
 from judge.grading.review import ReviewKind, review_reasons
 from judge.reports.html import render_body
 from judge.reports.source import line_anchor
+from judge.reports.summary import file_notes, staff_questions
 
 
 def show(
@@ -55,6 +56,8 @@ def show(
         "result": result,
         # What this reader may not see is already gone from the result.
         "report": result and render_body(result, staff=True, heading=False, source=False),
+        "file_notes": file_notes(result) if result else [],
+        "questions": staff_questions(result) if result else [],
         "released": hidden_released(assignment),
         "source": source,
         "line_anchor": line_anchor,

@@ -10,6 +10,7 @@ from judge.course.grades import regrades
 from judge.course.models import Blob, Grading, Regrade, Submission
 from judge.course.reviewing import review_queue, reviews
 from judge.course.submissions import results
+from judge.grading.review import review_reasons
 from tests.course.world import BACKWARDS, CRASHES, STRAIGHT, Visitor
 
 
@@ -69,11 +70,14 @@ def test_a_students_own_crash_needs_nobody_but_a_real_unproven_does(world, grade
     world.submit(CRASHES)
     grade_all()
     assert waiting(world) == {}
+    assert review_queue.entries(world.assignment, review_queue.Filters(verdict="unproven")) == []
     submission = world.submit(STRAIGHT)
     grade_all()
     assert waiting(world) == {2: ["unproven"]}
     page = Visitor(world.ta).open("submission", submission).text
-    assert "could not tell whether search uses Backtracking" in page
+    submission.refresh_from_db()
+    first, _ = review_reasons(results.full_result(submission))
+    assert f"Unproven:</b> {first.message}" in page
 
 
 def test_withheld_speed_points_are_given_logged_kept_through_a_regrade_and_undone(world, judged):
@@ -81,7 +85,7 @@ def test_withheld_speed_points_are_given_logged_kept_through_a_regrade_and_undon
     assert (waiting(world), world.standing().total) == ({1: ["speed_withheld"]}, 10)
     assert "Up to 5 more points" in ta.open("submission", submission).text
     for reason, listed in (("speed_withheld", True), ("unproven", False)):
-        assert ("Student1" in ta.open("review", world.assignment, reason=reason).text) == listed
+        assert ("Student1" in ta.open("review", world.assignment, waits_for=reason).text) == listed
 
     def decide(decision, reason="It is a real search"):
         return ta.send("override-speed", submission, task="fast", decision=decision, reason=reason)
@@ -111,6 +115,7 @@ def test_a_ta_has_an_interrupted_grading_done_again(world, judged):
     assert (waiting(world), world.standing().total) == ({1: ["interrupted"]}, 4)
     judged(stored_result(), submit=False)
     assert (waiting(world), world.standing().total) == ({}, 15)
+    assert "Graded again. Score 4 → 15." in ta.open("submission", submission).text
     assert ta.send("grade-again", submission).status_code == 409
 
 

@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -207,6 +208,11 @@ def test_what_holds_no_program_is_refused_and_uses_no_attempt(world, files):
     assert (world.standing().attempts_left, len(stored()), attached()) == (1, 1, [])
 
 
+def test_the_unchanged_starter_is_refused(world):
+    starter = Visitor(world.student).open("starter", world.assignment).content
+    assert "the starter, unchanged" in send(world, {"lab.zip": starter}).text
+
+
 def test_a_document_alone_is_refused_where_none_is_wanted(world):
     world.submit()
     world.item.delete()
@@ -230,6 +236,12 @@ def test_what_the_intake_could_not_read_reaches_the_result_and_a_person(world, o
     assert result.score == 50
     assert [each.values["name"] for each in result.unreadable] == ["final.rar"]
     assert [each.values["name"] for each in result.notes] == ["solver.py.txt"]
+    for reader in (world.student, world.ta):
+        page = re.sub(
+            "<.*?>", "", html.unescape(Visitor(reader).open("submission", submission).text)
+        )
+        assert "final.rar is a RAR" in page
+        assert result.notes[0].replace("`", "") in page
     assert "Unreadable file</span>" in Visitor(world.ta).open("review", world.assignment).text
 
 
