@@ -1,11 +1,13 @@
 """`judge export`"""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from judge.cli.options import problem_argument
+from judge.core.messages import Message
 from judge.problems.model import Problem
 
 
@@ -35,6 +37,18 @@ def gradescope(problem: Problem, out: Path | None, seed: int | None) -> None:
     out = out or Path(f"{problem.name}-gradescope.zip")
     earlier = earlier_seed(out)
     seed = next(each for each in (seed, earlier, secrets.randbits(48)) if each is not None)
-    out.write_bytes(autograder_zip(problem, seed))
-    click.echo(visible(f"Wrote {out}. Upload it under Configure Autograder."))
-    click.echo(f"Its seed is {'still ' * (seed == earlier)}{seed}. Keep both from students.")
+    data = autograder_zip(problem, seed)
+    # The earlier zip may be the only record of the seed, so a failed write must leave it whole.
+    draft = out.with_name(f"{out.name}.{secrets.token_hex(4)}.draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(out)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        message = Message("gradescope.cannot_write", path=str(out), reason=str(error.strerror))
+        raise click.UsageError(visible(message)) from error
+    click.echo(visible(Message("gradescope.wrote", path=str(out))))
+    click.echo(
+        Message("gradescope.same_seed" if seed == earlier else "gradescope.new_seed", seed=seed)
+    )

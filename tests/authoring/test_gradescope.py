@@ -1,11 +1,15 @@
 import json
 import re
 import stat
+import sys
+import tomllib
 import zipfile
+from pathlib import Path
 
 import jsonschema
 import pytest
 
+from judge.authoring.gradescope.contents import contents
 from judge.authoring.scaffold import template
 from judge.core.terms import Kind
 from tests.authoring.commands import judge
@@ -59,6 +63,21 @@ PROBLEM = """
           - {name: far, map: far.yaml, colors: 2, hidden: true}
 """
 SEED = 987654321
+VERSION = "{}.{}".format(*sys.version_info)
+PYTHON = f"{sys.base_prefix}/bin/python{VERSION}"
+# As on Ubuntu 22.04, the image's own Python is a release candidate. With no network here, pip
+# installs a mock of uv, which finds the Python that runs these tests.
+UBUNTU = {
+    f"python{VERSION}": f"""#!{PYTHON}
+import collections, ctypes, ensurepip, sys
+Version = collections.namedtuple("Version", "major minor micro releaselevel serial")
+sys.version_info = Version(*sys.version_info[:2], 0, "candidate", 1)
+del sys.argv[0]
+exec(sys.argv.pop(1))
+""".encode(),
+    "python3": b"#!/bin/sh\nmkdir -p tools/bin && cp /ubuntu/uv tools/bin\n",
+    "uv": f'#!/bin/sh\necho uv "$@" >&2\n[ "$2" != find ] || echo {PYTHON}\n'.encode(),
+}
 SAMPLES = template(Kind.COLORING)
 SPY = b"""
 import os
@@ -88,7 +107,9 @@ def folder(tmp_path_factory):
 def autograder(folder):
     judge("export", "gradescope", folder, "--seed", SEED, "--out", folder / "autograder.zip")
     with unpacked(folder / "autograder.zip") as autograder:
-        code, output = autograder.shell("bash /autograder/source/setup.sh")
+        autograder.put("ubuntu", UBUNTU)
+        code, output = autograder.shell("PATH=/ubuntu:$PATH bash /autograder/source/setup.sh")
+        assert f"uv python install --no-bin {VERSION}" in output
         assert code == 0, output
         assert "The reference scores 12 of 12." in output
         yield autograder
@@ -175,3 +196,20 @@ def test_another_file_is_not_overwritten(tmp_path):
     ran = judge("export", "gradescope", "queens", "--out", tmp_path / "work.zip")
     assert ran.returncode == 2 and "is not an autograder" in ran.stderr
     assert (tmp_path / "work.zip").read_text() == "mine"
+
+
+def test_the_zip_has_what_grading_imports_and_nothing_of_the_site():
+    """The test in a container shows that it is enough: that one has only these libraries."""
+    needed = contents()
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    declared = {re.match(r"[\w-]+", line)[0].lower() for line in project["dependencies"]}
+    required = {line.partition("==")[0].replace("_", "-") for line in needed.requirements}
+    assert {"pydantic", "pyyaml", "chardet"} <= required <= declared | {"markupsafe", "pydantic-core"}
+    assert not required & {"django", "rq", "psycopg"}
+    assert {"judge/core/wording/common.toml", "reference/__init__.py"} <= needed.files.keys()
+    assert not [name for name in needed.files if name.startswith(("judge/course", "judge/cli"))]
+
+
+def test_a_zip_that_cannot_be_written_is_explained(tmp_path):
+    ran = judge("export", "gradescope", "queens", "--out", tmp_path / "absent/work.zip")
+    assert ran.returncode == 2 and "Cannot write" in ran.stderr

@@ -9,17 +9,16 @@ from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.results import gradescope_results, staff_notes
 from judge.authoring.model import grade_model
 from judge.core.errors import JudgeError, SubmissionError
-from judge.core.terms import Language
+from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
 from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import read_submission
 from judge.problems.loading import load_problem
-from judge.problems.model import Limits, Problem
+from judge.problems.model import Problem
 from judge.sandbox.choose import open_unprivileged
-from judge.sandbox.languages import LANGUAGES
-from judge.sandbox.languages.declaration import SELF_TEST
-from judge.sandbox.protocol import Call, Program, Sandbox
+from judge.sandbox.doctor import Health, examine_language
+from judge.sandbox.faults import message_of
 
 _HOME = Path("/autograder")
 _TRIES = 2
@@ -29,19 +28,15 @@ def prepare(problem: Problem, seed: int) -> None:
     """Fill the caches, and fail the build rather than the first student if grading cannot work."""
     with open_unprivileged() as sandbox:
         for language in problem.languages:
-            _try_language(sandbox, language)
+            for finding in examine_language(sandbox, language):
+                if finding.health in (Health.FAILED, Health.SKIPPED):
+                    raise JudgeError(
+                        Message("gradescope.language_fails", language=language, reason=finding.note)
+                    )
         result = grade_model(problem, sandbox, seed)
-    print(f"The reference scores {result.score:g} of {result.max_score:g}.")
+    print(Message("gradescope.reference_score", score=result.score, max_score=result.max_score))
     if result.score < result.max_score:
-        raise JudgeError("That is not full marks. Run `judge verify` on the problem.")
-
-
-def _try_language(sandbox: Sandbox, language: Language) -> None:
-    limits = Limits()
-    call = Call("first", SELF_TEST, [1], limits.cpu_seconds, limits.memory_mb)
-    with sandbox.open(Program(language, LANGUAGES[language].self_test), call.memory_mb) as session:
-        if crash := session.run(call).crash:
-            raise JudgeError(f"{language} does not work here. {crash.message}\n{crash.detail}")
+        raise JudgeError(Message("gradescope.reference_fails"))
 
 
 def grade_submission(problem: Problem, seed: int) -> None:
@@ -54,7 +49,7 @@ def grade_submission(problem: Problem, seed: int) -> None:
         except JudgeError as error:
             if not tries_left:
                 raise
-            print(f"Trying again after: {error}")
+            print(Message("gradescope.trying_again", reason=message_of(error)))
     draft = target.with_suffix(".draft")
     draft.write_text(json.dumps(gradescope_results(result), indent=1), encoding="utf-8")
     draft.replace(target)
@@ -76,7 +71,7 @@ def main(step: str) -> None:
     try:
         {"prepare": prepare, "grade": grade_submission}[step](problem, settings["seed"])
     except JudgeError as error:
-        print(f"The judge failed, so nothing was graded. {error}", file=sys.stderr)
+        print(Message("gradescope.failed", reason=message_of(error)), file=sys.stderr)
         sys.exit(3)
 
 
