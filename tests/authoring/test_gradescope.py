@@ -204,7 +204,9 @@ def test_the_zip_has_what_grading_imports_and_nothing_of_the_site():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     declared = {re.match(r"[\w-]+", line)[0].lower() for line in project["dependencies"]}
     required = {line.partition("==")[0].replace("_", "-") for line in needed.requirements}
-    assert {"pydantic", "pyyaml", "chardet"} <= required <= declared | {"markupsafe", "pydantic-core"}
+    assert (
+        {"pydantic", "pyyaml", "chardet"} <= required <= declared | {"markupsafe", "pydantic-core"}
+    )
     assert not required & {"django", "rq", "psycopg"}
     assert {"judge/core/wording/common.toml", "reference/__init__.py"} <= needed.files.keys()
     assert not [name for name in needed.files if name.startswith(("judge/course", "judge/cli"))]

@@ -114,6 +114,17 @@ def test_damage_between_two_submissions_is_repaired(root, backend, damage, sourc
         assert run_once(sandbox, source).answer == [4]
 
 
+def test_a_mount_with_a_mode_of_its_own_is_no_damage(tmp_path):
+    """For a user other than root, the supervisor sets the scratch folder to mode 700."""
+    manifest = tmp_path / "manifest"
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain").chmod(0o755)
+    for folder, damaged in (("/proc", False), (tmp_path / "plain", True)):
+        entries = {os.path.relpath(folder, tmp_path): integrity.entry(0o40700)}
+        manifest.write_bytes(integrity.encode(entries))
+        assert bool(integrity.first_damaged(str(manifest), thorough=False)) == damaged
+
+
 def test_an_answer_given_while_files_were_missing_is_no_result(root):
     with opened("bubblewrap") as sandbox:
         with pytest.raises(JudgeError, match="grade it again"), solver(sandbox, FORGIVING) as run:

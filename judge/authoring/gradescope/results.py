@@ -37,26 +37,26 @@ def gradescope_results(result: Result) -> dict[str, Any]:
 
 def staff_notes(result: Result) -> str:
     """What the results withhold: the seed, and why hidden cases failed."""
-    lines = [f"Graded with seed {result.seed}."]
+    lines: list[str] = [Message("gradescope.graded_with", seed=result.seed)]
     for task in result.tasks:
         for case in task.cases:
             if case.hidden and case.verdict is not CaseVerdict.ACCEPTED:
-                lines += [f"Task {task.name}:", *_case(case)]
+                lines += [Message("gradescope.task", task=task.name), *_case(case)]
     return _joined(lines)
 
 
 def _summary(result: Result) -> Iterator[str]:
     if fix := first_fix(result):
-        yield f"Fix this first: {fix.title} ({text.listing(fix.tasks)})."
+        yield Message("gradescope.fix_first", title=fix.title, tasks=text.listing(fix.tasks))
         yield from (fix.message, fix.diagnosis, fix.hint)
     else:
-        yield "Full marks."
+        yield Message("gradescope.full_marks")
     if reasons := review_reasons(result):
         yield sentences(*(reason.message for reason in reasons), Message("review.ask_staff"))
     if any(task.watched for task in result.tasks):
-        yield "With no trace line, the rules were judged by watching."
+        yield Message("gradescope.watched")
     for advice in distinct_advice(result):
-        yield f"Advice: {advice.message} {advice.hint}"
+        yield Message("gradescope.advice", advice=advice.message, hint=advice.hint)
 
 
 def _test(task: TaskResult, part: Part) -> dict[str, Any]:
@@ -100,12 +100,15 @@ def _case(case: CaseResult) -> Iterator[str]:
     yield f"{case.name} ({about}): {verdict}" if about else f"{case.name}: {verdict}"
     if case.verdict is CaseVerdict.ACCEPTED:
         return
-    details = [case.message, case.hint]
+    details: list[str] = [case.message, case.hint]
     if case.crash:
-        details += [f"at {frame.file}, line {frame.line}" for frame in case.crash.frames]
+        details += [
+            Message("gradescope.frame", file=frame.file, line=frame.line)
+            for frame in case.crash.frames
+        ]
         details.append(case.crash.detail)
     if case.output:
-        details.append(f"It printed:\n{case.output}")
+        details.append(Message("gradescope.printed", output=case.output))
     yield from (_indented(detail) for detail in details if detail)
 
 
@@ -119,21 +122,24 @@ def _finding(finding: RuleFinding) -> Iterator[str]:
 
 def _counterexample(example: Counterexample) -> Iterator[str]:
     if example.line:
-        yield f"The step was made at {example.file}, line {example.line}."
+        yield Message("gradescope.step_at", file=example.file, line=example.line)
     if instance := example.instance:
         path = [f"{instance.variables[at]} = {instance.values[to]}" for at, to in example.path]
-        yield f"\nAssigned so far ({instance.describe()}): {', '.join(path) or 'nothing'}"
+        code = "gradescope.assigned" if path else "gradescope.none_assigned"
+        yield Message(code, instance=instance.describe(), path=path)
     if example.table:
         yield "\n" + _indented("\n".join(_table(example.table))) + "\n"
     yield example.reading
     if example.reproduce:
-        yield f"\nTo see it on your own machine:\n\n{_indented(example.reproduce)}"
+        yield Message("gradescope.reproduce", code=_indented(example.reproduce))
 
 
 def _table(table: Table) -> Iterator[str]:
     rows = (table.header, *table.rows)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    notes = dict.fromkeys(table.better, "<- the rule's choice") | {table.chosen: "<- yours"}
+    notes = dict.fromkeys(table.better, Message("gradescope.rules_choice")) | {
+        table.chosen: Message("gradescope.your_choice")
+    }
     for index, row in enumerate(rows, -1):
         cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
         yield "  ".join([*cells, notes.get(index, "")]).rstrip()

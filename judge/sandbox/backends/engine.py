@@ -30,11 +30,11 @@ if sys.platform == "win32":
 
     # The library passes these on from its named pipe, and they are no OSError.
     CONNECTION_ERRORS += (pywintypes.error,)
-_ENGINE_ERRORS = (DockerException, *CONNECTION_ERRORS)
+_ENGINE_ERRORS: tuple[type[Exception], ...] = (DockerException, *CONNECTION_ERRORS)
 
 
 class _Client(docker.APIClient):
-    def send(self, request: Any, **options: Any) -> Any:  # type: ignore[override]
+    def send(self, request: Any, **options: Any) -> Any:
         options["timeout"] = options.get("timeout") or _LONGEST_SILENCE_SECONDS
         return super().send(request, **options)
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     Entry = tuple[int, "int | str", int]
     """The mode; a file's size or a link's target; a file's checksum."""
 
-# Who may write is left out, since an engine changes that for the folders that it mounts on.
+# The kind of file, and who may read and run it.
 _COMPARED_MODE = 0o170555
 
 
@@ -53,8 +53,10 @@ def first_damaged(manifest: str, thorough: bool) -> str:
         if checksum != _checksum(body).to_bytes(4, "big"):
             return manifest
         for name, recorded in marshal.loads(body):
-            path = top + name
-            if _observe(path, thorough)[:compared] != recorded[:compared]:
+            path = top + str(name)
+            differs = _observe(path, thorough)[:compared] != recorded[:compared]
+            # A mount hides the folder under it, and has a mode of its own.
+            if differs and not os.path.ismount(path):
                 return path
     except OSError:
         return path
