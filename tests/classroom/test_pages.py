@@ -10,6 +10,7 @@ from tests.classroom.test_command import Course
 from tests.copies.disguises import DISGUISES, corpus, disguised
 
 ODD = "s9 <img src=x onerror=alert(1)> #?%20"
+SVG = "<svg xmlns='http://www.w3.org/2000/svg'><script>document.title = 'ran'</script></svg>"
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,9 @@ def course(tmp_path_factory):
         "s1.py": original + CRASHES,
         "s2.py": disguised(original, DISGUISES["also renamed"]) + CRASHES,
         "s10.py": UNPROVEN,
-        f"{ODD}.py": RIGHT,
+        f"{ODD}/solver.py": RIGHT,
+        f"{ODD}/{ODD}.html": "<script>document.title = 'ran'</script>",
+        f"{ODD}/figure.svg": SVG,
     }
     as_folder(course.path, files)
     course.grade()
@@ -59,6 +62,14 @@ def test_filtering(index):
 def test_a_name_is_text_and_leads_to_the_staff_report(index):
     index.get_by_role("link", name=ODD).click()
     assert "Staff copy" in index.inner_text("main") and ODD in index.inner_text("main")
+
+
+@pytest.mark.parametrize("name", [f"{ODD}.html", "figure.svg"])
+def test_a_students_page_is_linked_and_shown_as_text(index, name):
+    index.get_by_role("link", name=ODD).click()
+    index.locator("#handed-in").get_by_role("link", name=name).click()
+    assert "<script>document.title" in index.inner_text("body")
+    assert index.title() != "ran"
 
 
 def test_a_copy_is_shown_side_by_side(index, course):
