@@ -38,7 +38,8 @@ tasks:
 """
 COPIED_SHARE = 0.1
 PHRASES = 400
-MOST_GROWTH = 13
+MOST_GROWTH = 20
+"""Linear work grows 10 times, and quadratic work 100 times."""
 
 
 def solver(seed):

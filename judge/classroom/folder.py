@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -124,8 +125,9 @@ def _digest_in_first_release(stored: Path, program: Mapping[str, bytes]) -> str:
 
 
 def _comparable(text: str) -> list[str]:
-    """Without what the two releases decode differently."""
-    return text.encode("ascii", "ignore").decode().splitlines()
+    """Without what the intake now changes: the encoding, its name, and an include's letter case."""
+    text = re.sub(r"(?<=coding[:=])[ \t]*[-\w.]+", "", text.encode("ascii", "ignore").decode())
+    return [line.lower() if line.startswith("#include") else line for line in text.splitlines()]
 
 
 @cache

@@ -19,6 +19,8 @@ _UTF8_FLAG = 0x800
 _UNICODE_PATH_FIELD = 0x7075
 # For names in a zip, Western and Russian Windows use their DOS code pages.
 _CODE_PAGES = ("gb18030", "cp932", "big5hkscs", "cp949", "cp850", "cp866")
+# The second byte of a character may be one of ASCII's, from "@" on.
+_WORD = re.compile(rb"(?:[\x80-\xff][@-~]?|[A-Za-z])+")
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,10 @@ def decode_names(names: Iterable[str | bytes], encoding: str | None = None) -> N
 
 
 def _choose_encoding(parts: Iterable[bytes], encoding: str | None) -> Decoded:
-    # Suffixes such as .py say nothing about the language, and mislead the detector.
-    stems = dict.fromkeys(re.sub(rb"\.\w+$", b"", part) for part in parts)
+    # Ids and English words say nothing about the encoding, and mislead the detector.
+    words = {word for part in parts for word in _WORD.findall(part) if not word.isascii()}
     with suppress(EncodingError):
-        return decode(b"\n".join(stems), encoding, errors="replace", among=_CODE_PAGES)
+        return decode(b"\n".join(sorted(words)), encoding, errors="replace", among=_CODE_PAGES)
     return Decoded("", "utf-8")
 
 

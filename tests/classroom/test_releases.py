@@ -16,7 +16,7 @@ def test_a_class_folder_goes_on_where_it_was(release, tmp_path):
     course.options = ("--jobs", 1)
     scores, seed = course.scores(), course.result("student-a")["seed"]
     overrides = (course.out / "overrides.csv").read_bytes()
-    assert scores == {"student-a": "14.5", "student-b": "9", "student-d": "0", "学生": "10"}
+    assert scores == {"student-a": "14.5", "student-b": "9", "student-d": "4", "学生": "10"}
 
     for _ in range(2):  # The second run finds the results that the first has stored.
         assert "not applied" not in course.grade()

@@ -36,6 +36,7 @@ def read(data, encoding=None):
     [
         ("gbk", "GBK", ("学生一/作业.py", "学生二.py", "学/a.py", "plain.py")),
         ("cp932", "Shift-JIS", ("学生一/ソルバー.py", "学生二/課題表.py")),  # ソ and 表 hold "\"
+        ("gbk", "GBK", tuple(f"学生_{n}_900{n}_solver-1.py" for n in range(9))),
         ("big5", "Big5", ("學生一.py", "學生二/功課.py")),
         ("cp949", "EUC-KR", ("학생가.py", "학생나.py")),
         ("cp850", "cp850", ("Schüler A/Lösung.py", "Schüler B/Übung.py")),

@@ -33,7 +33,7 @@ _WORK_WORDS = re.compile(
     r"|colou?r(?:ing)?|csp|search|backtrack(?:ing)?|heuristics?|mrv|lcv|degree|forward|fc|ac|sudoku"
     r"|starter|template|skeleton|old|new|final|draft|backup|bak|copy|v|version|try|attempt|work"
     r"|part|task|q|question|ex|exercise|problem|hw|homework|assignment|lab|project|submission"
-    r"|answer|naive|brute|fast|slow|bonus|extra|demo|example|run|app|init|judge|trace)"
+    r"|section|answer|naive|brute|fast|slow|bonus|extra|demo|example|run|app|init|judge|trace)"
     r"|.*(?:作业|实验|代码|皇后|着色|副本|課題).*",
     re.IGNORECASE,
 )
