@@ -20,7 +20,6 @@ from judge.files.archives import size_text
 from judge.grading.grader import grade, ungradable
 from judge.grading.insights import SolverFault, faults
 from judge.grading.result import Result
-from judge.grading.review import review_reasons
 from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import Submission, submission_from_files
 from judge.problems.model import Problem, files_digest
@@ -113,9 +112,7 @@ class StudentGrader:
         decided = self._settings.overrides.apply(student.name, checksum, result)
         result = decided.result
         panel = environment().get_template("classroom/hand_in.html")
-        staff_panel = panel.render(
-            student=student, stem=stem, kept=kept, reasons=review_reasons(result), size=size_text
-        )
+        staff_panel = panel.render(student=student, stem=stem, kept=kept, size=size_text)
         staff_report = render_report(
             result, student=student.name, staff=True, staff_panel=Markup(staff_panel)
         )

@@ -62,6 +62,12 @@ def test_a_canvas_name_may_end_in_a_number(paths, expected):
     assert all(student.name == f"{student.person}_{student.id}" for student in students)
 
 
+def test_files_with_one_id_are_one_canvas_student_only_if_they_are_one_program():
+    one = {"a_510_700_solver.py": "import utils", "a_510_701_utils-1.py": "", "a_510_702_r.pdf": ""}
+    assert list(names(one)) == ["a_510"]
+    assert len(names([f"cs_2026_100{n}_s{n}.py" for n in range(3)])) == 3
+
+
 def test_moodle_groups_stay_apart_from_a_participant_with_their_number():
     owners = ["Default group", "Student A_7", "Team 2_7"]
     assert list(names([f"{owner}_assignsubmission_file/a.py" for owner in owners])) == owners

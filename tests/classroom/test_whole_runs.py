@@ -71,7 +71,8 @@ def test_each_odd_hand_in_gets_the_score_of_the_clean_one(course, tmp_path):
 
 def test_every_file_is_kept_as_it_came(course):
     files = {
-        "a/solver.py": RIGHT, "a/报告.pdf": PDF, "a/A.txt": "1", "a/a.txt": "2", "a/con.pdf": PDF + b"1",
+        "a/solver.py": RIGHT, "a/报告.pdf": PDF, "a/A.txt": "1", "a/a.txt": "2",
+        "a/con.pdf": PDF + b"1",
         "a/page.html": "<script>1</script>", "a/page.html.txt": "3", "a/fake.png": " <svg/>",
         "a/b/run.bat": "4", "b.py": CRASHES, "b.pdf": PDF,
     }  # fmt: skip

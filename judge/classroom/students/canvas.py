@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from judge.classroom.students.directory import Directory
+from judge.classroom.students.directory import Directory, imported_names, is_program, stem
 from judge.classroom.students.model import ClassList, Layout, Student
 from judge.core.messages import Message
 
@@ -50,10 +50,16 @@ def recognises(directory: Directory) -> bool:
     owners = {(upload.person, upload.id) for upload in uploads}
     ids = {upload.id for upload in uploads}
     # Teachers' own schemes, such as name_2026_1_hw.py or lab_3_1001_name.py, fit the pattern too.
-    numbers = sorted(upload.attachment for upload in uploads)
-    counted_off = len(ids) == 1 and len(uploads) > 2 and numbers[0] > _MAX_GROUP_NUMBER
-    is_own_scheme = len(owners) > len(ids) or (counted_off and len(uploads[0].id) < 3)
-    return not is_own_scheme and 2 * len(uploads) > len(directory.entries)
+    if len(owners) > len(ids) or 2 * len(uploads) <= len(directory.entries):
+        return False
+    return len(ids) > 1 or len(uploads) <= 2 or _is_one_program(uploads, directory)
+
+
+def _is_one_program(uploads: Sequence[_Upload], directory: Directory) -> bool:
+    programs = [upload for upload in uploads if is_program(upload.file)]
+    texts = (directory.text(directory.prefix + upload.entry) for upload in programs)
+    helpers = {"judge_trace", *(name for text in texts for name in imported_names(text))}
+    return sum(stem(_ADDED.sub("", upload.file)) not in helpers for upload in programs) == 1
 
 
 def read(directory: Directory) -> ClassList:

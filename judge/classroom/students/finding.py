@@ -55,7 +55,7 @@ def find_students(
     """
     top = _without_wrappers(Directory(tuple(paths), read), name, zipped, layout)
     found = _Finder(layout, functions).students(top, 0)
-    if layout in _SYSTEMS and found.layout is not layout:
+    if layout and layout in _SYSTEMS and found.layout is not layout:
         raise LayoutError(Message("downloads.not_this_layout", layout=layout.title()))
     students = sorted(_named_uniquely(found.students), key=lambda s: (s.name.casefold(), s.name))
     return replace(found, students=_with_teams(students))
