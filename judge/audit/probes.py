@@ -2,18 +2,16 @@
 
 import hashlib
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-from platformdirs import user_cache_path
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from judge.audit.evidence import Probe
 from judge.audit.selection import choose_maps
 from judge.audit.shapes import BRED_FILE
 from judge.core.terms import Goal, Kind, Rule
+from judge.files.cache import cached_bytes
 from judge.problems import planar
 from judge.problems.instances import BoardInstance, MapInstance
 
@@ -64,17 +62,11 @@ def with_backtracking(requires: Collection[Rule]) -> tuple[Rule, ...]:
 def _maps(goal: Goal, rules: tuple[Rule, ...], seed: int) -> list[MapInstance]:
     """The folder only saves time: whatever is wrong with it, the maps are chosen afresh."""
     key = hashlib.sha256(f"{_generator_digest()} {goal} {' '.join(rules)} {seed}".encode())
-    file = user_cache_path("judge") / "probes" / f"{key.hexdigest()}.json"
     adapter = TypeAdapter(list[MapInstance])
-    with suppress(OSError, ValidationError):
-        return adapter.validate_json(file.read_bytes())
-    maps = choose_maps(goal, rules, seed)
-    with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-            draft.write(adapter.dump_json(maps))
-        Path(draft.name).replace(file)
-    return maps
+    name = f"probes/{key.hexdigest()}.json"
+    return adapter.validate_json(
+        cached_bytes(name, lambda: adapter.dump_json(choose_maps(goal, rules, seed)))
+    )
 
 
 @cache
