@@ -7,17 +7,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from judge.audit.evidence import Attempt
-from judge.audit.probes import probes
-from judge.audit.selection import choose_maps
-from judge.audit.space import space_of
-from judge.audit.verdicts import audit
+from judge.audit.evidence import Observation
+from judge.audit.model.packed import packed_model
+from judge.audit.probes.provider import probes
+from judge.audit.probes.selection import choose_instances
+from judge.audit.verdicts import Requirements, audit
+from judge.core.runs import Event, Status
 from judge.core.terms import Goal, Rule, RuleVerdict
-from judge.problems.answers import mark
-from judge.problems.instances import BoardInstance
+from judge.kinds.answers import check_answer
+from judge.kinds.expected import as_csp
+from judge.kinds.queens.instance import BoardInstance
 from judge.problems.loading import load_problem
 from judge.resources import PROBLEMS
-from judge.sandbox.protocol import Event, Status
 from reference import Strategy, solutions
 
 MAPS = load_problem("map-coloring")
@@ -26,7 +27,7 @@ MAPS = load_problem("map-coloring")
 def quickest(work, clock=time.process_time, rounds=5):
     times = []
     for _ in range(rounds):
-        space_of.cache_clear()
+        packed_model.cache_clear()
         start = clock()
         value = work()
         times.append(clock() - start)
@@ -36,26 +37,30 @@ def quickest(work, clock=time.process_time, rounds=5):
 def search(task, instance):
     tries = []
     found = solutions(
-        instance.csp(), Strategy.using(task.requires), trace=lambda *t: tries.append(t)
+        as_csp(instance), Strategy.using(task.requires), trace=lambda *t: tries.append(t)
     )
     return tries, list(islice(found, 1 if task.goal is Goal.ONE else None))
 
 
-def attempt_of(task, instance, tries, found):
+def observation_of(task, instance, tries, found):
     names, values = instance.variables, instance.values
     events = [Event(names[v], values[x], None, 0, "", 0) for v, x in tries]
     answers = [{str(names[v]): values[x] for v, x in each.items()} for each in found]
     answer = next(iter(answers), None) if task.goal is Goal.ONE else answers
-    return Attempt(instance, Status.RETURNED, events, True, mark(instance, task.goal, answer, ""))
+    return Observation(
+        instance, Status.RETURNED, events, True, check_answer(instance, task.goal, answer, "")
+    )
 
 
 def compare(title, task, instances):
     """Prints the ratio, and returns it with the audit's time for each try."""
     making, runs = quickest(lambda: [search(task, instance) for instance in instances])
-    attempts = [attempt_of(task, i, *run) for i, run in zip(instances, runs, strict=True)]
-    auditing, findings = quickest(partial(audit, task, attempts, 0))
+    observations = [observation_of(task, i, *run) for i, run in zip(instances, runs, strict=True)]
+    auditing, findings = quickest(
+        partial(audit, Requirements(task.goal, task.requires), observations, 0)
+    )
     assert all(found.verdict is RuleVerdict.USED for found in findings.rules.values()), findings
-    tries = sum(len(attempt.events) for attempt in attempts)
+    tries = sum(len(observation.events) for observation in observations)
     print(
         f"{title:28}{tries:7} tries, audited in {auditing / making:.1f} times the reference's "
         f"time, {auditing / tries * 1e6:.0f} µs a try"
@@ -74,13 +79,13 @@ def check_seconds():
 
 def choose(seed):
     """Each seed is used once, so nothing is remembered from before."""
-    return [choose_maps(task.goal, task.requires, seed) for task in MAPS.tasks]
+    return [choose_instances(task.kind, task.goal, task.requires, seed) for task in MAPS.tasks]
 
 
 def main():
     ratios = []
     for task in MAPS.tasks:
-        maps = [probe.instance for probe in probes(MAPS.kind, task.goal, task.requires, 0)]
+        maps = [probe.instance for probe in probes(task.kind, task.goal, task.requires, 0)]
         ratios.append(compare(f"map-coloring, {task.name}", task, maps)[0])
     rules = (Rule.BACKTRACKING, Rule.MRV, Rule.LCV, Rule.FORWARD_CHECKING, Rule.AC3)
     queens = replace(MAPS.tasks[0], goal=Goal.ALL, requires=rules)

@@ -1,7 +1,8 @@
 """Breeds maps that catch the rarest near misses: `python -m benchmarks.breed_shapes [KEY ...]`.
 
 It climbs from a random planar map by adding and dropping borders, and rewrites those entries of
-judge/audit/bred_shapes.json. A key is NEAR_MISS/ORDER/GOAL, such as no_requeue/mrv/one; the order
+judge/kinds/coloring/bred_shapes.json.
+A key is NEAR_MISS/ORDER/GOAL, such as no_requeue/mrv/one; the order
 is mrv or degree. Run it when a new near miss makes probes slow to choose.
 """
 
@@ -13,17 +14,18 @@ from functools import partial
 from random import Random
 from statistics import mean
 
-from judge.audit.near_misses import NEAR_MISSES
-from judge.audit.rules import readings_of
-from judge.audit.selection import is_solvable
-from judge.audit.shapes import BRED_FILE, LARGEST, LARGEST_FOR_ALL, bred_shapes, thinned
-from judge.audit.simulation import catches
-from judge.audit.space import Space, State
-from judge.audit.suspects import Suspect
+from judge.audit.model.packed import PackedModel
+from judge.audit.model.state import State
+from judge.audit.probes.faulty_solvers import FaultySolver
+from judge.audit.probes.near_misses import NEAR_MISSES
+from judge.audit.probes.selection import is_solvable
+from judge.audit.probes.simulation import catches
+from judge.audit.rules.counting import readings_of
 from judge.core.terms import Goal, Rule
-from judge.problems.instances import palette
-from judge.problems.planar import neighbor_rows, to_map, triangulation
-from judge.reports.drawing.geometry import crosses, distance, hops
+from judge.kinds.coloring.drawing.geometry import crosses, distance, hops
+from judge.kinds.coloring.instance import palette
+from judge.kinds.coloring.planar import neighbor_rows, to_map, triangulation
+from judge.kinds.coloring.probes import BRED_FILE, LARGEST, LARGEST_FOR_ALL, bred_shapes, thinned
 
 SHAPES, MOST = 5, 4
 # A new border joins near regions and keeps clear of all others, so that the map still draws well.
@@ -36,16 +38,18 @@ RULE_SETS = {
 }
 
 
-def strength(suspects, goal, shape, random, runs):
+def strength(solvers, goal, shape, random, runs):
     """Catches in one run, under the luckiest reading, with a little for the others to climb by."""
     scores = []
     for run in range(runs):
-        suspect = suspects[run % len(suspects)]
-        root = State(Space(to_map(*shape, palette(suspect.miss.colors), random)))
+        solver = solvers[run % len(solvers)]
+        root = State(
+            PackedModel(to_map(*shape, palette(3 if solver.miss.needs_dead_ends else 4), random))
+        )
         if not run and is_solvable(root, goal) is None:
             return -1
-        readings = readings_of(suspect.miss.rule, root.space.views)
-        found = catches(suspect, goal, root, random.randrange(1000), readings, MOST).values()
+        readings = readings_of(solver.miss.rule, root.model.prunings)
+        found = catches(solver, goal, root, random.randrange(1000), readings, MOST).values()
         scores.append(min(found) + mean(found) / 4)
     return mean(scores)
 
@@ -71,10 +75,10 @@ def breed(key, steps, number):
     miss = next(miss for miss in NEAR_MISSES if miss.name == name)
     random = Random(f"{key}/{number}")
     points, possible = triangulation(random.randint(largest - 4, largest), random)
-    suspects = [Suspect(miss, rules) for rules in RULE_SETS[order]]
+    solvers = [FaultySolver(miss, rules) for rules in RULE_SETS[order]]
 
     def rate(edges, runs):
-        return strength(suspects, Goal(goal), (points, edges), random, runs)
+        return strength(solvers, Goal(goal), (points, edges), random, runs)
 
     size = len(points)
     dropped = size if goal == Goal.ONE else size // 4

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 from judge.core.terms import Language
 from judge.grading.grader import grade
-from judge.grading.model import model_submission
+from judge.grading.reference_program import reference_submission
 from judge.intake.submission import Submission
 from judge.problems.loading import load_problem
 from judge.sandbox.choose import open_sandbox
@@ -68,7 +68,7 @@ def main():
     ]
     timed = replace(problem, tasks=tuple(task for task in problem.tasks if task.speed))
     with open_sandbox(options.sandbox) as sandbox, busy_cores(options.loops):
-        same = [grade(timed, model_submission(timed), sandbox) for _ in range(options.runs)]
+        same = [grade(timed, reference_submission(timed), sandbox) for _ in range(options.runs)]
         tied = [grade(problem, variant, sandbox) for variant in variants]
     fair = report(f"The reference, {options.runs} times", same)
     near = sum(all(0.8 <= ratio <= 1.25 for ratio in ratios_of(result)) for result in same)

@@ -11,9 +11,10 @@ from functools import partial
 from itertools import product
 from statistics import median
 
-from judge.audit.power import PLENTY, power
-from judge.audit.probes import probes
-from judge.core.terms import Goal, Kind, Rule
+from judge.audit.probes.power import PLENTY, power
+from judge.audit.probes.provider import probes
+from judge.core.terms import Goal, Rule
+from judge.kinds import KINDS
 
 ORDERS = [(), (Rule.FIXED_ORDER,), (Rule.MRV,), (Rule.DEGREE,), (Rule.MRV, Rule.DEGREE)]
 VALUES = [(), (Rule.LCV,)]
@@ -23,9 +24,9 @@ INFERENCES = [(), (Rule.FORWARD_CHECKING,), (Rule.AC3,), (Rule.FORWARD_CHECKING,
 def measure(options, numbered):
     seed, rules = numbered
     start = time.process_time()
-    size = len(probes(options.kind, options.goal, rules, seed))
+    size = len(probes(KINDS[options.kind], options.goal, rules, seed))
     seconds = time.process_time() - start
-    found = power(options.kind, options.goal, rules, seed)
+    found = power(KINDS[options.kind], options.goal, rules, seed)
     for name, caught in found.items():
         if caught < 5:
             print(f"seed {seed}, {'+'.join(rules)}: {name} only {caught} times", flush=True)
@@ -36,11 +37,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=2, help="for each set of rules")
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--kind", type=Kind, default=Kind.COLORING)
+    parser.add_argument("--kind", choices=KINDS, default="coloring")
     parser.add_argument("--goal", type=Goal, default=Goal.ONE)
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
-    orders = ORDERS if options.kind is Kind.COLORING else ORDERS[:3]
+    orders = ORDERS if not KINDS[options.kind].instance_type.all_are_neighbors else ORDERS[:3]
     rule_sets = [sum(parts, ()) for parts in product(orders, VALUES, INFERENCES)] * options.seeds
     with ProcessPoolExecutor(options.jobs) as pool:
         measured = pool.map(partial(measure, options), enumerate(rule_sets, options.first_seed))

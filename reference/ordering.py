@@ -43,7 +43,15 @@ def lcv(state: State[Var, Val], variable: Var) -> list[Val]:
             for other_value in values
         )
 
-    return sorted(given_order(state, variable), key=ruled_out)
+    def made_illegal(value: Val) -> int:
+        """The same count, where constraints on more than the pair decide too."""
+        state.assignment[variable] = value
+        lost = sum(not state.consistent(other, x) for other, values in left.items() for x in values)
+        del state.assignment[variable]
+        return lost
+
+    cost = made_illegal if variable in state.csp.others else ruled_out
+    return sorted(given_order(state, variable), key=cost)
 
 
 def _remaining(state: State[Var, Val], variable: Var) -> list[Val]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Generic
 
-from reference.csp import CSP, Val, Var
+from reference.csp import CSP, Constraint, Val, Var
 
 
 class OutOfNodes(Exception):
@@ -16,7 +16,7 @@ class Counts:
     nodes: int = 0
     """Consistent assignments visited, the empty one included."""
     checks: int = 0
-    """Tests of a constraint between two values."""
+    """Tests of a constraint."""
     max_nodes: int | None = None
 
     def visit(self) -> None:
@@ -48,7 +48,19 @@ class State(Generic[Var, Val]):
             self.allows(variable, value, other, self.assignment[other])
             for other in self.csp.neighbors[variable]
             if other in self.assignment
+        ) and (variable not in self.csp.others or self._keeps_others(variable, value))
+
+    def _keeps_others(self, variable: Var, value: Val) -> bool:
+        values = {**self.assignment, variable: value}
+        return all(
+            self.satisfies(constraint, tuple(values[each] for each in constraint.scope))
+            for constraint in self.csp.others[variable]
+            if all(each in values for each in constraint.scope)
         )
+
+    def satisfies(self, constraint: Constraint[Var, Val], values: tuple[Val, ...]) -> bool:
+        self.counts.checks += 1
+        return constraint.allows(values)
 
     def unassigned(self) -> list[Var]:
         return [variable for variable in self.domains if variable not in self.assignment]

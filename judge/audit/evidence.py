@@ -1,37 +1,28 @@
-"""What the audit is given."""
+"""What the audit is given, and how it says that this is not enough."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge.problems.answers import Marking
-from judge.problems.instances import Instance
-from judge.sandbox.protocol import Event, Status
+from judge.core.answers import CheckedAnswer
+from judge.core.instance import Instance
+from judge.core.messages import NO_MESSAGE, Message
+from judge.core.model import Solution
+from judge.core.runs import Event, Status
 
 
 @dataclass(frozen=True)
-class Probe:
-    """A small instance chosen to tell the rules from their near misses."""
-
-    instance: Instance
-    max_events: int
-    """The run is cut off after this many tries."""
-    random_seed: int = 0
-    """Other than 0 on a repeat of an earlier probe, which only a random solver searches anew."""
-    extra: bool = False
-    """Larger than a solver must be ready for: it can show a broken rule, but no failure counts."""
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """One run of a solver on a probe or on a timed instance."""
+class Observation:
+    """What one run of a solver showed, on a probe or on a timed instance."""
 
     instance: Instance
     status: Status
     events: Sequence[Event]
     complete: bool
     """The run returned, and `events` holds every try that it made."""
-    marking: Marking | None
-    """The checked answer, if the run returned one."""
+    answer: CheckedAnswer | None
+    """None unless the run returned."""
+    solution: Solution | None = None
+    """Where the answer is wrong, a solution of the instance, if it has one."""
     timed: bool = False
     """A long run on a secret instance: audited in stretches, and never drawn."""
     watched: bool = False
@@ -39,3 +30,11 @@ class Attempt:
     random_seed: int = 0
     places: Sequence[int] = ()
     """Where some events were dropped, the place of each that is left among all the tries."""
+
+
+@dataclass(frozen=True)
+class MissingEvidence:
+    """Why the observations prove nothing, and what the student should change."""
+
+    message: Message
+    hint: Message = NO_MESSAGE

@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from judge.core.instance import Instance
+from judge.core.messages import NO_MESSAGE, Message
+from judge.core.model import Solution, Try
 from judge.core.terms import Rule, RuleVerdict
-from judge.problems.instances import Instance, Solution
-
-Try = tuple[int, int]
-"""A variable and a value."""
 
 
 @dataclass(frozen=True)
 class Table:
-    header: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
+    header: tuple[Message, ...]
+    rows: tuple[tuple[Message, ...], ...]
     chosen: int | None = None
     """The row of what the solver did."""
     better: tuple[int, ...] = ()
@@ -25,7 +24,7 @@ class Counterexample:
     """A state of the search in which a rule was broken."""
 
     instance: Instance | None
-    """None for a timed map, which stays secret: then only the table shows."""
+    """None for a timed instance, which stays secret: then only the table shows."""
     path: tuple[Try, ...] = ()
     step: Try | None = None
     """The try that broke the rule; None where the fault is a branch left untried."""
@@ -36,7 +35,7 @@ class Counterexample:
     solution: Solution | None = None
     """A solution in the branch that was given up."""
     table: Table | None = None
-    reading: str = ""
+    reading: Message = NO_MESSAGE
     """How the domains and counts were worked out, in a sentence."""
     reproduce: str = ""
     """A few lines of Python that show the step on the student's machine."""
@@ -50,7 +49,7 @@ class Diagnosis:
 
     name: str
     """Stable, for counting across a class."""
-    message: str
+    message: Message
 
 
 @dataclass(frozen=True)
@@ -58,9 +57,9 @@ class RuleFinding:
     verdict: RuleVerdict
     chances: int
     violations: int
-    message: str
+    message: Message
     """What happened."""
-    hint: str = ""
+    hint: Message = NO_MESSAGE
     """What to change."""
     diagnosis: Diagnosis | None = None
     counterexample: Counterexample | None = None
@@ -87,6 +86,8 @@ class Replay:
     instance: Instance
     steps: tuple[ReplayStep, ...]
     complete: bool
+    start: tuple[int, ...] = ()
+    """The values left to each variable before the first try, where givens take some away."""
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,8 @@ class Advice:
     """Something worth telling the student that costs no points by itself."""
 
     name: str
-    message: str
-    hint: str = ""
+    message: Message
+    hint: Message = NO_MESSAGE
     file: str = ""
     line: int | None = None
 
@@ -104,7 +105,7 @@ class Advice:
 class Findings:
     rules: Mapping[Rule, RuleFinding]
     """One for each required rule."""
-    doubt: str = ""
+    speed_withheld: Message = NO_MESSAGE
     """Why the timed runs cannot be taken as the work of a real search; empty if they can."""
     replay: Replay | None = None
     advice: tuple[Advice, ...] = ()

@@ -1,215 +1,202 @@
-"""From a task's attempts to a verdict on each of its rules."""
+"""From a task's observations to a verdict on each of its rules.
+
+A rule is `violated` if a try breaks it under the reading that fits the solver best. It is `used` if
+none does, the solver had enough chances to break it, and the traces show a whole search. All else
+is `unproven`.
+"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from judge.audit.accounts import best_account
-from judge.audit.counterexamples import reproduction, show_surrender, show_violation
-from judge.audit.diagnosis import diagnose
-from judge.audit.evidence import Attempt
+from judge.audit.evidence import MissingEvidence, Observation
+from judge.audit.explain.counterexamples import show_giving_up, show_violation
+from judge.audit.explain.diagnosis import diagnose
+from judge.audit.explain.replay import most_telling, replay_of
+from judge.audit.explain.reproduction import reproduction
 from judge.audit.findings import Advice, Findings, Replay, RuleFinding
-from judge.audit.gaps import gives_up, lacks_depth, unconvincing, unreadable, without_side_lines
-from judge.audit.readings import Reading
-from judge.audit.replay import replay_of, telling_run
-from judge.audit.rules import ENOUGH_CHANCES, count, readings_of
-from judge.audit.runs import Run
-from judge.audit.search import Visit
-from judge.audit.space import View
-from judge.audit.tries import Gap, read_tries, without_overruns
-from judge.audit.words import Words, counted
-from judge.core.terms import Rule, RuleVerdict
-from judge.problems.model import Task
-
-_HINTS = {
-    Rule.BACKTRACKING: "Test each {value} against what is assigned before you go deeper.",
-    Rule.FIXED_ORDER: "Always take the first unassigned {variable} in the order given.",
-    Rule.MRV: "At every step, count the {value}s that each unassigned {variable} can still take, "
-    "and choose one with the fewest.",
-    Rule.DEGREE: "Among the {variable}s with equally many {value}s left, choose one with the "
-    "most unassigned neighbours.",
-    Rule.LCV: "For each {value}, count what it would remove from the current domains of the "
-    "unassigned neighbours. Try the lowest count first.",
-    Rule.FORWARD_CHECKING: "After each assignment, prune the domains of the unassigned "
-    "neighbours, and backtrack at once if one is empty.",
-    Rule.AC3: "After each assignment, revise arcs until none changes: when a domain shrinks, "
-    "queue the arcs into it again. Backtrack if one is empty. Do not trace the values that "
-    "propagation itself sets.",
-}
-_RETRY_HINT = (
-    "When a branch fails, undo everything that it changed, pruned domains too, and try the next "
-    "{value}. Give up only when every {value} has failed."
-)
-_MORE_CHANCES = "Call `{trace_line}` for every {value} that the search tries, before inference."
+from judge.audit.model.packed import Pruning
+from judge.audit.rules import missing_evidence
+from judge.audit.rules.counting import ENOUGH_CHANCES, count, readings_of
+from judge.audit.rules.interpretation import best_interpretation
+from judge.audit.rules.readings import Reading
+from judge.audit.trace.names import read_tries, without_idle_tries
+from judge.audit.trace.searches import TracedSearch
+from judge.audit.trace.tree import Node
+from judge.core.messages import NO_MESSAGE, Message, sentences
+from judge.core.terms import Goal, Rule, RuleVerdict
 
 
-def audit(task: Task, attempts: Sequence[Attempt], seed: int, entry_file: str = "") -> Findings:
-    """`entry_file` defines the task's function; it is only for the reproduction."""
-    attempts = [without_overruns(attempt) for attempt in attempts]
-    probes = [attempt for attempt in attempts if not attempt.timed]
-    if not probes:
-        gap = Gap("Your solver could not be run on the judge's probes.", "")
-        return Findings({rule: _unproven(gap) for rule in task.requires}, gap.message)
-    return _Audit(task, attempts, seed, entry_file, unreadable(probes)).findings()
+@dataclass(frozen=True)
+class Requirements:
+    """What a task asks of a search."""
+
+    goal: Goal
+    rules: tuple[Rule, ...]
+    entry: str = "solve"
+    entry_file: str = ""
+    """The function, and the file that defines it. They serve only to reproduce a violation."""
+
+
+def audit(required: Requirements, observations: Sequence[Observation], seed: int) -> Findings:
+    if all(observation.timed for observation in observations):
+        missing = MissingEvidence(Message("audit.not_run"))
+        return Findings({rule: _unproven(missing) for rule in required.rules}, missing.message)
+    return _Audit(required, list(map(without_idle_tries, observations)), seed).findings()
 
 
 class _Audit:
     def __init__(
-        self, task: Task, attempts: Sequence[Attempt], seed: int, entry_file: str, gap: Gap | None
+        self, required: Requirements, observations: Sequence[Observation], seed: int
     ) -> None:
-        self.task = task
-        self.entry_file = entry_file
-        self.view = View.ARCS if Rule.AC3 in task.requires else View.LEGAL
-        self.rules = tuple(dict.fromkeys([*task.requires, Rule.BACKTRACKING]))
-        read = [(attempt, None if gap else read_tries(attempt)) for attempt in attempts]
-        traces = [(a, tries) if tries else (replace(a, events=()), []) for a, tries in read]
-        self.account = best_account(traces, task.goal, self.rules, seed)
-        self.words = Words.of(attempts[0].instance)
-        incoherent = self.account.incoherent
-        self.gap = gap
-        """Why no try can be trusted."""
-        if incoherent and not gap:
+        self.required = required
+        self.words = observations[0].instance.words
+        self.pruning = Pruning.ARCS if Rule.AC3 in required.rules else Pruning.LEGAL
+        """What the task's solvers are expected to keep, and so what a report shows."""
+        self.rules = tuple(dict.fromkeys([*required.rules, Rule.BACKTRACKING]))
+        unreadable = missing_evidence.unreadable_trace([o for o in observations if not o.timed])
+        read = [(each, None if unreadable else read_tries(each)) for each in observations]
+        traces = [(o, tries) if tries else (replace(o, events=()), []) for o, tries in read]
+        self.paths = paths = best_interpretation(traces, required.goal, self.rules, seed)
+
+        self.why_no_verdict = unreadable
+        """Why no try can be trusted, so that nothing is `violated` either."""
+        if paths.mismatched and not unreadable:
             # A search that loses solutions leaves good branches, however well it is traced.
-            self.gap = gives_up(self.account) or incoherent[0].incoherence
-        self.gap = self.gap or lacks_depth(self.account)
-        faulty = not gap and any(self.account.misfit()[:3])
-        self.side_lines = without_side_lines(traces, self.account) if faulty else None
-        if self.gap and self.side_lines:
-            self.gap = self.side_lines[1]
-        self.lack = self.gap or unconvincing(self.account)
-        """Why nothing can be `used`."""
-        self.shown: list[tuple[Run, int]] = []
+            self.why_no_verdict = missing_evidence.gives_up(paths) or paths.mismatched[0].mismatch
+        self.why_no_verdict = self.why_no_verdict or missing_evidence.depth_is_needed(paths)
+
+        self.main_lines = None
+        """The same traces without the lines that seem to stand inside propagation."""
+        if not unreadable and (paths.mismatched or paths.defects().broken_rules):
+            self.main_lines = missing_evidence.without_extra_lines(traces, paths)
+        if self.why_no_verdict and self.main_lines:
+            self.why_no_verdict = self.main_lines[1]
+        self.why_not_used = self.why_no_verdict or missing_evidence.no_whole_search(paths)
+        self.shown: list[tuple[TracedSearch, int]] = []
+        """The search and the try of each counterexample. The replay goes up to the first."""
 
     def findings(self) -> Findings:
         found = {rule: self.finding(rule) for rule in self.rules}
-        rules = {rule: found[rule] for rule in self.task.requires}
-        return Findings(rules, self.doubt(found), self.replay(rules), tuple(self.advice()))
+        rules = {rule: found[rule] for rule in self.required.rules}
+        return Findings(rules, self.speed_withheld(found), self.replay(rules), tuple(self.advice()))
 
     def finding(self, rule: Rule) -> RuleFinding:
-        account = self.account
-        if rule is Rule.BACKTRACKING and any(run.surrender for run in account.probes):
-            return self.surrender()
-        if self.gap:
-            return _unproven(self.gap)
-        tally = account.tallies(rule)[0]
-        if tally.violations:
-            if self.side_lines and not self.side_lines[0].violations(rule):
-                return _unproven(self.side_lines[1], tally.chances)
+        if rule is Rule.BACKTRACKING and any(search.gave_up for search in self.paths.probes):
+            return self.giving_up()
+        if self.why_no_verdict:
+            return _unproven(self.why_no_verdict)
+        best = self.paths.counts(rule)[0]
+        if best.violations:
+            if self.main_lines and not self.main_lines[0].violations(rule):
+                return _unproven(self.main_lines[1], best.chances)
             return self.violation(rule)
-        if self.lack:
-            return _unproven(self.lack, tally.chances)
-        chances = counted(tally.chances, "step")
-        if tally.chances < ENOUGH_CHANCES:
-            message = f"Your traces show only {chances} at which {rule.label} makes a difference."
-            return _unproven(Gap(message, self.words.fill(_MORE_CHANCES)), tally.chances)
-        message = f"Kept at all {chances} where a solver without it could have been caught."
-        return RuleFinding(RuleVerdict.USED, tally.chances, 0, message)
+        if self.why_not_used:
+            return _unproven(self.why_not_used, best.chances)
+        if best.chances < ENOUGH_CHANCES:
+            message = Message("audit.few_chances", count=best.chances, rule=rule.label)
+            hint = self.words.say("audit.few_chances_hint")
+            return _unproven(MissingEvidence(message, hint), best.chances)
+        message = Message("audit.used", chances=best.chances)
+        return RuleFinding(RuleVerdict.USED, best.chances, 0, message)
 
     def violation(self, rule: Rule) -> RuleFinding:
-        account = self.account
-        tallies = account.tallies(rule)
+        paths = self.paths
+        counts = paths.counts(rule)
         # Best is a try that breaks the rule however it is read.
-        beyond_dispute = set.intersection(*(set(tally.violations) for tally in tallies))
-        candidates = [visit for visit in tallies[0].violations if visit in beyond_dispute]
-        visit = min(candidates or tallies[0].violations, key=self.size)
-        run = account.judged[visit]
-        reading = self.plainest(rule) if candidates else tallies[0].reading
-        shown = show_violation(run, visit, reading)
-        note = ""
-        if len(tallies) > 1:
-            note = " This try breaks the rule under every other accepted reading too."
-            note = note if candidates else " No other accepted reading fits all your tries."
+        under_all = set.intersection(*(set(each.violations) for each in counts))
+        candidates = [node for node in counts[0].violations if node in under_all]
+        node = min(candidates or counts[0].violations, key=self.size)
+        search = paths.judged[node]
+        reading = self.plainest_reading(rule) if candidates else counts[0].reading
+        message, example = show_violation(search, node, reading)
+        note = NO_MESSAGE
+        if len(counts) > 1:
+            note = Message("audit.under_all_readings" if candidates else "audit.no_other_reading")
         example = replace(
-            shown.example,
-            reading=shown.example.reading + note,
-            reproduce=reproduction(run, visit.number, self.task.entry, self.entry_file),
+            example,
+            reading=sentences(example.reading, note),
+            reproduce=self.reproduction(search, node.number),
         )
-        if not run.attempt.timed and rule in self.task.requires:
-            self.shown.append((run, visit.number))
+        if not search.observation.timed and rule in self.required.rules:
+            self.shown.append((search, node.number))
         return RuleFinding(
             RuleVerdict.VIOLATED,
-            tallies[0].chances,
-            len(tallies[0].violations),
-            shown.message,
-            self.words.fill(_HINTS[rule]),
-            None if run.attempt.timed else diagnose(rule, account.probes),
+            counts[0].chances,
+            len(counts[0].violations),
+            message,
+            self.words.say(f"audit.hint_{rule}"),
+            None if search.observation.timed else diagnose(rule, paths.probes, paths.prunings),
             example,
         )
 
-    def surrender(self) -> RuleFinding:
-        given_up = [(run, run.surrender) for run in self.account.probes if run.surrender]
-        run, surrender = min(given_up, key=lambda pair: len(pair[0].instance.variables))
-        shown = show_surrender(run, surrender)
-        code = reproduction(run, None, self.task.entry, self.entry_file)
-        self.shown.append((run, 0))
+    def giving_up(self) -> RuleFinding:
+        probes = self.paths.probes
+        given_up = [(search, search.gave_up) for search in probes if search.gave_up]
+        search, gave_up = min(given_up, key=lambda pair: pair[0].model.size)
+        message, example = show_giving_up(search, gave_up)
+        self.shown.append((search, 0))
         return RuleFinding(
             RuleVerdict.VIOLATED,
-            len(self.account.probes),
+            len(probes),
             len(given_up),
-            shown.message,
-            self.words.fill(_RETRY_HINT),
-            diagnose(Rule.BACKTRACKING, self.account.probes),
-            replace(shown.example, reproduce=code),
+            message,
+            self.words.say("audit.retry_hint"),
+            diagnose(Rule.BACKTRACKING, probes, self.paths.prunings),
+            replace(example, reproduce=self.reproduction(search, None)),
         )
 
-    def size(self, visit: Visit) -> tuple[bool, int, int]:
-        return self.account.judged[visit].attempt.timed, visit.state.space.size, visit.state.depth
+    def reproduction(self, search: TracedSearch, number: int | None) -> str:
+        required = self.required
+        return reproduction(search.observation, number, required.entry, required.entry_file)
 
-    def plainest(self, rule: Rule) -> Reading:
-        """The reading on the domains that this task's solvers keep."""
-        known = readings_of(rule, self.account.runs[0].search.root.state.space.views)
-        return next((reading for reading in known if reading.view is self.view), known[0])
+    def size(self, node: Node) -> tuple[bool, int, int]:
+        """Sort key: the counterexample that is easiest to read comes first."""
+        return self.paths.judged[node].observation.timed, node.state.model.size, node.state.depth
 
-    def doubt(self, found: dict[Rule, RuleFinding]) -> str:
+    def plainest_reading(self, rule: Rule) -> Reading:
+        known = readings_of(rule, self.paths.prunings)
+        return next((reading for reading in known if reading.pruning is self.pruning), known[0])
+
+    def speed_withheld(self, found: dict[Rule, RuleFinding]) -> Message:
         if found[Rule.BACKTRACKING].verdict is not RuleVerdict.USED:
-            return "Speed counts only once the trace shows a backtracking search."
-        account = self.account
-        for run in account.runs:
-            if run.attempt.timed and run.incoherence:
-                return "Your timed runs do not show the search that the probes did."
-        on_probes = [visit for visit, run in account.judged.items() if not run.attempt.timed]
+            return Message("audit.speed_needs_search")
+        paths = self.paths
+        if any(search.observation.timed and search.mismatch for search in paths.searches):
+            return Message("audit.timed_search_differs")
+        on_probes = [node for node, each in paths.judged.items() if not each.observation.timed]
         for rule, finding in found.items():
             if finding.verdict is RuleVerdict.VIOLATED and not all(
-                count(tally.reading, on_probes).violations for tally in account.tallies(rule)
+                count(each.reading, on_probes).violations for each in paths.counts(rule)
             ):
-                return f"Your timed runs break {rule.label}, which your other runs keep."
-        return ""
+                return Message("audit.timed_runs_break_rule", rule=rule.label)
+        return NO_MESSAGE
 
     def replay(self, rules: dict[Rule, RuleFinding]) -> Replay | None:
-        run, through = self.shown[0] if self.shown else (telling_run(self.account.probes), 0)
-        if run is None or not run.search.visits:
+        search, through = self.shown[0] if self.shown else (most_telling(self.paths.probes), 0)
+        if search is None or not search.tree.nodes:
             return None
-        broken = {}
-        for rule, finding in rules.items():
-            if finding.verdict is RuleVerdict.VIOLATED and not self.gap:
-                broken[rule] = set(self.account.violations(rule))
-        return replay_of(run, self.view, broken, through)
+        broken = {
+            rule: set(self.paths.violations(rule))
+            for rule, finding in rules.items()
+            if finding.verdict is RuleVerdict.VIOLATED and not self.why_no_verdict
+        }
+        return replay_of(search, self.pruning, broken, through)
 
     def advice(self) -> Iterator[Advice]:
-        account = self.account
-        if self.gap:
+        paths, say = self.paths, self.words.say
+        if self.why_no_verdict:
             return
-        if account.switches:
-            visit, run = next(
-                (visit, run)
-                for visit, run in account.judged.items()
-                if visit.earlier and visit.picks_variable and visit.state.consistent
+        if paths.switches:
+            event = next(
+                search.observation.events[node.number]
+                for node, search in paths.judged.items()
+                if node.earlier and node.picks_variable and node.state.consistent
             )
-            event = run.attempt.events[visit.number]
-            message = (
-                "When every {value} of a {variable} has failed, your search tries another tied "
-                "{variable} at the same level. That is wasteful, not wrong: it repeats the same "
-                "failure in every order."
-            )
-            hint = "Choose one {variable} at each level. If none of its {value}s works, go back."
-            fill = self.words.fill
-            yield Advice("tied_loop", fill(message), fill(hint), event.file, event.line)
-        if account.transposed and not account.runs[0].attempt.watched:
-            yield Advice(
-                "transposed",
-                "Your trace reads as a search by rows, so it was judged on the transposed board.",
-                "If you search by columns, the arguments are swapped: write `trace(column, row)`.",
-            )
+            message, hint = say("audit.tied_loop"), say("audit.tied_loop_hint")
+            yield Advice("tied_loop", message, hint, event.file, event.line)
+        if paths.transposed and not paths.searches[0].observation.watched:
+            yield Advice("transposed", say("audit.transposed"), say("audit.transposed_hint"))
 
 
-def _unproven(gap: Gap, chances: int = 0) -> RuleFinding:
-    return RuleFinding(RuleVerdict.UNPROVEN, chances, 0, gap.message, gap.hint)
+def _unproven(missing: MissingEvidence, chances: int = 0) -> RuleFinding:
+    return RuleFinding(RuleVerdict.UNPROVEN, chances, 0, missing.message, missing.hint)

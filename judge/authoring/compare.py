@@ -11,8 +11,9 @@ from random import Random
 from statistics import median_low
 
 from judge.authoring.effort import Effort, measure
-from judge.core.terms import Goal, Kind, Rule
-from judge.problems.instances import Instance
+from judge.core.instance import Instance
+from judge.core.terms import Goal, Rule
+from judge.kinds.expected import as_csp
 from reference import CSP, Counts, Strategy, generate_and_test, solutions
 
 # A node of a large map can take thousands of checks, so nodes alone would not bound the time.
@@ -106,15 +107,14 @@ def compare(
     experiment: Experiment, progress: Callable[[str], None] = lambda _activity: None
 ) -> Comparison:
     rows = []
-    for method in _methods(experiment.instance.kind):
+    for method in _methods(experiment.instance):
         progress(method.name)
         rows.append(Row(method, tuple(_trials(experiment, method))))
     return Comparison(experiment, tuple(rows))
 
 
-def _methods(kind: Kind) -> Iterator[Method]:
-    # Every queen has the same degree.
-    ordering = [Rule.MRV, Rule.DEGREE, Rule.LCV] if kind is Kind.COLORING else [Rule.MRV, Rule.LCV]
+def _methods(instance: Instance) -> Iterator[Method]:
+    ordering = [Rule.MRV, *[Rule.DEGREE] * (not instance.all_are_neighbors), Rule.LCV]
     inference = [Rule.FORWARD_CHECKING, Rule.AC3]
     everything = (*ordering, Rule.AC3)
     yield Method("No heuristic", "Generate and test", None)
@@ -130,7 +130,7 @@ def _methods(kind: Kind) -> Iterator[Method]:
 
 def _trials(experiment: Experiment, method: Method) -> Iterator[Trial]:
     """One for each tie-break, or fewer if they keep using up their whole budget."""
-    csp = experiment.instance.csp()
+    csp = as_csp(experiment.instance)
     max_steps = max(experiment.max_nodes * _STEPS_PER_ALLOWED_NODE, _FEWEST_STEPS)
     stopped = 0
     for run in range(experiment.runs):

@@ -12,9 +12,9 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.authoring.compare import Comparison, Figure, Measure, Row, Spread
-from judge.core.terms import Goal, Kind
+from judge.core import text
+from judge.core.terms import Goal
 from judge.files.sheets import write_sheet
-from judge.reports import text
 from judge.reports.environment import environment, standalone_page
 
 _HEADINGS = {Measure.NODES: "Nodes", Measure.CHECKS: "Checks", Measure.SECONDS: "Time"}
@@ -69,8 +69,6 @@ def print_comparison(comparison: Comparison, console: Console) -> None:
 
 def _title(comparison: Comparison) -> str:
     experiment = comparison.experiment
-    if experiment.instance.kind is Kind.QUEENS:
-        return f"{experiment.instance.n} queens"
     return f"{experiment.name}: {experiment.instance.describe()}"
 
 

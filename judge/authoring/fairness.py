@@ -13,12 +13,11 @@ from random import Random
 from judge.authoring.effort import STEPS_PER_SECOND, Effort, measure
 from judge.authoring.outcome import CaseCost, Doubt, Finding
 from judge.core.errors import Flaw, ProblemError
-from judge.core.terms import Goal, Kind, Language, Rule
-from judge.problems.expected import every_solution, solve
-from judge.problems.instances import Instance
+from judge.core.instance import Instance
+from judge.core.terms import Goal, Language, Rule
+from judge.kinds.expected import as_csp, every_solution, solve
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Case, Problem, Task
-from judge.problems.timed import timed_instances
 from reference import CSP, Counts, Strategy, solutions
 from reference.state import State
 
@@ -49,7 +48,7 @@ class _Variant:
 
     def __str__(self) -> str:
         name = " + ".join(rule.label for rule in self.heuristics) or "plain backtracking"
-        return f"{name} in another order of regions" if self.shuffled else name
+        return f"{name} in another order of variables" if self.shuffled else name
 
     def search(self, csp: CSP[int, int], counts: Counts) -> Iterator[object]:
         if self.shuffled:
@@ -77,7 +76,7 @@ class _Meter:
         key = (variant, instance, task.goal is Goal.ONE, limit)
         if key not in self.known:
             left = _STEPS_PER_PROBLEM - self.spent
-            effort = measure(variant.search, instance.csp(), task.goal, min(limit, left))
+            effort = measure(variant.search, as_csp(instance), task.goal, min(limit, left))
             if not effort.finished and left < limit:
                 raise _TooMuchWork
             self.spent += effort.steps
@@ -169,7 +168,7 @@ def _check_timing(problem: Problem, task: Task, seed: int) -> Iterator[Flaw]:
         sort = Flaw if full < _TIMED_SPREAD else Doubt
         yield sort(PROBLEM_FILE, task.line, message, "Set full to 4 or more.")
 
-    timed = [each.csp() for each in timed_instances(problem.kind, task.requires, seed)]
+    timed = [as_csp(each) for each in task.kind.timed_instances(task.requires, seed)]
     searches = (_Variant(task.requires, n).search for n in range(_TIMED_TIE_BREAKS))
     nodes = [
         sum(measure(search, csp, task.goal, STEPS_PER_SECOND).nodes for csp in timed)
@@ -188,7 +187,7 @@ def _runs(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[tuple[_V
     steps = 0
     for number in range(_MOST_ROUNDS):
         instance = case.instance(seed + number)
-        for variant in _variants(task, instance.kind):
+        for variant in _variants(task, instance):
             effort = meter.run(replace(variant, tie_break=number or None), instance, task)
             steps += effort.steps
             yield variant, effort
@@ -198,12 +197,12 @@ def _runs(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[tuple[_V
             return
 
 
-def _variants(task: Task, kind: Kind) -> Iterator[_Variant]:
-    required = set(task.requires)
+def _variants(task: Task, instance: Instance) -> Iterator[_Variant]:
+    required, sparse = set(task.requires), not instance.all_are_neighbors
     orders: list[tuple[Rule, ...]] = [(), (Rule.MRV,)]
     if Rule.FIXED_ORDER in required:
         orders = [()]
-    elif kind is Kind.COLORING:
+    elif sparse:
         orders += [(Rule.DEGREE,), (Rule.MRV, Rule.DEGREE)]
     inferences = [(), (Rule.FORWARD_CHECKING,), (Rule.AC3,)]
     for order, values, inference in product(orders, [(), (Rule.LCV,)], inferences):
@@ -213,7 +212,7 @@ def _variants(task: Task, kind: Kind) -> Iterator[_Variant]:
             kept.add(Rule.FORWARD_CHECKING)
         if required <= kept:
             yield _Variant(heuristics)
-            if kind is Kind.COLORING and not (order or values or Rule.FIXED_ORDER in required):
+            if sparse and not (order or values or Rule.FIXED_ORDER in required):
                 yield _Variant(heuristics, shuffled=True)
 
 

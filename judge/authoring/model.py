@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from judge.core.terms import Language
 from judge.grading.grader import Progress, grade
-from judge.grading.model import model_submission
+from judge.grading.reference_program import reference_submission
 from judge.grading.result import Result
 from judge.problems.model import Problem
 from judge.sandbox.protocol import Sandbox
@@ -16,4 +16,4 @@ def grade_model(
     # The reference has functions of its own with names such as mrv, which an entry may have too.
     tasks = tuple(replace(task, entry=f"{task.entry}_by_reference") for task in problem.tasks)
     renamed = replace(problem, tasks=tasks, languages=(Language.PYTHON,))
-    return grade(renamed, model_submission(renamed), sandbox, seed, progress)
+    return grade(renamed, reference_submission(renamed), sandbox, seed, progress)

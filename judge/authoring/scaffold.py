@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from judge.core.errors import Flaw, ProblemError
-from judge.core.terms import Kind
 from judge.files.archives import read_folder
+from judge.kinds.kind import Kind
 from judge.problems.loading import PROBLEM_FILE, PROBLEM_LIMITS
-from judge.problems.schema import ProblemFile
-from judge.resources import TEMPLATES
+from judge.problems.schema import json_schema
 
 SCHEMA_FILE = "problem.schema.json"
 _EDITOR_LINE = f"# yaml-language-server: $schema={SCHEMA_FILE}\n".encode()
@@ -18,11 +17,11 @@ _EDITOR_LINE = f"# yaml-language-server: $schema={SCHEMA_FILE}\n".encode()
 
 def editor_schema() -> str:
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.dumps(dialect | ProblemFile.model_json_schema(), indent=2) + "\n"
+    return json.dumps(dialect | json_schema(), indent=2) + "\n"
 
 
 def template(kind: Kind) -> dict[str, bytes]:
-    return read_folder(TEMPLATES / "authoring" / kind, PROBLEM_LIMITS)
+    return read_folder(kind.folder / "scaffold", PROBLEM_LIMITS)
 
 
 def write_problem(files: Mapping[str, bytes], folder: Path) -> list[str]:

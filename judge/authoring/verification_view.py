@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from judge.audit.power import PLENTY
+from judge.audit.probes.power import PLENTY
 from judge.authoring.outcome import CaseCost, Verification
+from judge.core import text
 from judge.core.errors import Flaw
-from judge.reports import text
 
 
 def print_verification(verification: Verification, console: Console) -> None:

@@ -5,19 +5,19 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from judge.audit.power import power
+from judge.audit.probes.power import power
 from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import MARGIN, check_fairness
 from judge.authoring.model import grade_model
 from judge.authoring.outcome import CaseCost, Doubt, Finding, Power, SampleScore, Verification
 from judge.core.errors import Flaw, SubmissionError
 from judge.core.messages import Message
-from judge.core.terms import CaseVerdict, Goal, Kind, RuleVerdict
+from judge.core.terms import CaseVerdict, RuleVerdict
 from judge.grading.budget import budget_seconds
 from judge.grading.grader import Progress, grade
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission, surprises
-from judge.problems.expected import solve
+from judge.kinds.expected import solve
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem, Sample
 from judge.sandbox.protocol import Sandbox, Starved
@@ -120,16 +120,14 @@ def _sound_part(
 def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Finding]:
     for task in (task for task in problem.tasks if task.requires):
         step(f"{task.name}: running the near misses on the probes")
-        catches = power(problem.kind, task.goal, task.requires, seed)
+        catches = power(task.kind, task.goal, task.requires, seed)
         yield Power(task.name, catches)
         if weak := [name for name, times in catches.items() if times < ENOUGH_CATCHES]:
             message = (
                 f"The probes of task '{task.name}' catch these near misses fewer than "
                 f"{ENOUGH_CATCHES} times: {', '.join(weak)}."
             )
-            hint = "Require that rule in a task by itself."
-            if problem.kind is Kind.QUEENS and task.goal is Goal.ONE:
-                hint = "A search for one placement seldom meets a dead end: set `goal: all`."
+            hint = task.kind.stronger_probes(task.goal)
             yield Doubt(PROBLEM_FILE, task.line, message, hint)
 
 

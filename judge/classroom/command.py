@@ -15,8 +15,8 @@ from judge.classroom.run import ClassResult, Request, grade_students, prepare, r
 from judge.classroom.students import ClassList, Layout
 from judge.core.errors import Flaw, ProblemError
 from judge.core.messages import Message
+from judge.core.text import points, visible
 from judge.grading.insights import distribution
-from judge.reports.text import points, visible
 
 _FILLED = ("gradebook-filled.csv", "gradebook-filled.xlsx")
 _LINES_SHOWN = 30

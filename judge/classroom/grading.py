@@ -16,6 +16,7 @@ from judge.classroom.students import Student
 from judge.copies import fingerprint
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
 from judge.core.messages import NO_MESSAGE, Message
+from judge.core.text import clip
 from judge.files.archives import size_text
 from judge.grading.grader import grade, ungradable
 from judge.grading.insights import SolverFault, faults
@@ -26,7 +27,6 @@ from judge.problems.model import Problem, files_digest
 from judge.reports.environment import environment
 from judge.reports.html import render_report
 from judge.reports.summary import Urgency, first_fix
-from judge.reports.text import clip
 from judge.sandbox.choose import open_sandbox
 from judge.sandbox.protocol import Sandbox
 

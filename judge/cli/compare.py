@@ -4,8 +4,6 @@ from pathlib import Path
 
 import click
 
-_LARGEST_BOARD = 100
-
 
 @click.command(name="compare", short_help="Measure what each heuristic saves.")
 @click.argument("subject", metavar="MAP_OR_N")
@@ -51,22 +49,16 @@ def command(
     from judge.authoring.compare import Experiment, compare
     from judge.authoring.comparison_views import comparison_files, print_comparison
     from judge.core.terms import Goal
-    from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
-    from judge.problems.maps import load_map
+    from judge.kinds import KINDS
     from judge.reports.terminal import progress_line
 
-    instance: Instance
-    if not subject.isdecimal():
-        instance = MapInstance.named(load_map(subject), palette(colors or 4))
-    elif colors is not None:
-        raise click.UsageError("--colors is for a map, not for queens.")
-    elif len(subject) > 9 or not 1 <= int(subject) <= _LARGEST_BOARD:
-        raise click.UsageError(f"The number of queens must be from 1 to {_LARGEST_BOARD}.")
-    else:
-        instance = BoardInstance(int(subject))
+    # The first kind takes whatever no later one does, and says what is wrong with it.
+    found = (kind.subject(subject, {"colors": colors}) for kind in reversed(KINDS.values()))
+    instance = next(filter(None, found))
 
     out.mkdir(parents=True, exist_ok=True)
-    experiment = Experiment(Path(subject).stem, instance, Goal(goal), runs, max_nodes, seed)
+    name = instance.kind if subject.isdecimal() else Path(subject).stem
+    experiment = Experiment(name, instance, Goal(goal), runs, max_nodes, seed)
     with progress_line(Console(stderr=True)) as progress:
         comparison = compare(experiment, progress)
     for name, data in comparison_files(comparison).items():

@@ -32,7 +32,7 @@ def command() -> None:
 def gradescope(problem: Problem, out: Path | None, seed: int | None) -> None:
     """Write an autograder zip for PROBLEM, with its own copy of the judge."""
     from judge.authoring.gradescope.package import autograder_zip, earlier_seed
-    from judge.reports.text import visible
+    from judge.core.text import visible
 
     out = out or Path(f"{problem.name}-gradescope.zip")
     earlier = earlier_seed(out)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from judge.core.terms import Kind
+from judge.kinds import KINDS
 from judge.problems.loading import PROBLEM_FILE, load_problem
 from judge.problems.schema import spelt
 
@@ -18,19 +18,19 @@ def command(words: tuple[str, ...], original: str | None) -> None:
     KIND is coloring or queens. With --from it may be left out.
     """
     from judge.authoring.scaffold import template, write_problem
-    from judge.problems.documents import suggest
-    from judge.reports.text import visible
+    from judge.core.text import visible
+    from judge.files.documents import suggest
 
     if len(words) != 2 and not (original and len(words) == 1):
         raise click.UsageError("Give a kind and a folder, as in: judge new coloring my-problem")
     kind = spelt(words[0]) if len(words) == 2 else None
-    if kind is not None and kind not in tuple(Kind):
-        raise click.UsageError(f"{words[0]!r} is not a kind. {suggest(kind, [*map(str, Kind)])}")
+    if kind is not None and kind not in KINDS:
+        raise click.UsageError(f"{words[0]!r} is not a kind. {suggest(kind, KINDS)}")
     problem = load_problem(original) if original else None
     if problem and kind not in (None, problem.kind):
         raise click.UsageError(f"{original} is a {problem.kind} problem, not {kind}.")
 
     folder = Path(words[-1])
-    for name in write_problem(problem.files if problem else template(Kind(str(kind))), folder):
+    for name in write_problem(problem.files if problem else template(KINDS[str(kind)]), folder):
         click.echo(visible(f"Wrote {folder / name}"))
     click.echo(visible(f"Edit {folder / PROBLEM_FILE}, then run: judge verify {folder}"))

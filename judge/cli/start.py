@@ -27,7 +27,7 @@ def command(problem: Problem, folder: Path | None, language_name: str | None) ->
     DIR defaults to a folder named after the problem. No file is ever overwritten.
     """
     from judge.authoring.starting import STATEMENT_PAGE, start
-    from judge.reports.text import listing, visible
+    from judge.core.text import listing, visible
 
     accepted = [language for language in Language if language in problem.languages]
     language = Language(language_name or accepted[0])

@@ -80,6 +80,16 @@ def wordings(area: str) -> Mapping[str, Wording]:
     return tomllib.loads((WORDING / f"{area}.toml").read_text(encoding="utf-8"))
 
 
+@cache
+def placeholders(code: str) -> frozenset[str]:
+    """The names of the values that a code's wording needs."""
+    area, _, key = code.partition(".")
+    wording = wordings(area)[key]
+    texts = [wording] if isinstance(wording, str) else ["{count}", *wording.values()]
+    fields = (name for text in texts for _, name, _, _ in string.Formatter().parse(text))
+    return frozenset(filter(None, fields))
+
+
 def _template(code: str, values: Mapping[str, Value]) -> str:
     area, _, key = code.partition(".")
     wording = wordings(area)[key]
@@ -89,9 +99,11 @@ def _template(code: str, values: Mapping[str, Value]) -> str:
 
 
 class _Formatter(string.Formatter):
-    """Python's format specifications, and three for lists: `and`, `or` and `commas`."""
+    """Python's format specifications, `capital`, and for lists `and`, `or` and `commas`."""
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "capital":
+            return f"{value[:1].upper()}{value[1:]}"
         if format_spec not in ("and", "or", "commas"):
             return format(value, format_spec)
         items = [format(item) for item in value]

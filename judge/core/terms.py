@@ -3,11 +3,6 @@
 from enum import StrEnum
 
 
-class Kind(StrEnum):
-    COLORING = "coloring"
-    QUEENS = "queens"
-
-
 class Goal(StrEnum):
     ONE = "one"
     ALL = "all"

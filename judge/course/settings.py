@@ -11,6 +11,7 @@ import platformdirs
 from judge.core.errors import JudgeError
 from judge.core.messages import Message
 from judge.course import limits as _limits
+from judge.kinds.assets import asset_folders
 from judge.resources import TEMPLATES as _TEMPLATES
 
 JUDGE_DATA = Path(
@@ -115,6 +116,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 # The site shares the styles and scripts that lie among the templates of reports.
 STATICFILES_DIRS = [
+    *asset_folders().items(),
     ("course", _TEMPLATES / "course" / "static"),
     *((folder, _TEMPLATES / folder) for folder in ("report", "classroom", "handout")),
 ]

@@ -9,8 +9,9 @@ ends is not held against the solver: it goes to a person.
 import time
 from dataclasses import dataclass, replace
 
+from judge.core.runs import Status
 from judge.problems.model import Problem
-from judge.sandbox.protocol import Call, Run, Session, Starved, Status
+from judge.sandbox.protocol import Call, Run, Session, Starved
 
 _LEAST_DEFAULT_SECONDS = 80.0
 _MOST_DEFAULT_SECONDS = 1500.0

@@ -1,13 +1,13 @@
 """Calling a task's function, and reading what came back."""
 
-from judge.audit.evidence import Attempt
-from judge.core.terms import Kind
-from judge.kinds.coloring.signature import signature as coloring_signature
-from judge.kinds.queens.signature import signature as queens_signature
-from judge.problems.answers import Marking, mark
-from judge.problems.instances import Instance
+from judge.audit.evidence import Observation
+from judge.core.answers import CheckedAnswer
+from judge.core.instance import Instance
+from judge.core.runs import Status
+from judge.kinds.answers import check_answer
+from judge.kinds.expected import solve
 from judge.problems.model import Task
-from judge.sandbox.protocol import Call, Run, Status
+from judge.sandbox.protocol import Call, Run
 
 COSTLY = (Status.TIME_LIMIT, Status.MEMORY_LIMIT, Status.OUTPUT_LIMIT)
 """Failures that take long to happen, and so are not waited for again and again."""
@@ -16,17 +16,17 @@ COSTLY = (Status.TIME_LIMIT, Status.MEMORY_LIMIT, Status.OUTPUT_LIMIT)
 def call_for(task: Task, instance: Instance, cpu_seconds: float, max_events: int = 0) -> Call:
     arguments = instance.arguments()
     memory_mb = task.limits.memory_mb
-    signature = queens_signature if instance.kind is Kind.QUEENS else coloring_signature
-    return Call(task.entry, signature(task.goal), arguments, cpu_seconds, memory_mb, max_events)
+    return Call(task.entry, task.signature, arguments, cpu_seconds, memory_mb, max_events)
 
 
-def marking_of(run: Run, task: Task, instance: Instance) -> Marking | None:
+def answer_of(run: Run, task: Task, instance: Instance) -> CheckedAnswer | None:
     if run.status is not Status.RETURNED:
         return None
-    return mark(instance, task.goal, run.answer, run.output)
+    return check_answer(instance, task.goal, run.answer, run.output)
 
 
-def attempt_of(run: Run, task: Task, instance: Instance, *, timed: bool = False) -> Attempt:
+def observation_of(run: Run, task: Task, instance: Instance, *, timed: bool = False) -> Observation:
     complete = run.status is Status.RETURNED and len(run.events) == run.tries
-    marking = marking_of(run, task, instance)
-    return Attempt(instance, run.status, run.events, complete, marking, timed)
+    checked = answer_of(run, task, instance)
+    solution = solve(instance) if checked and checked.mistake and not timed else None
+    return Observation(instance, run.status, run.events, complete, checked, solution, timed)

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from judge.core.instance import Instance
 from judge.core.messages import NO_MESSAGE, Message
+from judge.core.runs import Status
 from judge.core.terms import CaseVerdict
-from judge.grading.calls import call_for, marking_of
+from judge.grading.calls import answer_of, call_for
 from judge.grading.result import CaseResult
-from judge.problems.expected import reference_nodes
-from judge.problems.instances import Instance
+from judge.kinds.expected import reference_nodes
 from judge.problems.model import Task
-from judge.sandbox.protocol import Run, Session, Status
+from judge.sandbox.protocol import Run, Session
 
 # A run may go on to this multiple of its limit; one that ends in between is measured again.
 _MARGIN = 1.5
@@ -122,19 +123,19 @@ def _judge(run: Run, task: Task, instance: Instance) -> CaseResult:
         crash = run.crash and replace(run.crash, message=message, hint=hint)
         verdict = CaseVerdict.TIME_LIMIT
         return replace(result, verdict=verdict, message=message, hint=hint, crash=crash)
-    marking = marking_of(run, task, instance)
-    if marking is None:
+    checked = answer_of(run, task, instance)
+    if checked is None:
         message, hint = (run.crash.message, run.crash.hint) if run.crash else (NO_MESSAGE,) * 2
         verdict = CaseVerdict(run.status)
         return replace(result, verdict=verdict, message=message, hint=hint, crash=run.crash)
     return replace(
         result,
-        verdict=CaseVerdict.WRONG_ANSWER if marking.mistake else CaseVerdict.ACCEPTED,
-        message=marking.message,
-        hint=marking.hint,
-        shown=marking.shown,
-        missed=marking.missed,
-        marked=marking.marked,
+        verdict=CaseVerdict.WRONG_ANSWER if checked.mistake else CaseVerdict.ACCEPTED,
+        message=checked.message,
+        hint=checked.hint,
+        shown=checked.shown,
+        missed=checked.missed,
+        marked=checked.marked,
     )
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from judge.audit.evidence import Attempt, Probe
+from judge.audit.evidence import Observation
+from judge.core.instance import Instance
+from judge.core.probes import Probe
+from judge.core.runs import Status
 from judge.core.terms import Goal
-from judge.grading.calls import COSTLY, attempt_of, call_for
-from judge.problems.instances import Instance
+from judge.grading.calls import COSTLY, call_for, observation_of
 from judge.problems.model import Limits, Task
-from judge.sandbox.protocol import Run, Session, Status
+from judge.sandbox.protocol import Run, Session
 
 # A solver that makes the same search on this many repeats, and never another, is not random.
 _IDLE_REPEATS = 3
@@ -18,22 +20,22 @@ _FIRST_TRY_SECONDS = 0.2
 
 def run_probes(
     session: Session, task: Task, probes: Sequence[Probe], *, slow_failures: int
-) -> list[Attempt]:
+) -> list[Observation]:
     """Stops after `slow_failures` runs that pass a limit, since each takes long."""
-    attempts = []
-    for run, attempt in probe_runs(session, task, probes, probe_seconds(task)):
-        attempts.append(attempt)
+    observations = []
+    for run, observation in probe_runs(session, task, probes, probe_seconds(task)):
+        observations.append(observation)
         slow_failures -= run.status in COSTLY
         if not slow_failures or run.status is Status.LOAD_ERROR:
             break
-    return attempts
+    return observations
 
 
-def stuck_on_smallest(session: Session, task: Task, probes: Sequence[Probe]) -> Attempt | None:
+def stuck_on_smallest(session: Session, task: Task, probes: Sequence[Probe]) -> Observation | None:
     """A short run that shows the solver to neither return nor make a try; None if it does one."""
-    for run, attempt in probe_runs(session, task, probes[:1], _FIRST_TRY_SECONDS):
+    for run, observation in probe_runs(session, task, probes[:1], _FIRST_TRY_SECONDS):
         if run.status is Status.TIME_LIMIT and not run.tries:
-            return attempt
+            return observation
     return None
 
 
@@ -44,7 +46,7 @@ def probe_seconds(task: Task) -> float:
 
 def probe_runs(
     session: Session, task: Task, probes: Sequence[Probe], seconds: float, *, watch: bool = False
-) -> Iterator[tuple[Run, Attempt]]:
+) -> Iterator[tuple[Run, Observation]]:
     """Without the repeats that show nothing new, and up to the first failure on an extra probe."""
     first: dict[Instance, object] = {}
     idle, is_random = 0, False
@@ -61,8 +63,10 @@ def probe_runs(
         is_random |= bool(probe.random_seed)
         if probe.extra and run.status is Status.RETURNED and task.goal is not Goal.ONE:
             run = replace(run, status=Status.CUT_OFF)  # Its solutions are too many to list.
-        attempt = replace(attempt_of(run, task, probe.instance), random_seed=probe.random_seed)
-        wrong = attempt.marking and attempt.marking.mistake
+        observation = replace(
+            observation_of(run, task, probe.instance), random_seed=probe.random_seed
+        )
+        wrong = observation.answer and observation.answer.mistake
         if probe.extra and (wrong or run.status.failed):
             return
-        yield run, attempt
+        yield run, observation

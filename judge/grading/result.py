@@ -12,10 +12,11 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from judge.audit.findings import Advice, Replay, RuleFinding
+from judge.core.instance import Instance
 from judge.core.message_json import add_codes, with_codes
 from judge.core.messages import NO_MESSAGE, Message
-from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule
-from judge.problems.instances import Assignment, Instance
+from judge.core.model import Assignment
+from judge.core.terms import CaseVerdict, Goal, Language, Rule
 from judge.sandbox.protocol import Crash
 
 
@@ -136,7 +137,7 @@ class Result:
     max_score: float
     tasks: tuple[TaskResult, ...]
     title: str
-    kind: Kind
+    kind: str
     language: Language
     sources: tuple[Source, ...] = ()
     notes: tuple[Message, ...] = ()
@@ -167,4 +168,6 @@ def _withheld(case: CaseResult) -> CaseResult:
 
 @cache
 def _adapter() -> TypeAdapter[Result]:
+    import judge.kinds  # noqa: F401  (Each kind's instances can be read once it is imported.)
+
     return TypeAdapter(Result)

@@ -7,7 +7,7 @@ from judge.audit.findings import RuleFinding
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, NotRun, Part, Result, Speed, TaskResult
-from judge.problems.expected import solve
+from judge.kinds.expected import solve
 from judge.problems.model import ANSWERS, SPEED, Task
 
 

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from judge.audit.evidence import Attempt, Probe
+from judge.audit.evidence import Observation
 from judge.audit.findings import RuleFinding
-from judge.audit.probes import probes
-from judge.audit.verdicts import audit
+from judge.audit.probes.provider import probes
+from judge.audit.verdicts import Requirements, audit
+from judge.core.instance import Instance
 from judge.core.messages import Message
+from judge.core.probes import Probe
 from judge.core.terms import CaseVerdict, Language, RuleVerdict
 from judge.grading.budget import Budget, ReferenceSession, SolverSession
 from judge.grading.cases import CaseHistory, Cases
-from judge.grading.model import model_program
 from judge.grading.probing import run_probes, stuck_on_smallest
+from judge.grading.reference_program import reference_program
 from judge.grading.result import CaseResult, NotRun, Speed, TaskResult
 from judge.grading.scoring import score_task
 from judge.grading.source_advice import CallGraph
 from judge.grading.timing import time_solver
 from judge.grading.watching import watch_probes
-from judge.problems.instances import Instance
 from judge.problems.model import Problem, Task
-from judge.problems.timed import timed_instances
 from judge.sandbox.protocol import Sandbox, Session
 
 Progress = Callable[[str], None]
@@ -53,9 +53,9 @@ class TaskGrading:
         self._grading, self._task = grading, task
         self.session = SolverSession(grading.session, grading.budget)
         self._cases = Cases(self.session, task, grading.seed, grading.case_history)
-        self._attempts: list[Attempt] | None = None
+        self._observations: list[Observation] | None = None
         """The runs on the probes, once all are made. Fewer could give a wrong verdict."""
-        self._timed_attempts: list[Attempt] = []
+        self._timed_observations: list[Observation] = []
         self._speed: Speed | None = None
 
     @property
@@ -80,7 +80,7 @@ class TaskGrading:
             self._cases.run_next()
         elif self._needs_probes:
             self._announce("probes")
-            self._attempts = self._probe()
+            self._observations = self._probe()
         else:
             self._announce("timing")
             self._time()
@@ -90,14 +90,18 @@ class TaskGrading:
         if self._cases.failed_to_load:
             return unloaded(task, cases)
         not_run = self._not_run()
-        if self._attempts is None:
+        if self._observations is None:
             finding = RuleFinding(RuleVerdict.UNPROVEN, 0, 0, Message("grading.rule_not_run"))
             scored = score_task(task, cases, dict.fromkeys(task.requires, finding), None, not_run)
         else:
             self._announce("audit")
-            attempts, grading = self._attempts + self._timed_attempts, self._grading
-            findings = audit(task, attempts, grading.seed, grading.call_graph.file_of(task.entry))
-            speed = self._speed and replace(self._speed, doubt=self._speed.doubt or findings.doubt)
+            observations, grading = self._observations + self._timed_observations, self._grading
+            file = grading.call_graph.file_of(task.entry)
+            required = Requirements(task.goal, task.requires, task.entry, file)
+            findings = audit(required, observations, grading.seed)
+            speed = self._speed and replace(
+                self._speed, doubt=self._speed.doubt or findings.speed_withheld
+            )
             scored = score_task(task, cases, findings.rules, speed, not_run)
             scored = replace(
                 scored, watched=self._watched, replay=findings.replay, advice=findings.advice
@@ -107,35 +111,35 @@ class TaskGrading:
     @property
     def _needs_probes(self) -> bool:
         wanted = bool(self._task.requires or self._task.speed)
-        return wanted and self._attempts is None and not self._cases.failed_to_load
+        return wanted and self._observations is None and not self._cases.failed_to_load
 
     @property
     def _needs_timing(self) -> bool:
         """Only a solver with no wrong answer is timed."""
         if not self._task.speed or self._speed or self._cases.any_failed:
             return False
-        return not any(each.marking and each.marking.mistake for each in self._attempts or ())
+        return not any(each.answer and each.answer.mistake for each in self._observations or ())
 
     @property
     def _watched(self) -> bool:
-        return any(attempt.watched for attempt in self._attempts or ())
+        return any(observation.watched for observation in self._observations or ())
 
     @cached_property
     def _probes(self) -> tuple[Probe, ...]:
         task, grading = self._task, self._grading
-        chosen = probes(grading.problem.kind, task.goal, task.requires, grading.seed)
+        chosen = probes(task.kind, task.goal, task.requires, grading.seed)
         if grading.language is Language.PYTHON:
             return chosen
         return tuple(p for p in chosen if not p.extra or len(p.instance.values) <= _MASK_BITS)
 
-    def _probe(self) -> list[Attempt]:
+    def _probe(self) -> list[Observation]:
         task, cases = self._task, self._cases.results()
         answered, traced = self._cases.any_answered, any(case.nodes for case in cases)
         if answered and not traced and self._grading.language is Language.PYTHON:
             self._announce("watching")
             timed = self._timed_instances() if task.speed else ()
-            if attempts := watch_probes(self.session, task, self._probes, timed):
-                return attempts
+            if observations := watch_probes(self.session, task, self._probes, timed):
+                return observations
         timed_out = {case.verdict for case in cases} <= {
             CaseVerdict.TIME_LIMIT,
             CaseVerdict.SKIPPED,
@@ -152,15 +156,17 @@ class TaskGrading:
 
     def _time(self) -> None:
         task, grading = self._task, self._grading
-        reference = ReferenceSession(grading.sandbox.resident(model_program()), grading.budget)
+        reference = ReferenceSession(
+            grading.sandbox.resident(reference_program(task.kind)), grading.budget
+        )
         bands, instances = task.speed[grading.language], self._timed_instances()
-        self._speed, attempts = time_solver(self.session, reference, task, bands, instances)
+        self._speed, observations = time_solver(self.session, reference, task, bands, instances)
         # A stopped run earns nothing, and how far its trace goes depends on the clock.
         if not self._watched and not self._speed.stopped:
-            self._timed_attempts = attempts
+            self._timed_observations = observations
 
     def _timed_instances(self) -> tuple[Instance, ...]:
-        return timed_instances(self._grading.problem.kind, self._task.requires, self._grading.seed)
+        return tuple(self._task.kind.timed_instances(self._task.requires, self._grading.seed))
 
     def _not_run(self) -> NotRun | None:
         if self.finished:

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge.audit.evidence import Attempt
+from judge.audit.evidence import Observation
 from judge.core.errors import JudgeError
+from judge.core.instance import Instance
 from judge.core.messages import NO_MESSAGE, Message
-from judge.grading.calls import attempt_of, call_for, marking_of
-from judge.grading.model import model_call
+from judge.core.runs import Status
+from judge.grading.calls import answer_of, call_for, observation_of
+from judge.grading.reference_program import reference_call
 from judge.grading.result import Speed
-from judge.problems.instances import Instance
 from judge.problems.model import Bands, Task
-from judge.sandbox.protocol import Run, Session, Status
+from judge.sandbox.protocol import Run, Session
 
 _FEWEST_PAIRS = 3
 _PAIRS_WHEN_UNSTEADY = 9
@@ -43,7 +44,7 @@ class _Pair:
 
 def time_solver(
     session: Session, reference: Session, task: Task, bands: Bands, instances: Sequence[Instance]
-) -> tuple[Speed, list[Attempt]]:
+) -> tuple[Speed, list[Observation]]:
     """The speed, by the median pair, and the solver's last round, for the audit."""
     pairs: list[_Pair] = []
     while True:
@@ -79,7 +80,7 @@ def time_solver(
         failed=bool(failure),
     )
     timed = zip(runs, instances, strict=False)
-    return speed, [attempt_of(run, task, instance, timed=True) for run, instance in timed]
+    return speed, [observation_of(run, task, instance, timed=True) for run, instance in timed]
 
 
 def _seconds(runs: Sequence[Run]) -> float:
@@ -88,7 +89,7 @@ def _seconds(runs: Sequence[Run]) -> float:
 
 def _run_reference(reference: Session, task: Task, instance: Instance) -> Run:
     call = call_for(task, instance, _REFERENCE_CPU_SECONDS, _MAX_EVENTS)
-    run = reference.run(model_call(call, task, instance.kind))
+    run = reference.run(reference_call(call, task))
     if run.status is not Status.RETURNED or run.cpu_seconds <= 0:
         cause = run.crash.message if run.crash else Message("grading.no_measurable_time")
         raise JudgeError(Message("grading.reference_failed", cause=cause))
@@ -97,10 +98,10 @@ def _run_reference(reference: Session, task: Task, instance: Instance) -> Run:
 
 def _failure(run: Run, task: Task, instance: Instance, spare_seconds: float) -> Message:
     """Why this run forfeits the speed points. The instance is secret, so nothing is quoted."""
-    marking = marking_of(run, task, instance)
-    if marking:
+    checked = answer_of(run, task, instance)
+    if checked:
         wrong = Message("grading.timed_answer_wrong", instance=instance.describe())
-        return wrong if marking.mistake else NO_MESSAGE
+        return wrong if checked.mistake else NO_MESSAGE
     if run.status is Status.TIME_LIMIT and spare_seconds < 0:
         return NO_MESSAGE
     return Message(f"grading.timed_run_{run.status}", instance=instance.describe())

@@ -18,15 +18,13 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from judge.core.terms import Goal, Kind, Language, Rule
+from judge.core.instance import Instance
+from judge.core.terms import Language, Rule
 from judge.files.text import decode
 from judge.handout.practice import practice_files
-from judge.kinds.coloring.signature import signature as coloring_signature
-from judge.kinds.queens.signature import signature as queens_signature
-from judge.problems.generated import RandomBoard, RandomMap
-from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
+from judge.kinds.assets import asset_name, read_asset
 from judge.problems.loading import PROBLEM_FILE, bundled_problems
-from judge.problems.model import Bands, Case, Problem, Task
+from judge.problems.model import Bands, Problem, Task
 from judge.resources import PROBLEMS, TEMPLATES
 from judge.sandbox.languages import LANGUAGES, starter_files
 from judge.sandbox.python_version import OWN_PYTHON
@@ -42,16 +40,7 @@ _SUFFIXES = {
     Language.GO: {".go"},
     Language.CPP: {".cpp", ".cc", ".cxx", ".h", ".hpp"},
 }
-_GOALS = {
-    Kind.COLORING: {Goal.ONE: "one colouring", Goal.ALL: "all colourings"},
-    Kind.QUEENS: {
-        Goal.ONE: "one placement",
-        Goal.ALL: "all placements",
-        Goal.DISTINCT: "the distinct placements",
-    },
-}
 _ORDERING = {Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE, Rule.LCV}
-_EXAMPLE_REGIONS = 12
 
 
 def handout(
@@ -101,8 +90,8 @@ def starter(
     """The files that a student begins with, by relative path."""
     own = _authors_starter(problem, language)
     if language is not Language.PYTHON:
-        signature = queens_signature if problem.kind is Kind.QUEENS else coloring_signature
-        return own or starter_files(language, {t.entry: signature(t.goal) for t in problem.tasks})
+        signatures = {task.entry: task.signature for task in problem.tasks}
+        return own or starter_files(language, signatures)
     files = own or {"solver.py": _render("solver.py.j2", problem, python).encode()}
     return {"judge_trace.py": _render("judge_trace.py.j2", problem, python).encode(), **files}
 
@@ -162,7 +151,7 @@ def _embed(image: Token, problem: Problem) -> None:
 
 
 def _render(template: str, problem: Problem, python: str) -> str:
-    coloring = problem.kind is Kind.COLORING
+    kind, signature = problem.tasks[0].kind, problem.tasks[0].signature
     rules = {rule for task in problem.tasks for rule in task.requires}
     entries: dict[str, list[Task]] = {}
     for task in problem.tasks:
@@ -177,10 +166,12 @@ def _render(template: str, problem: Problem, python: str) -> str:
         .render(
             problem=problem,
             python=python,
-            coloring=coloring,
-            parameters="neighbors, colors" if coloring else "n",
-            solution="colouring" if coloring else "placement",
-            goals=_GOALS[problem.kind],
+            kind_text=asset_name(kind, "handout.j2"),
+            words=kind.words,
+            signature=signature,
+            parameters=signature.parameter_list,
+            goals={goal: kind.words.say(f"kind.goal_{goal}") for goal in kind.goals},
+            trace_note=kind.trace_note(rules),
             asked={task.goal for task in problem.tasks},
             entries=entries,
             rules=rules,
@@ -197,7 +188,9 @@ def _render(template: str, problem: Problem, python: str) -> str:
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "handout"),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.FunctionLoader(read_asset), jinja2.FileSystemLoader(TEMPLATES / "handout")]
+        ),
         autoescape=False,  # Markdown and Python; the filters below quote for each.
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -213,7 +206,6 @@ def _environment() -> jinja2.Environment:
     }
     helpers: dict[str, Any] = {
         "Rule": Rule,
-        "describe": _describe,
         "bands": _bands,
     }
     environment.globals.update(helpers)
@@ -237,24 +229,6 @@ def _bands(problem: Problem, task: Task) -> dict[Bands, list[Language]]:
     return languages
 
 
-def _describe(case: Case) -> str:
-    match case.source:
-        case RandomMap(regions=regions, colors=colors):
-            return f"a generated map of {regions} regions, {len(colors)} colours"
-        case RandomBoard(smallest=smallest, largest=largest):
-            return f"some n from {smallest} to {largest}"
-        case instance:
-            return instance.describe()
-
-
 def _example(problem: Problem) -> Instance:
-    """The first public case that is short enough to write out, or else a small one of our own."""
     sources = [case.source for task in problem.tasks for case in task.cases if not case.hidden]
-    for source in sources:
-        if isinstance(source, BoardInstance) and 4 <= source.n <= 8:
-            return source
-        if isinstance(source, MapInstance) and 3 <= len(source.regions) <= _EXAMPLE_REGIONS:
-            return source
-    if problem.kind is Kind.QUEENS:
-        return BoardInstance(6)
-    return MapInstance.named({"A": "BC", "B": "ACD", "C": "ABD", "D": "BC"}, palette(3))
+    return problem.tasks[0].kind.example([each for each in sources if isinstance(each, Instance)])

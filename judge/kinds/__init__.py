@@ -1,1 +1,15 @@
-"""All that is particular to one kind of problem, in a folder for each."""
+"""All that is particular to one kind of problem, in a folder for each.
+
+No other package asks which kind it has. It asks the `Kind`, or the `Instance`.
+"""
+
+from judge.core.instance import Instance
+from judge.kinds.coloring.kind import Coloring
+from judge.kinds.kind import Kind
+from judge.kinds.queens.kind import Queens
+
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Coloring(), Queens())}
+
+
+def kind_of(instance: Instance) -> Kind:
+    return KINDS[instance.kind]

@@ -3,17 +3,18 @@
 import keyword
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from pathlib import PurePosixPath
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from judge.core.errors import ProblemError
-from judge.core.terms import Goal, Kind, Language, Rule
+from judge.core.instance import Instance
+from judge.core.messages import NO_MESSAGE, Message, sentences
+from judge.core.terms import Language, Rule
 from judge.files.archives import ArchiveError, safe_path
-from judge.problems.documents import Document, KeyPath, suggest
-from judge.problems.generated import RandomBoard, RandomMap
-from judge.problems.instances import BoardInstance, Instance, MapInstance, palette
-from judge.problems.maps import Adjacency, bundled_maps, load_map, parse_map
+from judge.files.documents import Document, KeyPath, suggest
+from judge.kinds import KINDS
+from judge.kinds.cases import CaseFile
+from judge.kinds.kind import Kind
 from judge.problems.model import (
     ANSWERS,
     SPEED,
@@ -28,18 +29,18 @@ from judge.problems.model import (
 from judge.problems.schema import (
     MAX_CASES,
     MAX_TASKS,
-    CaseFile,
     ProblemFile,
     SampleFile,
     TaskFile,
     spelt,
+    task_file,
 )
 from judge.problems.sections import Sections
-from judge.problems.timed import untimeable
 
 Fetch = Callable[[str], Mapping[str, bytes]]
 """The files at or under a relative path of the problem's folder."""
 
+_T = TypeVar("_T")
 _ANSWERS_WEIGHT = 4.0
 
 
@@ -48,49 +49,70 @@ class Builder(Sections):
         super().__init__(document)
         self.fetch = fetch
         self.files: dict[str, bytes] = {}
-        self.maps: dict[str, Adjacency | None] = {}
+        self.parsed: dict[tuple[str, str], Any] = {}
+        """What each file that a case names has given, by the case's key and the file's name."""
 
     def problem(self, name: str) -> Problem | None:
         """With only the tasks and samples that are sound."""
         data = self.document.data
         if not isinstance(data, dict):
-            self.complain((), "This is not a problem.", "It needs a title, a kind and tasks.")
+            self.complain((), Message("problem.not_a_problem"), Message("problem.needs"))
             return None
         file = self.parse(ProblemFile, data, ())
-        kind = file.kind if file else next((k for k in Kind if k == spelt(data.get("kind"))), None)
+        kind = self.kind(spelt(data.get("kind")))
         listed = file.tasks if file else data.get("tasks")
         if not file and listed is None:
             return None
         built = [self.task(*item, kind) for item in self.items(listed, ("tasks",), MAX_TASKS)]
         tasks = tuple(task for task in built if task)
         self.once_each(("tasks",), "task", [task.name if task else None for task in built])
-        if file is None:
+        if file is None or kind is None:
             return None
         entries = self.items(file.samples, ("samples",), MAX_TASKS) if file.samples else ()
         samples = tuple(filter(None, (self.sample(*item, built) for item in entries)))
-        languages = tuple(dict.fromkeys(file.languages))
+        languages = self.languages(file, tasks)
         return Problem(
-            name, file.title, file.kind, tasks, languages, samples, self.files, file.total_seconds
+            name, file.title, kind.name, tasks, languages, samples, self.files, file.total_seconds
         )
+
+    def kind(self, name: Any) -> Kind | None:
+        if isinstance(name, str) and name not in KINDS:
+            message = Message("problem.unknown_word", key="kind", given=repr(name[:60]))
+            self.complain(("kind",), message, suggest(name, KINDS))
+        return KINDS.get(name) if isinstance(name, str) else None
+
+    def languages(self, file: ProblemFile, tasks: tuple[Task, ...]) -> tuple[Language, ...]:
+        limited = next((task for task in tasks if task.signature.python_only), None)
+        possible = [Language.PYTHON] if limited else list(Language)
+        if limited and not set(file.languages or ()) <= set(possible):
+            message = Message("problem.python_only", task=limited.name)
+            self.complain(("languages",), message, Message("problem.python_only_remedy"))
+        return tuple(dict.fromkeys(file.languages or possible))
 
     def task(self, path: KeyPath, data: Any, kind: Kind | None) -> Task | None:
         before = len(self.flaws)
-        file = self.parse(TaskFile, data, path)
+        file = self.parse(task_file(kind), data, path)
         if file:
+            kind = kind and kind.with_options(file)
             self.check_task(path, file, kind, as_written=len(self.flaws) == before)
         listed = file.cases if file else isinstance(data, dict) and data.get("cases")
         entries = self.items(listed, (*path, "cases"), MAX_CASES) if file or listed else ()
-        cases = [self.case(*item, kind) for item in entries]
-        self.once_each((*path, "cases"), "case", [case.name if case else None for case in cases])
-        if file is None or len(self.flaws) > before or None in cases:
+        groups = [self.cases(*item, kind) if kind else [] for item in entries]
+        cases = [case for group in groups for case in group]
+        self.once_each((*path, "cases"), "case", [g[0].name if g else None for g in groups])
+        if len(cases) > MAX_CASES:
+            message = Message("problem.too_many_cases", cases=len(cases), most=MAX_CASES)
+            self.complain((*path, "cases"), message, Message("problem.too_many_cases_remedy"))
+        if file is None or kind is None or len(self.flaws) > before or not all(groups):
             return None
         return Task(
             name=file.name,
+            kind=kind,
             entry=file.entry or file.name,
             goal=file.goal,
             points=file.points,
             requires=tuple(dict.fromkeys(file.requires)),
-            cases=tuple(filter(None, cases)),
+            cases=tuple(cases),
             limits=Limits(file.limits.cpu_seconds, file.limits.memory_mb),
             speed=_bands(file),
             weights=_default_weights(file) | file.weights,
@@ -101,100 +123,59 @@ class Builder(Sections):
     def check_task(
         self, path: KeyPath, file: TaskFile, kind: Kind | None, as_written: bool
     ) -> None:
-        def complain(key: str, message: str, remedy: str) -> None:
+        def complain(key: str, message: Message, remedy: Message) -> None:
             self.complain((*path, key), message, remedy)
 
         entry = file.entry or file.name
         if not entry.isidentifier() or keyword.iskeyword(entry):
-            complain("entry", f"{entry!r} cannot name a function.", "Set an entry such as solve.")
-        if file.goal is Goal.DISTINCT and kind is Kind.COLORING:
-            complain("goal", "The goal distinct is for queens only.", "Use one or all.")
-        if Rule.DEGREE in file.requires and kind is Kind.QUEENS:
-            message = "degree cannot be shown on queens: every column has the same degree."
-            complain("requires", message, "Remove degree.")
+            message = Message("problem.bad_entry", name=repr(entry))
+            complain("entry", message, Message("problem.bad_entry_remedy"))
+        if kind and file.goal not in kind.goals:
+            having = [name for name, other in KINDS.items() if file.goal in other.goals]
+            message = Message("problem.wrong_goal", goal=file.goal, kinds=having)
+            complain("goal", message, Message("problem.wrong_goal_remedy", goals=kind.goals))
+        if kind and Rule.DEGREE in file.requires and kind.instance_type.all_are_neighbors:
+            message = kind.words.say("problem.no_degree", kind=kind.name)
+            complain("requires", message, Message("problem.no_degree_remedy"))
         for rule in (Rule.MRV, Rule.DEGREE):
             if {rule, Rule.FIXED_ORDER} <= set(file.requires):
-                message = f"{rule} and fixed_order contradict each other."
-                complain("requires", message, "Keep one, or make two tasks.")
+                message = Message("problem.contradiction", rule=rule)
+                complain("requires", message, Message("problem.contradiction_remedy"))
         if any(bands.half < bands.full for bands in _bands(file).values()):
-            complain("speed", "half is less than full.", "half is the slower band: raise it.")
+            complain("speed", Message("problem.bands"), Message("problem.bands_remedy"))
         # The rest would blame the author for whatever a flaw above has removed.
         if not as_written:
             return
-        if file.speed and kind and (reason := untimeable(kind, file.goal, file.requires)):
-            complain("speed", reason, "Remove speed from this task.")
+        if file.speed and kind and (reason := kind.why_not_timed(file.goal, file.requires)):
+            complain("speed", reason, Message("problem.remove_speed"))
         parts = _default_weights(file)
         for name in file.weights:
             if name not in parts:
-                message = f"{name!r} has a weight, but earns no points in this task."
+                message = Message("problem.idle_weight", name=repr(name))
                 self.complain((*path, "weights", name), message, suggest(name, parts))
         if not any((parts | file.weights).values()):
-            complain("weights", "Every weight is 0.", "Give at least one a positive weight.")
+            complain("weights", Message("problem.no_weight"), Message("problem.no_weight_remedy"))
 
-    def case(self, path: KeyPath, data: Any, kind: Kind | None) -> Case | None:
+    def cases(self, path: KeyPath, data: Any, kind: Kind) -> list[Case]:
+        """Those of one entry: most often one, and none if it has a flaw."""
         before = len(self.flaws)
-        file = self.parse(CaseFile, data, path)
-        if file is None or kind is None:
-            return None
-        adjacency = self.map((*path, "map"), file.map) if file.map else None
-        if len(self.flaws) > before or (file.map and not adjacency):
-            return None
-        given = file.model_fields_set - {"name", "hidden"}
-        source: Instance | RandomMap | RandomBoard | None
-        if kind is Kind.COLORING and given in ({"map", "colors"}, {"random_map", "colors"}):
-            source = self.map_source(path, file, adjacency)
-            label = PurePosixPath(file.map or "random").stem
-            label += f"-{len(source.colors)}" if source else ""
-        elif kind is Kind.QUEENS and given in ({"n"}, {"random_n"}):
-            source, label = self.board_source(path, file), f"n{file.n}" if file.n else "random"
-        else:
-            needs = "n (or random_n)" if kind is Kind.QUEENS else "map (or random_map) and colors"
-            message = f"A {kind} case needs {needs}, but has {', '.join(sorted(given)) or 'none'}."
-            self.complain(path, message, "Give exactly those keys.")
-            return None
-        if file.hidden or file.random_map or file.random_n:
+        file = self.parse(kind.case_file, data, path)
+        if file is None:
+            return []
+        as_written = len(self.flaws) == before
+        sources = kind.read_case(file, _CaseReader(self, path, kind, file, as_written))
+        if len(self.flaws) > before:
+            return []
+        cases = []
+        for number, (label, source) in enumerate(sources.items(), 1):
+            name = file.name
             # The name is shown to students, so it must not give the input away.
-            label = f"{'hidden' if file.hidden else 'random'}-{int(path[-1]) + 1}"
-        line = self.document.line(path)
-        return Case(file.name or label, source, file.hidden, line) if source else None
-
-    def map_source(
-        self, path: KeyPath, file: CaseFile, adjacency: Adjacency | None
-    ) -> MapInstance | RandomMap | None:
-        colors = palette(file.colors) if isinstance(file.colors, int) else tuple(file.colors or ())
-        if not self.once_each((*path, "colors"), "colour", list(colors)):
-            return None
-        if file.random_map is None:
-            return MapInstance.named(adjacency or {}, colors)
-        if len(colors) < 2:
-            self.complain(path, "A random map needs at least 2 colours.", "Give more colours.")
-        elif len(colors) > 3 and not file.random_map.solvable:
-            message = "Every planar map can be coloured with 4 colours."
-            self.complain(path, message, "Give an unsolvable random map 2 or 3.")
-        else:
-            return RandomMap(file.random_map.regions, colors, file.random_map.solvable)
-        return None
-
-    def board_source(self, path: KeyPath, file: CaseFile) -> BoardInstance | RandomBoard | None:
-        if file.random_n is None:
-            return BoardInstance(file.n or 0)
-        if file.random_n.smallest > file.random_n.largest:
-            self.complain(path, "smallest is greater than largest.", "Swap them.")
-            return None
-        return RandomBoard(file.random_n.smallest, file.random_n.largest)
-
-    def map(self, path: KeyPath, name: str) -> Adjacency | None:
-        """Each map is read, and blamed, once."""
-        if name not in self.maps:
-            self.maps[name] = None
-            if name.lower() in bundled_maps():
-                self.maps[name] = load_map(name)
-            elif found := self.take(path, name, f"Bundled maps: {', '.join(bundled_maps())}."):
-                try:
-                    self.maps[name] = parse_map(found, self.files.get(found, b""))
-                except ProblemError as error:
-                    self.flaws += error.flaws
-        return self.maps[name]
+            if not name and (file.hidden or not isinstance(source, Instance)):
+                name = f"{'hidden' if file.hidden else 'random'}-{int(path[-1]) + 1}"
+            if name and len(sources) > 1:
+                name = f"{name}-{number}"
+            cases.append(Case(name or label, source, file.hidden, self.document.line(path)))
+        return cases
 
     def sample(self, path: KeyPath, data: Any, tasks: list[Task | None]) -> Sample | None:
         before = len(self.flaws)
@@ -209,34 +190,67 @@ class Builder(Sections):
             if entry.task in sound:
                 expected[entry.task] = Expected(entry.answers, entry.rules)
                 for rule in sorted(entry.rules.keys() - set(sound[entry.task].requires)):
-                    self.complain(place, f"{entry.task} does not require {rule}.", "Remove it.")
+                    message = Message("problem.not_required", task=entry.task, rule=rule)
+                    self.complain(place, message, Message("problem.remove_it"))
             elif None not in tasks:
-                self.complain(place, f"{entry.task!r} is not a task.", suggest(entry.task, sound))
+                message = Message("problem.no_task", name=repr(entry.task))
+                self.complain(place, message, suggest(entry.task, sound))
         sample = Sample(found, file.description, file.full_marks, expected)
         return replace(sample, line=self.document.line(path)) if len(self.flaws) == before else None
 
-    def take(self, path: KeyPath, name: str, note: str = "") -> str | None:
+    def take(self, path: KeyPath, name: str, note: Message = NO_MESSAGE) -> str | None:
         """Make a file or folder part of the problem, and give its clean path."""
         try:
             name = safe_path(name)
             found = self.fetch(name)
         except ArchiveError as error:
-            self.complain(path, str(error), "Keep it inside the problem's folder.")
+            self.complain(path, error.args[0], Message("problem.keep_inside"))
             return None
         if not found:
-            remedy = f"Give its path from the folder of problem.yaml. {note}".strip()
-            self.complain(path, f"There is no file {name!r}.", remedy)
+            remedy = sentences(Message("problem.no_file_remedy"), note)
+            self.complain(path, Message("problem.no_file", name=repr(name)), remedy)
             return None
         self.files |= found
         return name
 
-    def once_each(self, path: KeyPath, noun: str, names: list[str | None]) -> bool:
-        repeated = [name for name, times in Counter(names).items() if name and times > 1]
-        for name in repeated:
+    def once_each(self, path: KeyPath, noun: str, names: list[str | None]) -> None:
+        for name in (name for name, times in Counter(names).items() if name and times > 1):
             second = names.index(name, names.index(name) + 1)
-            message = f"Two {noun}s are named {name!r}."
-            self.complain((*path, second), message, "Give each a name of its own.")
-        return not repeated
+            message = Message(f"problem.same_name_{noun}", name=repr(name))
+            self.complain((*path, second), message, Message("problem.own_name"))
+
+
+@dataclass(frozen=True)
+class _CaseReader:
+    builder: Builder
+    path: KeyPath
+    kind: Kind
+    file: CaseFile
+    as_written: bool
+    """If not, a flawed key was dropped, and a complaint about the rest could be unjust."""
+
+    def complain(self, message: Message, remedy: Message, *key: str | int) -> None:
+        if self.as_written:
+            self.builder.complain((*self.path, *key), message, remedy)
+
+    def wrong_keys(self, needed: Message) -> None:
+        given = sorted(self.file.keys) or [Message("problem.no_keys")]
+        message = Message("problem.wrong_keys", kind=self.kind.name, needed=needed, given=given)
+        self.complain(message, Message("problem.wrong_keys_remedy"))
+
+    def read_file(
+        self, key: str, name: str, parse: Callable[[str, bytes], _T], note: Message = NO_MESSAGE
+    ) -> _T | None:
+        builder = self.builder
+        if (key, name) not in builder.parsed:
+            builder.parsed[key, name] = None
+            if found := builder.take((*self.path, key), name, note):
+                try:
+                    builder.parsed[key, name] = parse(found, builder.files.get(found, b""))
+                except ProblemError as error:
+                    builder.flaws += error.flaws
+        parsed: _T | None = builder.parsed[key, name]
+        return parsed
 
 
 def _bands(file: TaskFile) -> dict[Language, Bands]:

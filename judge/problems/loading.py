@@ -9,19 +9,19 @@ from typing import Any
 import yaml
 
 from judge.core.errors import Flaw, ProblemError
+from judge.core.messages import Message
 from judge.core.terms import Rule
 from judge.files.archives import ArchiveError, ArchiveLimits, read_folder, unwrap
+from judge.files.documents import read_yaml, suggest
 from judge.problems.building import Builder, Fetch
-from judge.problems.documents import read_yaml, suggest
 from judge.problems.model import ANSWERS, SPEED, Problem, Sample
-from judge.problems.timed import untimeable
 from judge.resources import PROBLEMS
 
 PROBLEM_FILE = "problem.yaml"
 PROBLEM_LIMITS = ArchiveLimits(files=500, file_bytes=2**20, total_bytes=10 * 2**20)
 _ALWAYS_TAKEN = ("statement.md", "starter", "pictures")
 
-Reading = tuple[Problem | None, tuple[Flaw, ...]]
+PartialProblem = tuple[Problem | None, tuple[Flaw, ...]]
 """The sound part of a problem, if any, and every flaw in the rest."""
 
 
@@ -38,7 +38,7 @@ def problem_from_files(name: str, files: Mapping[str, bytes]) -> Problem:
     return _whole(read_problem_files(name, files))
 
 
-def read_problem(problem: str | PathLike[str]) -> Reading:
+def read_problem(problem: str | PathLike[str]) -> PartialProblem:
     folder = Path(problem)
     if folder.name == PROBLEM_FILE:
         folder = folder.parent
@@ -46,12 +46,12 @@ def read_problem(problem: str | PathLike[str]) -> Reading:
     if not (folder / PROBLEM_FILE).is_file() and str(problem).lower() in bundled_problems():
         folder = PROBLEMS / str(problem).lower()
     if not folder.is_dir():
-        message = "This is neither a folder nor a bundled problem."
+        message = Message("problem.not_found")
         return None, (Flaw(str(problem), None, message, suggest(str(problem), bundled_problems())),)
     return _read(folder.resolve().name, partial(_from_disk, folder))
 
 
-def read_problem_files(name: str, files: Mapping[str, bytes]) -> Reading:
+def read_problem_files(name: str, files: Mapping[str, bytes]) -> PartialProblem:
     return _read(name, partial(files_under, unwrap(files)))
 
 
@@ -66,7 +66,7 @@ def with_tasks(problem: Problem, choices: Mapping[str, tuple[float, Sequence[Rul
     for task, entry in zip(problem.tasks, data["tasks"], strict=True):
         if task.name in choices:
             points, requires = choices[task.name]
-            timed = task.speed and not untimeable(problem.kind, task.goal, requires)
+            timed = task.speed and not task.kind.why_not_timed(task.goal, requires)
             parts = {ANSWERS, *requires, *([SPEED] if timed else [])}
             changes = {
                 "points": float(points),
@@ -105,13 +105,13 @@ def _sample_entry(sample: Sample, tasks: set[str], same_rules: bool) -> dict[str
     }
 
 
-def _read(name: str, fetch: Fetch) -> Reading:
+def _read(name: str, fetch: Fetch) -> PartialProblem:
     """Takes only the files that the problem uses: its folder may also hold students' work."""
     try:
         files = dict(fetch(PROBLEM_FILE))
         if PROBLEM_FILE not in files:
-            message = f"There is no {PROBLEM_FILE} at the top of this folder."
-            return None, (Flaw(name, None, message, "`judge new` makes one."),)
+            message = Message("problem.no_problem_file", name=PROBLEM_FILE)
+            return None, (Flaw(name, None, message, Message("problem.no_problem_file_remedy")),)
         PROBLEM_LIMITS.enforce([(PROBLEM_FILE, len(files[PROBLEM_FILE]))])
         builder = Builder(read_yaml(PROBLEM_FILE, files[PROBLEM_FILE], fold_keys=True), fetch)
         for path in _ALWAYS_TAKEN:
@@ -136,8 +136,8 @@ def _from_disk(folder: Path, path: str) -> dict[str, bytes]:
     return {path: found.read_bytes()}
 
 
-def _whole(reading: Reading) -> Problem:
-    problem, flaws = reading
+def _whole(read: PartialProblem) -> Problem:
+    problem, flaws = read
     if flaws or problem is None:
         raise ProblemError(flaws)
     return problem

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
-from judge.problems.generated import RandomBoard, RandomMap
-from judge.problems.instances import Instance
+from judge.core.instance import Instance
+from judge.core.signature import Signature
+from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict
+from judge.kinds.cases import CaseSource
+from judge.kinds.kind import Kind
 
 # With the rules, these name the parts of a task that earn points.
 ANSWERS = "answers"
@@ -17,15 +19,13 @@ SPEED = "speed"
 @dataclass(frozen=True)
 class Case:
     name: str
-    source: Instance | RandomMap | RandomBoard
+    source: CaseSource
     hidden: bool = False
     line: int | None = None
     """Where problem.yaml defines it."""
 
     def instance(self, seed: int) -> Instance:
-        if isinstance(self.source, RandomMap | RandomBoard):
-            return self.source.draw(f"{seed}/{self.name}")
-        return self.source
+        return self.source.draw(f"{seed}/{self.name}")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class Bands:
 @dataclass(frozen=True)
 class Task:
     name: str
+    kind: Kind
+    """The problem's kind, with this task's options."""
     entry: str
     goal: Goal
     points: float
@@ -57,6 +59,10 @@ class Task:
     """The share of `answers`, of each required rule and, if timed, of `speed`."""
     description: str = ""
     line: int | None = None
+
+    @property
+    def signature(self) -> Signature:
+        return self.kind.signature(self.goal)
 
     @property
     def points_by_part(self) -> dict[str, float]:
@@ -90,7 +96,7 @@ class Sample:
 class Problem:
     name: str
     title: str
-    kind: Kind
+    kind: str
     tasks: tuple[Task, ...]
     languages: tuple[Language, ...]
     samples: tuple[Sample, ...]

@@ -1,24 +1,19 @@
 """The shape of problem.yaml. Descriptions here appear in the JSON Schema for editors."""
 
+from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Discriminator,
-    Field,
-    SkipValidation,
-    Tag,
-)
+from pydantic import BeforeValidator, Field, SkipValidation, create_model
 
-from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
-from judge.problems.documents import fold
+from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict
+from judge.files.documents import fold
+from judge.kinds import KINDS
+from judge.kinds.cases import CaseFile, Section, ShortName
+from judge.kinds.kind import Kind
 from judge.problems.model import Limits
 
 MAX_TASKS = 20
 MAX_CASES = 200
-MAX_QUEENS = 100
 
 _SPELLINGS = {"ac_3": "ac3", "colouring": "coloring", "colours": "colors", "c++": "cpp"}
 
@@ -33,55 +28,9 @@ def _listed(value: Any) -> Any:
 
 
 _Word = BeforeValidator(spelt)
-_Name = Annotated[str, Field(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f]*$")]
 _Rule = Annotated[Rule, _Word]
 _Language = Annotated[Language, _Word]
-_Colors = Annotated[
-    Annotated[int, Field(ge=1, le=100), Tag("[count]")]
-    | Annotated[list[_Name], Field(min_length=1, max_length=100), Tag("[names]")],
-    Discriminator(lambda value: "[names]" if isinstance(value, list) else "[count]"),
-]
-_Size = Annotated[int, Field(ge=1, le=MAX_QUEENS)]
 _Weight = Annotated[float, Field(ge=0, le=10_000)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        allow_inf_nan=False,
-        str_strip_whitespace=True,
-        use_attribute_docstrings=True,
-        coerce_numbers_to_str=True,
-    )
-
-
-class RandomMapFile(Section):
-    regions: Annotated[int, Field(ge=8, le=300)]
-    solvable: bool = True
-    """An unsolvable planar map needs at most 3 colours."""
-
-
-class RandomBoardFile(Section):
-    smallest: _Size
-    largest: _Size
-
-
-class CaseFile(Section):
-    name: _Name | None = None
-    """Defaults to the map's name or the board's size."""
-    map: Annotated[str, Field(min_length=1, max_length=200)] | None = None
-    """A bundled map (australia, guangzhou, shunde), or a .yaml, .json or .col file."""
-    random_map: RandomMapFile | None = None
-    """A planar map drawn from the seed."""
-    colors: _Colors | None = None
-    """How many colours, or their names."""
-    n: _Size | None = None
-    """The size of the board."""
-    random_n: RandomBoardFile | None = None
-    """A size drawn from the seed."""
-    hidden: bool = False
-    """Students see the verdict, but no input or output."""
 
 
 class LimitsFile(Section):
@@ -104,7 +53,7 @@ class SpeedFile(BandsFile):
 
 
 class TaskFile(Section):
-    name: _Name
+    name: ShortName
     entry: Annotated[str, Field(min_length=1, max_length=80)] | None = None
     """The student's function. Defaults to the task's name."""
     description: Annotated[str, Field(max_length=20_000)] = ""
@@ -124,7 +73,7 @@ class TaskFile(Section):
 
 
 class ExpectedFile(Section):
-    task: _Name
+    task: ShortName
     answers: Annotated[CaseVerdict, _Word] | None = None
     """`accepted` for every case, or a verdict that at least one case gets."""
     rules: dict[_Rule, Annotated[RuleVerdict, _Word]] = {}
@@ -143,13 +92,37 @@ class ProblemFile(Section):
 
     format: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     title: Annotated[str, Field(min_length=1, max_length=200)]
-    kind: Annotated[Kind, _Word]
-    languages: Annotated[list[_Language], BeforeValidator(_listed), Field(min_length=1)] = list(
-        Language
+    kind: Annotated[str, _Word]
+    languages: Annotated[list[_Language], BeforeValidator(_listed), Field(min_length=1)] | None = (
+        None
     )
-    """The languages accepted."""
+    """The languages accepted. By default, all in which this kind can be solved."""
     tasks: SkipValidation[Annotated[list[TaskFile], Field(min_length=1, max_length=MAX_TASKS)]]
     samples: SkipValidation[Annotated[list[SampleFile], Field(max_length=MAX_TASKS)]] = []
     """Solvers with the verdicts that they should get."""
     total_seconds: Annotated[float, Field(ge=1, le=3600)] | None = None
     """The time that one whole grading may take. By default it is derived from the tasks."""
+
+
+@cache
+def task_file(kind: Kind | None) -> type[TaskFile]:
+    """With the keys that this kind adds."""
+    if kind is None or kind.task_file is Section:
+        return TaskFile
+    return type("TaskFile", (TaskFile, kind.task_file), {})
+
+
+def json_schema() -> dict[str, Any]:
+    """For editors. It offers the keys of every kind; the loader knows which belong together."""
+    kinds = KINDS.values()
+    case = create_model("CaseFile", __base__=tuple(kind.case_file for kind in kinds))
+    options = dict.fromkeys(kind.task_file for kind in kinds if kind.task_file is not Section)
+    cases = Annotated[list[case], Field(min_length=1, max_length=MAX_CASES)]  # type: ignore[valid-type]
+    bases: tuple[type[Section], ...] = (TaskFile, *options)
+    task = create_model("TaskFile", __base__=bases, cases=cases)
+    tasks = Annotated[list[task], Field(min_length=1, max_length=MAX_TASKS)]  # type: ignore[valid-type]
+    kind = Annotated[str, Field(json_schema_extra={"enum": list(KINDS)})]
+    whole = create_model(
+        "ProblemFile", __base__=ProblemFile, __doc__=ProblemFile.__doc__, tasks=tasks, kind=kind
+    )
+    return whole.model_json_schema()

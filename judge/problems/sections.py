@@ -7,25 +7,28 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from judge.core.answers import quote
 from judge.core.errors import Flaw
-from judge.problems.documents import Document, KeyPath, closest, suggest
-from judge.problems.schema import Section, spelt
-from judge.problems.shapes import quote
+from judge.core.messages import NO_MESSAGE, Message
+from judge.files.documents import Document, KeyPath, closest, suggest
+from judge.kinds.cases import Section
+from judge.problems.schema import spelt
 
 _S = TypeVar("_S", bound=Section)
 
+# By the type of pydantic's error: what to write instead.
 _NEEDS = {
-    "int_parsing": "a whole number",
-    "int_type": "a whole number",
-    "float_parsing": "a number, with a point for decimals",
-    "float_type": "a number",
-    "bool_parsing": "true or false",
-    "bool_type": "true or false",
+    "int_parsing": "whole_number",
+    "int_type": "whole_number",
+    "float_parsing": "decimal",
+    "float_type": "number",
+    "bool_parsing": "yes_or_no",
+    "bool_type": "yes_or_no",
     "string_type": "text",
-    "string_pattern_mismatch": "one line of text",
-    "list_type": "a list, such as [a, b]",
-    "dict_type": "keys with values, such as {key: value}",
-    "model_type": "keys with values, such as {key: value}",
+    "string_pattern_mismatch": "line",
+    "list_type": "list",
+    "dict_type": "mapping",
+    "model_type": "mapping",
 }
 
 
@@ -34,7 +37,7 @@ class Sections:
         self.document = document
         self.flaws: list[Flaw] = []
 
-    def complain(self, path: KeyPath, message: str, remedy: str = "") -> None:
+    def complain(self, path: KeyPath, message: Message, remedy: Message = NO_MESSAGE) -> None:
         self.flaws.append(self.document.flaw(path, message, remedy))
 
     def parse(self, model: type[_S], data: Any, path: KeyPath) -> _S | None:
@@ -58,8 +61,8 @@ class Sections:
 
     def items(self, data: Any, path: KeyPath, most: int) -> Iterator[tuple[KeyPath, Any]]:
         if not isinstance(data, list) or not 0 < len(data) <= most:
-            remedy = "Start each entry with '- '."
-            self.complain(path, f"{path[-1]} must be a list of 1 to {most} entries.", remedy)
+            message = Message("problem.not_a_list", key=path[-1], most=most)
+            self.complain(path, message, Message("problem.not_a_list_remedy"))
             return
         for index, item in enumerate(data):
             yield (*path, index), item
@@ -77,20 +80,27 @@ def _place(detail: ErrorDetails) -> KeyPath:
     return tuple(part for part in detail["loc"] if part not in ("[key]", "[count]", "[names]"))
 
 
-def _explain(model: type[Section], detail: ErrorDetails) -> tuple[str, str]:
+def _explain(model: type[Section], detail: ErrorDetails) -> tuple[Message, Message]:
     place = _place(detail)
-    key = next((part for part in reversed(place) if isinstance(part, str)), "This entry")
+    key = next(
+        (part for part in reversed(place) if isinstance(part, str)), Message("problem.this_entry")
+    )
     if detail["type"] == "missing":
-        return f"{key!r} is missing.", "Add it."
+        return Message("problem.missing", key=repr(key)), Message("problem.add_it")
     if detail["type"] == "extra_forbidden":
-        return f"{quote(key)} is not a key here.", suggest(key, _keys(model, place[:-1]))
+        return Message("problem.unknown_key", key=quote(key)), suggest(
+            key, _keys(model, place[:-1])
+        )
     value = quote(detail["input"])
     if detail["type"] == "enum":
         choices = detail["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-        return f"{key}: {value} is not known.", suggest(str(detail["input"]), choices)
+        return Message("problem.unknown_word", key=key, given=value), suggest(
+            str(detail["input"]), choices
+        )
+    message = Message("problem.cannot_be", key=key, given=value)
     if detail["type"] in _NEEDS:
-        return f"{key} cannot be {value}.", f"Write {_NEEDS[detail['type']]}."
-    return f"{key} cannot be {value}.", detail["msg"].replace("Input", "It", 1) + "."
+        return message, Message(f"problem.write_{_NEEDS[detail['type']]}")
+    return message, Message.verbatim(detail["msg"].replace("Input", "It", 1) + ".")
 
 
 def _mend(model: type[Section], data: Any, details: list[ErrorDetails]) -> bool:

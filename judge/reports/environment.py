@@ -5,10 +5,11 @@ import hashlib
 from collections.abc import Sequence
 from functools import cache
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from judge.reports import text
+from judge.core import text
+from judge.kinds.assets import read_asset
 from judge.resources import TEMPLATES
 
 
@@ -16,7 +17,7 @@ from judge.resources import TEMPLATES
 def environment() -> Environment:
     """Shared by all callers: pass values to `render`, or take an `overlay`, rather than edit it."""
     env = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=ChoiceLoader([FunctionLoader(read_asset), FileSystemLoader(TEMPLATES)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -62,7 +63,8 @@ def standalone_page(
 ) -> str:
     """A whole document that can load nothing, and run nothing but the scripts named.
 
-    `body` is HTML. Styles and scripts are paths under templates/; base.css always comes first.
+    `body` is HTML. Styles and scripts are paths under templates/, or a kind's assets;
+    base.css always comes first.
     """
     style = Markup("\n").join(map(_asset, ("report/base.css", *styles)))
     code = [_asset(path) for path in scripts]
@@ -79,7 +81,7 @@ def standalone_page(
 
 @cache
 def _asset(path: str) -> Markup:
-    return Markup((TEMPLATES / path).read_text(encoding="utf-8"))
+    return Markup(read_asset(path) or (TEMPLATES / path).read_text(encoding="utf-8"))
 
 
 def _hash_source(content: str) -> str:

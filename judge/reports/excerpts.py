@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from judge.audit.findings import Table
-from judge.problems.instances import Instance, MapInstance
+from judge.core.instance import Instance
 from judge.sandbox.protocol import Frame
 
 _FRAMES = 6
@@ -34,9 +34,5 @@ def telling_rows(table: Table) -> list[int]:
 
 def call_text(entry: str, instance: Instance) -> str:
     """The call that the judge made, as Python."""
-    if not isinstance(instance, MapInstance):
-        return f"{entry}({instance.n})"
-    rows = "".join(f"    {name!r}: {row!r},\n" for name, row in instance.adjacency().items())
-    return (
-        f"colors = {list(instance.colors)!r}\nneighbors = {{\n{rows}}}\n{entry}(neighbors, colors)"
-    )
+    lines, call = instance.call_source(entry)
+    return "\n".join([*lines, call])

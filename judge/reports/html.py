@@ -1,20 +1,22 @@
 """The full report: a file that stands alone, or a fragment for a page of the course site."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from judge.core.terms import Rule
+from judge.core.text import points, shorten
 from judge.grading.result import CaseResult, Result, TaskResult
+from judge.kinds import KINDS, kind_of
+from judge.kinds.assets import asset_name
+from judge.kinds.kind import Kind
+from judge.kinds.scene import Scene
 from judge.reports import excerpts
 from judge.reports.budget import Budget
-from judge.reports.drawing.boards import board_figure
-from judge.reports.drawing.maps import MOST_REGIONS, map_figure
-from judge.reports.drawing.scene import Scene
 from judge.reports.environment import environment, standalone_page
 from judge.reports.listing import Comments, Listing
-from judge.reports.replay import Film, film
+from judge.reports.replay import Playback, playback
 from judge.reports.source import line_anchor
 from judge.reports.summary import (
     Fix,
@@ -24,10 +26,6 @@ from judge.reports.summary import (
     not_run_line,
     staff_questions,
 )
-from judge.reports.text import points, shorten
-
-STYLES = ("report/report.css",)
-SCRIPTS = ("report/replay.js",)
 
 # With the styles, the script and the fixed text these stay under 500 kB. The source comes last and
 # gets whatever the others leave.
@@ -39,17 +37,27 @@ _REPLAYS_BYTES = 160_000
 _REPLAY_STEPS_BYTES = 60_000
 _REPLAYS = 6
 _VARIANTS = 3
+_SHOWPIECE_VARIABLES = 30
 
 _HELPERS = {
     "Scene": Scene,
-    "board_figure": board_figure,
-    "map_figure": map_figure,
+    "asset_name": asset_name,
+    "kind_of": kind_of,
     "call_text": excerpts.call_text,
     "folded": excerpts.folded,
     "telling_rows": excerpts.telling_rows,
     "line_anchor": line_anchor,
     "not_run_line": not_run_line,
 }
+
+
+def styles(kinds: Iterable[Kind]) -> list[str]:
+    """What a page must load to show reports on these kinds, as `scripts` says too."""
+    return ["report/report.css", *dict.fromkeys(asset_name(kind, "figure.css") for kind in kinds)]
+
+
+def scripts(kinds: Iterable[Kind]) -> list[str]:
+    return [*dict.fromkeys(asset_name(kind, "replay.js") for kind in kinds), "report/replay.js"]
 
 
 def render_report(
@@ -59,7 +67,8 @@ def render_report(
     score = f"{points(result.score)} / {points(result.max_score)}"
     title = " · ".join(shorten(part, 80) for part in (student, result.title, score) if part)
     body = render_body(result, student=student, staff=staff, staff_panel=staff_panel)
-    return standalone_page(title, body, styles=STYLES, scripts=SCRIPTS)
+    kinds = [KINDS[result.kind]]
+    return standalone_page(title, body, styles=styles(kinds), scripts=scripts(kinds))
 
 
 def render_body(
@@ -72,7 +81,7 @@ def render_body(
     heading: bool = True,
     source: bool = True,
 ) -> Markup:
-    """The report as a `<div class="report">`, for a page that loads base.css, STYLES and SCRIPTS.
+    """The report as a `<div class="report">`, for a page that loads base.css, `styles`, `scripts`.
 
     `comments` are set under their lines of the source. A page turns `heading` off if it has its own
     title and score, and `source` off if it lists the source itself, under `line_anchor`'s ids.
@@ -80,19 +89,19 @@ def render_body(
     if not staff:
         result = result.for_student()
     listing = Listing(result.sources)
-    context = {**_HELPERS, "result": result, "listing": listing}
+    context = {**_HELPERS, "result": result, "kind": KINDS[result.kind], "listing": listing}
     explain, tabulate, play = (_macros(name, context) for name in ("fixes", "tasks", "replay"))
     rules = [rule for rule in Rule if any(rule in task.rules for task in result.tasks)]
 
-    films = list(_films(result.tasks))
+    playbacks = list(_playbacks(result.tasks))
     # The first replay with a violation stands open, or failing that the last task's.
-    opened = next((n for n, (_, each) in enumerate(films, 1) if each.broken), len(films))
+    opened = next((n for n, (_, each) in enumerate(playbacks, 1) if each.broken), len(playbacks))
     replay_cards = Budget(_REPLAYS_BYTES).take(
-        play.card(task, each, n, n == opened) for n, (task, each) in enumerate(films, 1)
+        play.card(task, each, n, n == opened) for n, (task, each) in enumerate(playbacks, 1)
     )
 
     found = fixes(result)
-    fix_cards = _fix_cards(explain, found, films[: len(replay_cards)], listing)
+    fix_cards = _fix_cards(explain, found, playbacks[: len(replay_cards)], listing)
     advice = distinct_advice(result)
     advice_cards = Budget(_ADVICE_BYTES).take(
         explain.advice(each, n) for n, each in enumerate(advice, 1)
@@ -142,15 +151,18 @@ def _macros(name: str, context: Mapping[str, object]) -> Any:
     return environment().get_template(f"report/{name}.html").make_module(dict(context))
 
 
-def _films(tasks: Sequence[TaskResult]) -> Iterator[tuple[TaskResult, Film]]:
+def _playbacks(tasks: Sequence[TaskResult]) -> Iterator[tuple[TaskResult, Playback]]:
     replays = [(task, task.replay) for task in tasks if task.replay][:_REPLAYS]
     for task, replay in replays:
-        if cut := film(replay, _REPLAY_STEPS_BYTES // len(replays)):
+        if cut := playback(replay, _REPLAY_STEPS_BYTES // len(replays)):
             yield task, cut
 
 
 def _fix_cards(
-    explain: Any, found: Sequence[Fix], films: Sequence[tuple[TaskResult, Film]], listing: Listing
+    explain: Any,
+    found: Sequence[Fix],
+    playbacks: Sequence[tuple[TaskResult, Playback]],
+    listing: Listing,
 ) -> list[Markup]:
     """Each fix in full while there is room, and then without its evidence."""
     budget = Budget(_FIXES_BYTES)
@@ -159,7 +171,7 @@ def _fix_cards(
         replays = (
             n
             for symptom in fix.symptoms
-            for n, (task, each) in enumerate(films, 1)
+            for n, (task, each) in enumerate(playbacks, 1)
             if task is symptom.task and symptom.rule in each.broken
         )
         replay = next(replays, None)
@@ -194,4 +206,6 @@ def _links(shown: Sequence[Fix]) -> dict[tuple[str, str, str], tuple[int, bool]]
 def _showpiece(result: Result) -> CaseResult | None:
     """A right answer that is worth a picture."""
     cases = (case for task in result.tasks for case in task.cases if not case.hidden)
-    return next((c for c in cases if c.instance and 6 <= len(c.shown or ()) <= MOST_REGIONS), None)
+    return next(
+        (c for c in cases if c.instance and 6 <= len(c.shown or ()) <= _SHOWPIECE_VARIABLES), None
+    )

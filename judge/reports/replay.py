@@ -9,19 +9,16 @@ from markupsafe import Markup
 
 from judge.audit.findings import Replay, ReplayStep
 from judge.core.terms import Rule
-from judge.problems.instances import MapInstance
-from judge.reports.drawing.boards import MOST_SQUARES
-from judge.reports.drawing.colors import paints
-from judge.reports.drawing.maps import MOST_REGIONS
-from judge.reports.drawing.scene import Scene
-from judge.reports.text import shorten, visible
+from judge.core.text import shorten, visible
+from judge.kinds import kind_of
+from judge.kinds.expected import model_of
+from judge.kinds.scene import Scene
 
-_MOST_COLORS = 40
 _STEPS_AFTER_VIOLATION = 5
 
 
 @dataclass(frozen=True)
-class Film:
+class Playback:
     """As much of a replay as a report has room for."""
 
     opening: Scene
@@ -43,34 +40,46 @@ class Film:
         return max(step.depth for step in self.steps) + 1
 
 
-def film(replay: Replay, size_bytes: int) -> Film | None:
+def playback(replay: Replay, size_bytes: int) -> Playback | None:
     """The steps that fit the size, and always those up to the first violation."""
     instance = replay.instance
-    is_map = isinstance(instance, MapInstance)
-    too_large = len(instance.variables) > (MOST_REGIONS if is_map else MOST_SQUARES)
-    if too_large or len(instance.values) > _MOST_COLORS or not replay.steps:
+    own_data = kind_of(instance).replay_data(instance)
+    if own_data is None or not replay.steps:
         return None
     first_violation = next((i for i, step in enumerate(replay.steps) if step.broken), 0)
     rows = []
     for i, step in enumerate(replay.steps):
-        # Masks are text because a board can be wider than JavaScript's 32 bits.
-        domains = " ".join(f"{mask:x}" for mask in step.domains)
         broken = [rule.label for rule in step.broken]
-        row = [step.variable, step.value, step.depth, domains, step.conflicts, broken, step.line]
+        name = _name(instance.try_name(step.variable, step.value), 50)
+        row = [step.variable, step.value, step.depth, _masks(step.domains), step.conflicts]
+        row += [broken, step.line, name]
         size_bytes -= len(json.dumps(row))
         if size_bytes < 0 and i > first_violation + _STEPS_AFTER_VIOLATION:
             break
         rows.append(row)
 
-    data: dict[str, object] = {"steps": rows, "size": len(instance.variables)}
-    if isinstance(instance, MapInstance):
-        data["regions"] = [_name(region) for region in instance.regions]
-        data["paints"] = [[_name(p.name), p.fill, p.ink] for p in paints(instance.colors)]
-    opening = Scene(domains=[range(len(instance.values))] * len(instance.variables))
-    return Film(
+    model = model_of(instance)
+    start = replay.start or tuple(sum(1 << x for x in domain) for domain in model.domains)
+    variables, values = range(len(instance.variables)), range(len(instance.values))
+    data = {
+        "steps": rows,
+        "start": _masks(start),
+        "givens": dict(model.givens),
+        "variables": [_name(instance.variable_name(variable)) for variable in variables],
+        "values": [_name(instance.value_name(value)) for value in values],
+        "noun": instance.words["value"],
+        **own_data,
+    }
+    opening = Scene(domains=[[x for x in values if mask >> x & 1] for mask in start])
+    return Playback(
         opening, replay.steps[: len(rows)], htmlsafe_json_dumps(data, separators=(",", ":"))
     )
 
 
-def _name(name: str) -> str:
-    return shorten(visible(name), 24)
+def _masks(domains: Sequence[int]) -> str:
+    """As text, because a domain can be wider than JavaScript's 32 bits."""
+    return " ".join(f"{mask:x}" for mask in domains)
+
+
+def _name(name: str, characters: int = 24) -> str:
+    return shorten(visible(name), characters)

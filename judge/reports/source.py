@@ -12,8 +12,8 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Token, _TokenType, is_token_subtype
 
+from judge.core.text import clip, visible
 from judge.grading.result import Source
-from judge.reports.text import clip, visible
 
 LINE_CHARACTERS = 400
 # Lexers are slow, and on odd input quadratic, so text past this point is shown plain.

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+from judge.core import text
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict
 from judge.grading.result import Result, Source, TaskResult
-from judge.reports import text
 from judge.reports.source import plain_lines
 from judge.reports.summary import (
     Fix,

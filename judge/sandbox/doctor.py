@@ -12,6 +12,7 @@ from pathlib import Path
 
 from judge.core.errors import JudgeError
 from judge.core.messages import NO_MESSAGE, Message, sentences
+from judge.core.runs import Status
 from judge.core.signature import Signature
 from judge.core.terms import Language
 from judge.sandbox import cache
@@ -20,7 +21,7 @@ from judge.sandbox.faults import disk_faults, message_of, require_room
 from judge.sandbox.inside import limits
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.languages.declaration import SELF_TEST
-from judge.sandbox.protocol import Call, Program, Run, Sandbox, Session, Status
+from judge.sandbox.protocol import Call, Program, Run, Sandbox, Session
 from judge.sandbox.session import ProgramSession
 from judge.sandbox.supervised import SupervisedSandbox
 from judge.sandbox.toolchains import NoToolchain

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from judge.core.messages import NO_MESSAGE, Message, sentences
+from judge.core.runs import Status
 from judge.core.terms import Language
 from judge.sandbox.crashes import read_crash
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
 from judge.sandbox.inside.values import TooLarge, plain, untagged
 from judge.sandbox.languages.declaration import Declaration
-from judge.sandbox.protocol import Call, Crash, Program, Run, Status
+from judge.sandbox.protocol import Call, Crash, Program, Run
 from judge.sandbox.records import Records, count
 
 _OUTPUT_SHOWN = 4000

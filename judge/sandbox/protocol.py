@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from judge.core.errors import JudgeError
 from judge.core.messages import NO_MESSAGE, Message
+from judge.core.runs import Event, Label, Status
 from judge.core.signature import Signature
 from judge.core.terms import Language
-
-Label = str | int | tuple["Label", ...]
-"""A variable or a value, as a solver names it."""
 
 
 @dataclass(frozen=True)
@@ -44,33 +41,6 @@ class Call:
     """For Python's `random`, where the solver gives it none."""
     deadline: float = float("inf")
     """The `time.monotonic()` at which to give up with `Starved`, however little it has used."""
-
-
-class Event(NamedTuple):
-    """One call of `trace`. A list arrives as a tuple, and what is no `Label` as its short repr."""
-
-    variable: Label
-    value: Label
-    depth: int | None
-    stack: int
-    """The depth of the call stack; 0 in a language that cannot tell."""
-    file: str
-    line: int
-
-
-class Status(StrEnum):
-    RETURNED = "returned"
-    CUT_OFF = "cut_off"
-    TIME_LIMIT = "time_limit"
-    MEMORY_LIMIT = "memory_limit"
-    OUTPUT_LIMIT = "output_limit"
-    RUNTIME_ERROR = "runtime_error"
-    LOAD_ERROR = "load_error"
-
-    @property
-    def failed(self) -> bool:
-        """It neither returned nor was cut off by the judge."""
-        return self not in (Status.RETURNED, Status.CUT_OFF)
 
 
 @dataclass(frozen=True)

@@ -25,9 +25,9 @@ If the signature has `exact_types`, `answer` and `changed` are tagged: see `insi
 import json
 from typing import Any
 
+from judge.core.runs import Event, Label
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.values import TooLarge, label, text
-from judge.sandbox.protocol import Event, Label
 
 _LARGEST = 2**31
 

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from judge.core.errors import JudgeError
 from judge.core.messages import Message, sentences
+from judge.core.runs import Status
 from judge.core.signature import Parameter, Signature
 from judge.core.terms import Language
 from judge.sandbox.faults import Damaged, Lost, message_of
@@ -17,7 +18,7 @@ from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.languages.data_files import data_files
 from judge.sandbox.languages.declaration import SELF_TEST, Build
 from judge.sandbox.outcome import Outcome, read_run
-from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Starved, Status
+from judge.sandbox.protocol import Call, Crash, Frame, Program, Run, Starved
 
 _COMPILER_FAULT = re.compile(r"(?m)^(?:\./)*(.+?):(\d{1,9}):(?:\d+:)? (?!note|warning| )(.+)")
 # How g++ reports that a program that it started was killed. It then exits as for any error.

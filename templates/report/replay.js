@@ -1,4 +1,5 @@
 // Plays each replay of a report on the picture that the page already holds.
+// The kind's own replay.js, loaded before this one, draws each step.
 (() => {
   "use strict";
 
@@ -15,12 +16,12 @@
 
   // The state at every position, 0 being before the first try.
   function frames(data) {
-    const values = data.paints ? data.paints.length : data.size;
-    const everything = Array(data.size).fill((1n << BigInt(values)) - 1n);
+    const read = (masks) => masks.split(" ").map((mask) => BigInt(`0x${mask}`));
+    const everything = read(data.start);
     const result = [{ path: [], left: everything, conflicts: [], broken: [], undone: [] }];
     let stack = [];
-    for (const [variable, value, depth, masks, conflicts, broken, line] of data.steps) {
-      const step = { variable, value, left: masks.split(" ").map((mask) => BigInt(`0x${mask}`)) };
+    for (const [variable, value, depth, masks, conflicts, broken, line, name] of data.steps) {
+      const step = { variable, value, name, left: read(masks) };
       const below = stack.slice(0, depth);
       // A choice is judged by what was left before it, so that is what a violation shows.
       const before = broken.length > 0 && conflicts.length === 0;
@@ -32,88 +33,36 @@
       });
       stack = [...below, step];
     }
-    return result;
+    return result.map((frame) => withQueries(frame, data.givens));
   }
 
-  const has = (mask, value) => (mask >> BigInt(value) & 1n) === 1n;
-  const size = (mask) => mask.toString(2).replaceAll("0", "").length;
-  const valueOf = (frame, variable) => frame.path.find((step) => step.variable === variable)?.value;
-
-  function roleOf(frame, variable) {
-    if (frame.step?.variable === variable) return "tried";
-    if (frame.conflicts.includes(variable)) return "clash";
-    return valueOf(frame, variable) === undefined && frame.left[variable] === 0n ? "empty" : "";
-  }
-
-  function mapView(svg, data) {
-    const lands = all(svg, ".lands path");
-    const labels = all(svg, ".label");
-    return {
-      noun: "colour",
-      variable: (index) => data.regions[index],
-      try: (step) => `${data.regions[step.variable]} = ${data.paints[step.value][0]}`,
-      outline: (variable) => lands[variable].getAttribute("d"),
-      draw(frame) {
-        labels.forEach((label, variable) => {
-          const [name, fill, ink] = data.paints[valueOf(frame, variable)] ?? ["", "#fff", "#1a2332"];
-          const role = roleOf(frame, variable);
-          const pips = all(label, ".pip");
-          const count = pips.length ? "" : `${size(frame.left[variable])} left`;
-          lands[variable].setAttribute("fill", fill);
-          label.setAttribute("fill", ink);
-          label.classList.toggle("set", name !== "");
-          label.querySelector(".value").textContent = [...name].slice(0, 9).join("") || count;
-          label.querySelector(".tag").setAttribute("class", `tag ${role}`);
-          label.querySelector(".tag text").textContent = role;
-          pips.forEach((pip, value) => {
-            const tried = role === "tried" && frame.step.value === value;
-            pip.classList.toggle("tried", tried);
-            pip.classList.toggle("gone", !tried && !has(frame.left[variable], value));
-          });
-        });
+  // What a kind's view may ask of the state at one position.
+  function withQueries(frame, givens) {
+    const value = (variable) => frame.path.find((step) => step.variable === variable)?.value ?? givens[variable];
+    return Object.assign(frame, {
+      value,
+      has: (variable, one) => (frame.left[variable] >> BigInt(one) & 1n) === 1n,
+      size: (variable) => frame.left[variable].toString(2).replaceAll("0", "").length,
+      role(variable) {
+        if (frame.step?.variable === variable) return "tried";
+        if (frame.conflicts.includes(variable)) return "clash";
+        return value(variable) === undefined && frame.left[variable] === 0n ? "empty" : "";
       },
-    };
-  }
-
-  function boardView(svg, data) {
-    const counts = all(svg, ".left text");
-    const indexes = [...counts.keys()];
-    const middle = (column, row) => `${10 * column + 5} ${10 * row + 5}`;
-    const crown = (step) => `M${10 * step.variable} ${10 * step.value}${svg.dataset.crown}`;
-    const trace = (selector, parts) => svg.querySelector(selector).setAttribute("d", parts.join(""));
-    return {
-      noun: "row",
-      variable: (index) => `column ${index}`,
-      try: (step) => `column ${step.variable}, row ${step.value}`,
-      outline: (column) => `M${10 * column + 0.4} 0h9.2v${10 * data.size}h-9.2z`,
-      draw(frame) {
-        const open = indexes.filter((column) => valueOf(frame, column) === undefined);
-        const { step } = frame;
-        trace(".queens", frame.path.filter((queen) => queen !== step).map(crown));
-        trace(".queens.tried", step ? [crown(step)] : []);
-        trace(".free", open.flatMap((column) => indexes
-          .filter((row) => has(frame.left[column], row))
-          .map((row) => `M${middle(column, row)}h0`)));
-        trace(".conflict", frame.conflicts.map((column) =>
-          `M${middle(step.variable, step.value)}L${middle(column, valueOf(frame, column))}`));
-        counts.forEach((text, column) => {
-          text.textContent = open.includes(column) ? size(frame.left[column]) : "";
-        });
-      },
-    };
+    });
   }
 
   // What happened at a step, as pairs of a CSS class and a sentence.
-  function narrate(frame, view, variables) {
+  function narrate(frame, data, variables) {
     if (!frame.step) return [["", "Nothing has been tried yet."]];
     const lines = [];
+    const nameOf = (variable) => data.variables[variable];
     const { undone, conflicts, broken } = frame;
     if (undone.length > 3) lines.push(["muted", `Backtracks, undoing ${undone.length} tries.`]);
-    else if (undone.length) lines.push(["muted", `Backtracks, undoing ${undone.map(view.try).reverse().join("; ")}.`]);
-    lines.push(["message", `Tries ${view.try(frame.step)}${frame.line ? ` (line ${frame.line})` : ""}.`]);
-    const empty = variables.filter((variable) => roleOf(frame, variable) === "empty");
-    if (conflicts.length) lines.push(["", `That clashes with ${list(conflicts.map(view.variable))}.`]);
-    else if (empty.length) lines.push(["", `No ${view.noun} is left for ${list(empty.map(view.variable))}.`]);
+    else if (undone.length) lines.push(["muted", `Backtracks, undoing ${undone.map((step) => step.name).reverse().join("; ")}.`]);
+    lines.push(["message", `Tries ${frame.step.name}${frame.line ? ` (line ${frame.line})` : ""}.`]);
+    const empty = variables.filter((variable) => frame.role(variable) === "empty");
+    if (conflicts.length) lines.push(["", `That clashes with ${list(conflicts.map(nameOf))}.`]);
+    else if (empty.length) lines.push(["", `No ${data.noun} is left for ${list(empty.map(nameOf))}.`]);
     if (broken.length) {
       const note = frame.before ? " The picture shows the state just before it." : "";
       lines.push(["notice bad", `This try breaks ${list(broken)}.${note}`]);
@@ -128,10 +77,10 @@
   function setUp(root) {
     const data = JSON.parse(root.querySelector("script").textContent);
     const svg = root.querySelector("figure svg");
-    const view = (data.paints ? mapView : boardView)(svg, data);
-    const film = frames(data);
-    const last = film.length - 1;
-    const variables = [...Array(data.size).keys()];
+    const view = globalThis.replayViews[svg.dataset.view](svg, data);
+    const states = frames(data);
+    const last = states.length - 1;
+    const variables = [...data.variables.keys()];
     const slider = root.querySelector("input");
     const status = root.querySelector(".status");
     const button = (action) => root.querySelector(`[data-act="${action}"]`);
@@ -140,12 +89,12 @@
 
     function show(wanted) {
       position = Math.max(0, Math.min(last, wanted));
-      const frame = film[position];
-      const lines = narrate(frame, view, variables);
+      const frame = states[position];
+      const lines = narrate(frame, data, variables);
       view.draw(frame);
       svg.querySelector(".rings").replaceChildren(...variables
-        .filter((variable) => roleOf(frame, variable))
-        .map((variable) => ring(roleOf(frame, variable), view.outline(variable))));
+        .filter((variable) => frame.role(variable))
+        .map((variable) => ring(frame.role(variable), view.outline(variable))));
       status.replaceChildren(...[["eyebrow", `Step ${position} of ${last}`], ...lines].map(paragraph));
       slider.value = position;
       root.querySelector(".now").setAttribute("d", position ? `M${position - 0.5} 0v-999` : "");
@@ -163,7 +112,7 @@
 
     function advance() {
       show(position + 1);
-      if (position === last || film[position].broken.length) setPlaying(false);
+      if (position === last || states[position].broken.length) setPlaying(false);
     }
 
     function go(wanted) {
@@ -172,7 +121,7 @@
     }
 
     function seek(matches) {
-      const found = film.findIndex((frame, index) => frame.broken.length && matches(frame, index));
+      const found = states.findIndex((frame, index) => frame.broken.length && matches(frame, index));
       if (found > 0) go(found);
     }
 

@@ -5,10 +5,10 @@ It shares nothing with the audit but the names of the rules and readings.
 
 from functools import cache
 
-from judge.audit.readings import Counting, Reading
-from judge.audit.space import View
+from judge.audit.model.packed import Pruning
+from judge.audit.rules.readings import Counting, Reading
 from judge.core.terms import Rule
-from judge.problems.instances import BoardInstance
+from judge.kinds.queens.instance import BoardInstance
 
 
 class Oracle:
@@ -36,21 +36,21 @@ class Oracle:
     def consistent(self, path):
         return all(self.fits(path, v, x) for v, x in path.items())
 
-    def domains(self, path, view):
-        return self._domains(frozenset(path.items()), view)
+    def domains(self, path, pruning):
+        return self._domains(frozenset(path.items()), pruning)
 
-    def _domains(self, steps, view):
+    def _domains(self, steps, pruning):
         path = dict(steps)
         left = {
             v: {path[v]} if v in path else {x for x in self.values if self.fits(path, v, x)}
             for v in self.variables
         }
-        while view is not View.LEGAL:
+        while pruning is not Pruning.LEGAL:
             unsupported = [
                 (v, x)
                 for v in self.variables
                 for w in self.neighbors(v)
-                if view is View.ARCS or len(left[w]) == 1
+                if pruning is Pruning.ARCS or len(left[w]) == 1
                 for x in left[v]
                 if all(self.clash(v, x, w, y) for y in left[w])
             ]
@@ -60,11 +60,11 @@ class Oracle:
                 left[v].discard(x)
         return left
 
-    def refuted(self, path, view):
-        return not all(self.domains(path, view).values())
+    def refuted(self, path, pruning):
+        return not all(self.domains(path, pruning).values())
 
     def solved(self, path):
-        left = self.domains(path, View.ARCS).values()
+        left = self.domains(path, Pruning.ARCS).values()
         one_to_go = len(path) == len(self.variables) - 1 and all(left)
         return self.consistent(path) and (one_to_go or all(len(values) == 1 for values in left))
 
@@ -101,74 +101,75 @@ class Oracle:
             if self.breaks(reading, path, v, x, earlier, bool(beneath))
         }
         if reading.rule is Rule.MRV:
-            legal = Reading(Rule.MRV, View.LEGAL)
+            legal = Reading(Rule.MRV, Pruning.LEGAL)
             wrong = [t[:3] for t in tries if self.breaks(legal, *t[1:5], went_deeper=False)]
-            if all(self.refuted(path, View.ARCS) for _, path, _ in wrong):
+            if all(self.refuted(path, Pruning.ARCS) for _, path, _ in wrong):
                 found |= {
                     number
                     for number, path, v in wrong
-                    if self.refuted(path, View.LEGAL) and len(self.domains(path, View.LEGAL)[v]) > 1
+                    if self.refuted(path, Pruning.LEGAL)
+                    and len(self.domains(path, Pruning.LEGAL)[v]) > 1
                 }
         return sorted(found)
 
     def breaks(self, reading, path, v, x, earlier, went_deeper):
-        rule, view = reading.rule, reading.view
+        rule, pruning = reading.rule, reading.pruning
         if not self.fits(path, v, x):
             return rule is Rule.BACKTRACKING and went_deeper
         if rule is Rule.BACKTRACKING:
             return False
         if rule is Rule.FORWARD_CHECKING:
-            return self.refuted(path, View.LEGAL)
+            return self.refuted(path, Pruning.LEGAL)
         if rule is Rule.AC3:
-            return bool(path) and self.refuted(path, View.ARCS)
-        own_view = View.ARCS if reading.partly else view
-        if own_view is not View.LEGAL and self.refuted(path, own_view):
+            return bool(path) and self.refuted(path, Pruning.ARCS)
+        own_pruning = Pruning.ARCS if reading.in_between else pruning
+        if own_pruning is not Pruning.LEGAL and self.refuted(path, own_pruning):
             return False
         if rule is Rule.LCV:
             return self.breaks_lcv(reading, path, v, x, {y for w, y in earlier if w == v})
         looped_over = {w for w, _ in earlier}
-        left = self.domains(path, view)
+        left = self.domains(path, pruning)
         waiting = [w for w in self.variables if w not in path]
-        if view is not View.LEGAL:
+        if pruning is not Pruning.LEGAL:
             waiting = [w for w in waiting if len(left[w]) > 1]
         if v in looped_over or v not in waiting:
             return False
         if rule is Rule.FIXED_ORDER:
             return v != waiting[0]
         if rule is Rule.MRV:
-            if view is View.SINGLES:
-                waiting = [w for w in waiting if len(self.domains(path, own_view)[w]) > 1]
-            return any(len(left[w]) < len(self.domains(path, own_view)[v]) for w in waiting)
+            if pruning is Pruning.SINGLES:
+                waiting = [w for w in waiting if len(self.domains(path, own_pruning)[w]) > 1]
+            return any(len(left[w]) < len(self.domains(path, own_pruning)[v]) for w in waiting)
 
         def degree(w):
             around = self.neighbors(w)
             return {
                 Counting.ALL: len(around),
                 Counting.UNASSIGNED: sum(u not in path for u in around),
-                Counting.UNSETTLED: sum(len(left[u]) > 1 for u in around),
+                Counting.UNDECIDED: sum(len(left[u]) > 1 for u in around),
             }[reading.counting]
 
         tied = [w for w in waiting if len(left[w]) == len(left[v]) and w not in looped_over]
         return len(left[v]) > 1 and any(
-            degree(w) > degree(v) and not self.refuted(path | {w: y}, View.ARCS)
+            degree(w) > degree(v) and not self.refuted(path | {w: y}, Pruning.ARCS)
             for w in tied
             for y in left[w]
         )
 
     def breaks_lcv(self, reading, path, v, x, tried):
-        left = self.domains(path, reading.view)
+        left = self.domains(path, reading.pruning)
         direct = reading.counting is Counting.DIRECT
-        if x not in left[v] or (not direct and self.refuted(path | {v: x}, reading.view)):
+        if x not in left[v] or (not direct and self.refuted(path | {v: x}, reading.pruning)):
             return False
 
         def ruled_out(y):
-            if reading.partly and y != x:
-                after = self.domains(path | {v: y}, View.ARCS)
+            if reading.in_between and y != x:
+                after = self.domains(path | {v: y}, Pruning.ARCS)
                 return sum(len(left[w] - after[w]) for w in self.variables if w != v)
             if direct:
-                seen = self.domains(path, View.ARCS) if reading.partly else left
+                seen = self.domains(path, Pruning.ARCS) if reading.in_between else left
                 return sum(self.clash(v, y, w, z) for w in seen if w not in path for z in seen[w])
-            after = self.domains(path | {v: y}, reading.view)
+            after = self.domains(path | {v: y}, reading.pruning)
             near = reading.counting is Counting.AFTER_NEIGHBORS
             counted = self.neighbors(v) if near else [w for w in self.variables if w != v]
             return sum(len(left[w] - after[w]) for w in counted)
@@ -177,7 +178,7 @@ class Oracle:
             ruled_out(y) < ruled_out(x)
             for y in left[v]
             if not any(self.symmetric(path, y, z) for z in tried)
-            and not self.refuted(path | {v: y}, View.ARCS)
+            and not self.refuted(path | {v: y}, Pruning.ARCS)
         )
 
     def symmetric(self, path, x, y):

@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 from itertools import combinations
 from random import Random
 
@@ -7,19 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.audit.evidence import Attempt
-from judge.audit.rules import count, readings_of
-from judge.audit.search import Nesting, Search, levels
-from judge.audit.space import State, space_of
-from judge.audit.verdicts import audit
+from judge.audit.evidence import Observation
+from judge.audit.model.packed import packed_model
+from judge.audit.model.state import State
+from judge.audit.rules.counting import count, readings_of
+from judge.audit.trace.tree import Nesting, SearchTree, levels
+from judge.audit.verdicts import Requirements, audit
+from judge.core.runs import Event, Status
 from judge.core.terms import Goal, Rule, RuleVerdict
-from judge.problems.answers import mark
-from judge.problems.instances import BoardInstance, MapInstance, palette
-from judge.problems.loading import load_problem
-from judge.sandbox.protocol import Event, Status
+from judge.kinds.answers import check_answer
+from judge.kinds.coloring.instance import MapInstance, palette
+from judge.kinds.expected import solve
+from judge.kinds.queens.instance import BoardInstance
 from tests.audit.oracle import Oracle
-
-TASK = replace(load_problem("map-coloring").tasks[0], requires=tuple(Rule))
 
 
 def random_instance(random):
@@ -64,16 +63,16 @@ def test_every_reading_finds_the_violations_that_the_obvious_version_finds(first
     for seed in range(250):
         random = Random(seed)
         instance = random_instance(random)
-        oracle, space = Oracle(instance), space_of(instance)
+        oracle, model = Oracle(instance), packed_model(instance)
         trace = random_trace(oracle, random)
         tries = [step[:2] for step in trace]
         steps = zip(levels(tries, events_of(instance, trace), Nesting.GIVEN), tries, strict=True)
-        search = Search(State(space), steps, first_only=first_only)
+        search = SearchTree(State(model), steps, first_only=first_only)
         for rule in Rule:
-            for reading in readings_of(rule, space.views):
-                found = sorted(visit.number for visit in count(reading, search.visits).violations)
+            for reading in readings_of(rule, model.prunings):
+                found = sorted(visit.number for visit in count(reading, search.nodes).violations)
                 assert found == oracle.violations(trace, reading, first_only), (seed, reading)
-                seen[rule, reading.counting, reading.partly] += len(found)
+                seen[rule, reading.counting, reading.in_between] += len(found)
     assert min(seen.values()) >= 5, "the traces are too tame to test every reading"
 
 
@@ -102,10 +101,13 @@ def test_a_malformed_trace_is_accused_only_of_what_the_obvious_version_sees(
     for event in junk:
         events.insert(random.randint(0, len(events)), event)
     if random.random() < 0.6:
-        attempt = Attempt(instance, Status.CUT_OFF, events, False, None)
+        observation = Observation(instance, Status.CUT_OFF, events, False, None)
     else:
-        attempt = Attempt(instance, Status.RETURNED, events, True, mark(instance, goal, answer, ""))
-    findings = audit(replace(TASK, goal=goal), [attempt], seed=0)
+        checked = check_answer(instance, goal, answer, "")
+        observation = Observation(
+            instance, Status.RETURNED, events, True, checked, checked.mistake and solve(instance)
+        )
+    findings = audit(Requirements(goal, tuple(Rule)), [observation], seed=0)
 
     readable = all(
         (event.variable in instance.variables and event.value in instance.values)
@@ -120,7 +122,7 @@ def test_a_malformed_trace_is_accused_only_of_what_the_obvious_version_sees(
         if example and example.step:
             path = dict(example.path)
             assert readable and oracle.consistent(path)
-            readings = readings_of(rule, space_of(instance).views)
+            readings = readings_of(rule, packed_model(instance).prunings)
             assert any(oracle.breaks(each, path, *example.step, [], True) for each in readings)
         elif example:
             assert len(example.solution) == len(oracle.variables)

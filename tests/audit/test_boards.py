@@ -2,9 +2,10 @@
 
 import pytest
 
-from judge.audit.probes import probes
-from judge.core.terms import Goal, Kind, Rule
+from judge.audit.probes.provider import probes
+from judge.core.terms import Goal, Rule
 from judge.grading import probing
+from judge.kinds import KINDS
 from tests.audit.solvers import BACKTRACKING, QUEENS, changed
 
 ONE_PASS = """
@@ -45,10 +46,12 @@ def test_looking_part_of_the_way_to_arc_consistency_keeps_the_ordering_rules(gra
 
 @pytest.mark.parametrize(("source", "is_random"), [(QUEENS, False), (RANDOM, True)])
 def test_only_a_random_solver_is_run_on_every_repeat(graded, monkeypatch, source, is_random):
-    traces, real = [], probing.attempt_of
-    monkeypatch.setattr(probing, "attempt_of", lambda *a: traces.append(a[0].events) or real(*a))
+    traces, real = [], probing.observation_of
+    monkeypatch.setattr(
+        probing, "observation_of", lambda *a: traces.append(a[0].events) or real(*a)
+    )
     assert graded("queens", BACKTRACKING, source).tasks[0].rules["backtracking"].verdict == "used"
-    every = probes(Kind.QUEENS, Goal.ONE, [Rule.BACKTRACKING], 0)
+    every = probes(KINDS["queens"], Goal.ONE, [Rule.BACKTRACKING], 0)
     boards = {probe.instance for probe in every}
     assert len(boards) < len(every)
     assert len(set(map(tuple, traces))) == len(traces) == len(every if is_random else boards)

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from judge.audit.space import View
+from judge.audit.model.packed import Pruning
 from tests.audit.oracle import Oracle
 from tests.audit.solvers import EVERY_RULE, MAPS, QUEENS, changed, line_of
 
@@ -77,7 +77,7 @@ def test_a_counterexample_can_be_checked_by_eye_and_reproduced(graded, tmp_path)
     source = changed(MAPS, KEY, "(-len(domains[r]), -degree(r))")
     finding = graded("coloring", EVERY_RULE, source).tasks[0].rules["mrv"]
     example = finding.counterexample
-    left = Oracle(example.instance).domains(dict(example.path), View.ARCS)
+    left = Oracle(example.instance).domains(dict(example.path), Pruning.ARCS)
     assert [set(values) for values in example.domains] == list(left.values())
     chosen, better = example.step[0], example.marked[0]
     assert len(left[better]) < len(left[chosen])

@@ -1,11 +1,12 @@
 import pytest
 
-from judge.audit import probes as cached
-from judge.audit.power import power
-from judge.audit.probes import probes
-from judge.audit.selection import choose_maps
-from judge.core.terms import Goal, Kind, Rule
-from judge.problems.expected import solve
+from judge.audit.probes import provider as cached
+from judge.audit.probes.power import power
+from judge.audit.probes.provider import probes
+from judge.audit.probes.selection import choose_instances
+from judge.core.terms import Goal, Rule
+from judge.kinds import KINDS
+from judge.kinds.expected import solve
 
 EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
 
@@ -13,20 +14,20 @@ EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
 @pytest.mark.parametrize(
     ("kind", "goal", "rules", "seed"),
     [
-        (Kind.COLORING, Goal.ONE, EVERYTHING, 0),
-        (Kind.COLORING, Goal.ONE, (Rule.DEGREE, Rule.LCV), 4),
-        (Kind.COLORING, Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 2),
-        (Kind.COLORING, Goal.ALL, (Rule.MRV,), 3),
-        (Kind.QUEENS, Goal.ALL, (Rule.MRV, Rule.FORWARD_CHECKING), 0),
-        (Kind.QUEENS, Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 0),
+        ("coloring", Goal.ONE, EVERYTHING, 0),
+        ("coloring", Goal.ONE, (Rule.DEGREE, Rule.LCV), 4),
+        ("coloring", Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 2),
+        ("coloring", Goal.ALL, (Rule.MRV,), 3),
+        ("queens", Goal.ALL, (Rule.MRV, Rule.FORWARD_CHECKING), 0),
+        ("queens", Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 0),
     ],
 )
 def test_each_near_miss_is_caught_five_times(kind, goal, rules, seed):
-    assert {name: n for name, n in power(kind, goal, rules, seed).items() if n < 5} == {}
+    assert {name: n for name, n in power(KINDS[kind], goal, rules, seed).items() if n < 5} == {}
 
 
 def test_maps_are_connected_drawable_and_of_both_sorts():
-    maps = [probe.instance for probe in probes(Kind.COLORING, Goal.ONE, EVERYTHING, 0)]
+    maps = [probe.instance for probe in probes(KINDS["coloring"], Goal.ONE, EVERYTHING, 0)]
     assert {solve(each) is None for each in maps} == {True, False}
     for each in maps:
         reached = {0}
@@ -38,11 +39,13 @@ def test_maps_are_connected_drawable_and_of_both_sorts():
 def test_the_seed_decides_and_the_cache_only_saves_time(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     chosen = []
-    monkeypatch.setattr(cached, "choose_maps", lambda *a: chosen.append(a) or choose_maps(*a))
+    monkeypatch.setattr(
+        cached, "choose_instances", lambda *a: chosen.append(a) or choose_instances(*a)
+    )
 
     def afresh(seed):
-        cached._maps.cache_clear()
-        return probes(Kind.COLORING, Goal.ONE, (), seed)
+        cached._chosen.cache_clear()
+        return probes(KINDS["coloring"], Goal.ONE, (), seed)
 
     first = afresh(1)
     assert (afresh(1), len(chosen)) == (first, 1)

@@ -6,8 +6,9 @@ import pytest
 from judge.authoring.compare import Experiment, Figure, Measure, Row, Trial, compare
 from judge.authoring.effort import Effort, measure
 from judge.core.terms import Goal
-from judge.problems.instances import BoardInstance, MapInstance, palette
-from judge.problems.maps import load_map
+from judge.kinds.coloring.instance import MapInstance, palette
+from judge.kinds.coloring.maps import load_map
+from judge.kinds.queens.instance import BoardInstance
 from reference import Strategy, queens, solutions
 from tests.authoring.commands import judge
 from tests.browser import browser, page  # noqa: F401

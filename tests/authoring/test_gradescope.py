@@ -11,7 +11,7 @@ import pytest
 
 from judge.authoring.gradescope.contents import contents
 from judge.authoring.scaffold import template
-from judge.core.terms import Kind
+from judge.kinds import KINDS
 from tests.authoring.commands import judge
 from tests.authoring.container import unpacked
 from tests.authoring.problems import write
@@ -78,7 +78,7 @@ exec(sys.argv.pop(1))
     "python3": b"#!/bin/sh\nmkdir -p tools/bin && cp /ubuntu/uv tools/bin\n",
     "uv": f'#!/bin/sh\necho uv "$@" >&2\n[ "$2" != find ] || echo {PYTHON}\n'.encode(),
 }
-SAMPLES = template(Kind.COLORING)
+SAMPLES = template(KINDS["coloring"])
 SPY = b"""
 import os
 

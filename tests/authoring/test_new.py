@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from judge.authoring.scaffold import editor_schema, template
-from judge.core.terms import Kind
+from judge.kinds import KINDS
 from judge.problems.loading import bundled_problems, load_problem
 from tests.authoring.commands import judge
 from tests.authoring.problems import TOWN
@@ -26,7 +26,9 @@ def test_the_published_schema_is_current():
 
 
 def test_the_schema_accepts_every_problem_that_we_ship():
-    shipped = [load_problem(name).files for name in bundled_problems()] + [*map(template, Kind)]
+    shipped = [load_problem(name).files for name in bundled_problems()] + [
+        *map(template, KINDS.values())
+    ]
     for text in [TOWN, *(files["problem.yaml"] for files in shipped)]:
         assert complaints(text) == []
 

@@ -7,7 +7,7 @@ from judge.authoring.fairness import check_fairness
 from judge.authoring.outcome import Doubt, SampleScore, Verification
 from judge.authoring.verify import verify
 from judge.core.errors import Flaw
-from judge.core.terms import Kind
+from judge.kinds import KINDS
 from judge.problems.loading import bundled_problems, load_problem
 from judge.sandbox.choose import open_sandbox
 from tests.authoring.commands import judge
@@ -67,7 +67,7 @@ def test_every_fault_is_reported_in_one_pass(tmp_path):
         assert words in faults[place]
 
 
-@pytest.mark.parametrize("kind", list(Kind))
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_new_problem_verifies_at_once(tmp_path, kind):
     judge("new", kind, tmp_path)
     ran = judge("verify", tmp_path, "--sandbox", "none")

@@ -2,12 +2,12 @@ import ast
 import copy
 import pickle
 import re
-import string
 from functools import cache
 from pathlib import Path
 
 import judge
-from judge.core.messages import NO_MESSAGE, WORDING, Message, sentences, wordings
+from judge.core.instance import NOUNS
+from judge.core.messages import NO_MESSAGE, WORDING, Message, placeholders, sentences, wordings
 
 CATALOGUE = {
     f"{path.stem}.{key}": wording
@@ -22,25 +22,20 @@ def source_nodes():
     return [(file, node) for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
 
 
-def placeholders(wording):
-    texts = [wording] if isinstance(wording, str) else wording.values()
-    names = {name for text in texts for _, name, _, _ in string.Formatter().parse(text) if name}
-    return names if isinstance(wording, str) else names | {"count"}
-
-
 def test_every_message_in_the_source_has_words_and_the_values_that_they_need():
     calls = [
         (file, node)
         for file, node in source_nodes()
         if isinstance(node, ast.Call)
-        and getattr(node.func, "id", "") == "Message"
+        and (getattr(node.func, "id", "") == "Message" or getattr(node.func, "attr", "") == "say")
         and isinstance(node.args[0], ast.Constant)
     ]
     assert calls
     for file, call in calls:
         code, given = call.args[0].value, {keyword.arg for keyword in call.keywords}
+        given.update(NOUNS if isinstance(call.func, ast.Attribute) else ())
         assert code in CATALOGUE, f"{file}:{call.lineno}"
-        assert None in given or placeholders(CATALOGUE[code]) <= given, f"{file}:{call.lineno}"
+        assert None in given or placeholders(code) <= given, f"{file}:{call.lineno}"
 
 
 def test_every_wording_is_used():

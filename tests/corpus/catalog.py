@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from judge.core.terms import Goal, Kind, Rule
+from judge.core.terms import Goal, Rule
 
 ROOT = Path(__file__).parent
 
@@ -19,7 +19,7 @@ class Trial:
     group: str
     solver: str
     entry: str
-    kind: Kind
+    kind: str
     goal: Goal
     requires: tuple[Rule, ...]
     breaks: frozenset[Rule]
@@ -52,7 +52,7 @@ def trials():
             group,
             solver,
             task.get("entry", "solve"),
-            Kind(task.get("kind", "coloring")),
+            task.get("kind", "coloring"),
             Goal(task.get("goal", "one")),
             (Rule.BACKTRACKING, *map(Rule, task["requires"])),
             frozenset(map(Rule, task.get("breaks", ()))),

@@ -4,15 +4,15 @@ from enum import StrEnum
 
 import yaml
 
-from judge.core.terms import Kind, RuleVerdict
+from judge.core.terms import RuleVerdict
 from judge.grading.grader import grade
 from judge.intake.submission import submission_from_files
 from judge.problems.loading import problem_from_files
 
 # Small, so that even the most wasteful solver answers them: the verdicts come from the probes.
 _CASES = {
-    Kind.COLORING: [{"map": "australia", "colors": 3}, {"map": "australia", "colors": 2}],
-    Kind.QUEENS: [{"n": 3}, {"n": 5}],
+    "coloring": [{"map": "australia", "colors": 3}, {"map": "australia", "colors": 2}],
+    "queens": [{"n": 3}, {"n": 5}],
 }
 
 

@@ -5,16 +5,17 @@ from textwrap import dedent
 
 import pytest
 
-from judge.audit.evidence import Attempt, Probe
-from judge.audit.recovery import Recovery
+from judge.audit.evidence import Observation
+from judge.audit.trace.recovery import Recovery
+from judge.core.answers import CheckedAnswer
+from judge.core.probes import Probe
+from judge.core.runs import Status
 from judge.core.terms import Rule, RuleVerdict
 from judge.grading.watching import watch_probes
 from judge.intake.submission import submission_from_files
-from judge.problems.answers import Marking
-from judge.problems.instances import BoardInstance
+from judge.kinds.queens.instance import BoardInstance
 from judge.problems.loading import load_problem
 from judge.problems.model import Limits
-from judge.sandbox.protocol import Status
 from tests.corpus.catalog import trials
 from tests.corpus.marking import grade_source
 
@@ -202,8 +203,8 @@ def report(moves):
 
 def recover(watched):
     recovery = Recovery()
-    marking = Marking(solutions=((1, 3, 0, 2),))
-    recovery.add(Attempt(BoardInstance(4), Status.RETURNED, (), True, marking), watched)
+    marking = CheckedAnswer(solutions=((1, 3, 0, 2),))
+    recovery.add(Observation(BoardInstance(4), Status.RETURNED, (), True, marking), watched)
     return recovery.best()
 
 

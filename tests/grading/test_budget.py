@@ -8,6 +8,7 @@ import pytest
 
 from judge import grade, load_problem
 from judge.authoring.verify import verify
+from judge.core.runs import Status
 from judge.grading.budget import budget_seconds, deadline_seconds
 from judge.grading.calls import call_for
 from judge.grading.result import Result
@@ -17,7 +18,7 @@ from judge.intake.submission import submission_from_files
 from judge.problems.loading import bundled_problems, problem_from_files
 from judge.reports.html import render_report
 from judge.reports.summary import fixes
-from judge.sandbox.protocol import Crash, Run, Starved, Status
+from judge.sandbox.protocol import Crash, Run, Starved
 
 SOLVER = """
 from judge_trace import trace

@@ -6,12 +6,13 @@ from itertools import chain, repeat
 import pytest
 
 from judge import JudgeError, load_problem
+from judge.core.runs import Status
 from judge.grading.cases import CaseHistory, Cases
 from judge.grading.timing import time_solver
-from judge.problems.expected import every_solution
-from judge.problems.instances import BoardInstance
+from judge.kinds.expected import every_solution
+from judge.kinds.queens.instance import BoardInstance
 from judge.problems.model import Bands
-from judge.sandbox.protocol import Crash, Run, Status
+from judge.sandbox.protocol import Crash, Run
 
 EVERY = load_problem("queens").tasks[1]
 BANDS = Bands(full=4, half=12)

@@ -83,7 +83,7 @@ def test_spelling_and_line_endings_do_not_matter():
         ("name: town", "name: oz", "problem.yaml:11: Two cases are named 'oz'."),
         ("colors: 3", "colors: 0", "problem.yaml:10: colors cannot be '0'."),
         ("green, blue", "green, red", "Two colours are named 'red'."),
-        ("map: australia, colors: 3", "n: 8", "A coloring case needs map"),
+        ("map: australia, colors: 3", "n: 8", "'n' is not a key here. Use one of"),
         (
             "map: australia, colors: 3",
             "random_map: {regions: 9, solvable: no}, colors: 4",

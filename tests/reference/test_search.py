@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.problems.expected import solve
-from judge.problems.instances import MapInstance, palette
-from judge.problems.maps import load_map
+from judge.kinds.coloring.instance import MapInstance, palette
+from judge.kinds.coloring.maps import load_map
+from judge.kinds.expected import solve
 from reference import (
     Counts,
     OutOfNodes,
@@ -21,7 +21,6 @@ from reference import (
     queens,
     solutions,
 )
-from reference.validate import coloring_fault
 
 HEURISTICS = ("mrv", "degree", "lcv", "forward_checking", "ac3")
 COMBINATIONS = [chosen for size in range(6) for chosen in combinations(HEURISTICS, size)]
@@ -138,7 +137,8 @@ def test_colours_the_dimacs_graphs(name, vertices, edges, chromatic):
     neighbors, colors = dimacs(name), palette(chromatic)
     assert (len(neighbors), sum(map(len, neighbors.values()))) == (vertices, 2 * edges)
     found = first_solution(coloring(neighbors, colors), STRONG)
-    assert coloring_fault(neighbors, colors, found) is None
+    assert all(found[region] != found[other] for region in neighbors for other in neighbors[region])
+    assert set(found.values()) <= set(colors)
 
 
 @pytest.mark.parametrize("steps", [2, 3])

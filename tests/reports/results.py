@@ -11,11 +11,12 @@ from judge.audit.findings import (
     RuleFinding,
     Table,
 )
-from judge.core.terms import CaseVerdict, Goal, Kind, Language, Rule, RuleVerdict
+from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, Source, TaskResult
-from judge.problems.instances import BoardInstance, MapInstance, palette
-from judge.problems.maps import load_map
-from judge.problems.planar import to_map, triangulation
+from judge.kinds.coloring.instance import MapInstance, palette
+from judge.kinds.coloring.maps import load_map
+from judge.kinds.coloring.planar import to_map, triangulation
+from judge.kinds.queens.instance import BoardInstance
 from judge.sandbox.protocol import Crash, Frame
 
 AUSTRALIA = MapInstance.named(load_map("australia"), palette(3))
@@ -156,7 +157,7 @@ def result(*tasks, **fields):
         max_score=sum(each.max_score for each in tasks),
         tasks=tasks,
         title="Colour the town",
-        kind=Kind.COLORING,
+        kind="coloring",
         language=Language.PYTHON,
         sources=(SOURCE,),
     )

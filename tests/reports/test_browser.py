@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from judge.core.terms import Kind, Rule
-from judge.problems.instances import BoardInstance, MapInstance, palette
-from judge.problems.maps import load_map
+from judge.core.terms import Rule
+from judge.kinds.coloring.instance import MapInstance, palette
+from judge.kinds.coloring.maps import load_map
+from judge.kinds.queens.instance import BoardInstance
 from judge.reports.html import render_report
 from tests.reports.results import (
     AUSTRALIA,
@@ -115,7 +116,7 @@ def test_a_fix_leads_to_its_step_in_a_closed_replay(page, show):
 
 
 def test_a_board_replays_its_queens_and_free_rows(page, show):
-    replay = show(page, result(task(replay=BOARD_REPLAY), kind=Kind.QUEENS))
+    replay = show(page, result(task(replay=BOARD_REPLAY), kind="queens"))
     replay.get_by_role("slider").fill("2")
     assert replay.locator(".conflict").get_attribute("d") == "M15 15L5 5"
     replay.get_by_role("slider").fill("4")
@@ -125,7 +126,7 @@ def test_a_board_replays_its_queens_and_free_rows(page, show):
 
 def test_a_board_wider_than_32_bits_keeps_its_rows(page, show):
     board = BoardInstance(36)
-    replay = show(page, result(task(replay=replay_of(board, [(0, 34, 0)])), kind=Kind.QUEENS))
+    replay = show(page, result(task(replay=replay_of(board, [(0, 34, 0)])), kind="queens"))
     replay.get_by_role("slider").fill("1")
     left = [str(len(rows)) for rows in legal_domains(board, [(0, 34)])]
     assert replay.locator(".left text").all_text_contents()[1:] == left[1:]

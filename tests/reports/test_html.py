@@ -5,12 +5,15 @@ import pytest
 from markupsafe import Markup
 
 from judge.audit.findings import Advice, Diagnosis, Replay, Table
+from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Rule
 from judge.grading.result import Part, Source, Speed
-from judge.problems.instances import BoardInstance, MapInstance
-from judge.reports.html import STYLES, render_body, render_report
+from judge.kinds import KINDS
+from judge.kinds.coloring.instance import MapInstance
+from judge.kinds.queens.instance import BoardInstance
+from judge.reports.environment import _asset
+from judge.reports.html import render_body, render_report, styles
 from judge.reports.source import line_anchor
-from judge.resources import TEMPLATES
 from judge.sandbox.protocol import Crash, Frame
 from tests.reports.pages import Parsed, text_of
 from tests.reports.results import (
@@ -141,7 +144,7 @@ def test_the_fragment_suits_a_strict_policy_and_styles_nothing_outside_itself():
         assert tag != "style"
         assert tag != "script" or attributes == {"type": "application/json"}
         assert not any(name == "style" or name.startswith("on") for name in attributes)
-    css = re.sub(r"/\*.*?\*/|\([^()]*\)", "", (TEMPLATES / STYLES[0]).read_text(encoding="utf-8"))
+    css = re.sub(r"/\*.*?\*/|\([^()]*\)", "", "".join(map(_asset, styles(KINDS.values()))))
     selectors = [each for group in re.findall(r"([^{}]+)\{", css) for each in group.split(",")]
     assert all(selector.strip().startswith((".report", "@media")) for selector in selectors)
 
@@ -164,6 +167,8 @@ def test_a_page_can_do_without_the_heading_and_the_source():
 
 
 def with_every_text(value, change):
+    if isinstance(value, Message):
+        return Message.restore(change(value), value.code, value.values)
     if type(value) is str:
         return change(value)
     if isinstance(value, tuple):
@@ -173,7 +178,11 @@ def with_every_text(value, change):
     if is_dataclass(value):
         return replace(
             value,
-            **{f.name: with_every_text(getattr(value, f.name), change) for f in fields(value)},
+            **{
+                f.name: with_every_text(getattr(value, f.name), change)
+                for f in fields(value)
+                if f.name != "kind"
+            },
         )
     return value
 

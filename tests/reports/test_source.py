@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.core.text import visible
 from judge.grading.result import Source
 from judge.reports.source import highlighted_lines, line_anchor, plain_lines
-from judge.reports.text import visible
 from tests.reports.pages import text_of
 
 

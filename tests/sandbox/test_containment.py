@@ -5,8 +5,8 @@ import socket
 import pytest
 
 import reference
+from judge.core.runs import Status
 from judge.sandbox.inside import limits
-from judge.sandbox.protocol import Status
 from tests.sandbox.backends import opened
 from tests.sandbox.solvers import HONEST, MEMORY_MB, run_once, solver
 

@@ -12,13 +12,13 @@ import pytest
 from docker.errors import APIError
 
 from judge.core.errors import JudgeError
+from judge.core.runs import Status
 from judge.core.terms import Language
 from judge.sandbox import cache, doctor, rootfs
 from judge.sandbox.backends import engine, images
 from judge.sandbox.inside import integrity, limits
 from judge.sandbox.inside.records import REJECTED
 from judge.sandbox.outcome import Outcome
-from judge.sandbox.protocol import Status
 from judge.sandbox.session import ProgramSession
 from judge.sandbox.toolchains import host_precompiled
 from tests.sandbox.backends import new_owner, opened

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.core.runs import Event, Status
 from judge.core.signature import Parameter, Signature
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.domains import DomainRecorder
-from judge.sandbox.protocol import Event, Run, Status
+from judge.sandbox.protocol import Run
 from judge.sandbox.records import Records
 from tests.sandbox.backends import opened
 from tests.sandbox.solvers import solver

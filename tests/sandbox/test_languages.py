@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import pytest
 
 from judge.core.errors import JudgeError
+from judge.core.runs import Status
 from judge.core.signature import GRID, INT, DictOf, ListOf, Parameter, Signature, TupleOf
 from judge.core.terms import Goal, Language
 from judge.sandbox.languages import LANGUAGES, starter_files
-from judge.sandbox.protocol import Status
 from judge.sandbox.toolchains import NoToolchain
 from tests.sandbox.backends import opened
 from tests.sandbox.solvers import COLORING, QUEENS, places, queens_signature, solver

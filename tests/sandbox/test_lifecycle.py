@@ -11,10 +11,10 @@ import docker
 import pytest
 
 from judge.core.errors import JudgeError
+from judge.core.runs import Status
 from judge.core.terms import Language
 from judge.sandbox.backends import engine, images
 from judge.sandbox.choose import NoSandbox, open_sandbox, reap
-from judge.sandbox.protocol import Status
 from tests.sandbox.backends import containers, new_owner, opened
 from tests.sandbox.solvers import HONEST, call, program, run_once, solver
 from tests.services import wait_for

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.core.runs import Status
 from judge.core.signature import Parameter, Signature
 from judge.core.terms import Language
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome, read_run
-from judge.sandbox.protocol import Status
 from tests.sandbox.solvers import HONEST, call, program
 
 ATOMS = st.one_of(

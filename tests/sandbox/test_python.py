@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from judge.core.runs import Status
 from judge.handout.handout import starter
 from judge.problems.loading import bundled_problems, load_problem
-from judge.sandbox.protocol import Status
 from tests.sandbox.backends import opened
 from tests.sandbox.solvers import COLORING, HONEST, places, run_once, solver
 

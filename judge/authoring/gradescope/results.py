@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from judge.audit.findings import Counterexample, RuleFinding, Table
+from judge.core import text
 from judge.core.messages import Message, sentences
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, TaskResult
 from judge.grading.review import review_reasons
 from judge.problems.model import ANSWERS
-from judge.reports import text
 from judge.reports.summary import distinct_advice, first_fix
 
 _MOST_CHARACTERS = 3000

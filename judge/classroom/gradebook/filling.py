@@ -8,7 +8,7 @@ from judge.classroom.gradebook.formats import Gradebook, cell_number, folded
 from judge.classroom.gradebook.matching import match_students
 from judge.classroom.students import Student
 from judge.core.messages import Message
-from judge.reports.text import points
+from judge.core.text import points
 
 _KEPT = {"ex": "gradebook.excused", "exempt": "gradebook.excused", "n/a": "gradebook.not_assigned"}
 _NOT_GRADED_YET = re.compile(r"(needs (grading|marking)|in progress)?")

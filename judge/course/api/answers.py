@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from judge.core.messages import Message
+from judge.core.text import points, visible
 from judge.course.api.client import Answer
-from judge.reports.text import points, visible
 
 
 def is_attachment(answer: Answer) -> bool:

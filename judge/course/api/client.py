@@ -15,9 +15,9 @@ from urllib.request import Request
 
 from judge.core.errors import JudgeError, SubmissionError
 from judge.core.messages import Message
+from judge.core.text import shorten, visible
 from judge.course.api.connection import open_request
 from judge.course.limits import ATTACHMENT_MB, MB, REQUEST_MB
-from judge.reports.text import shorten, visible
 
 Answer = dict[str, Any]
 

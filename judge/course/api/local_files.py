@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from judge.core.errors import SubmissionError
+from judge.core.text import visible
 from judge.files.archives import ArchiveError, read_folder
 from judge.intake.submission import PACKED_LIMITS, UPLOAD_LIMITS
-from judge.reports.text import visible
 
 
 def files_to_send(path: Path) -> dict[str, bytes]:

@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from judge.core.errors import ProblemError
 from judge.core.messages import Message
 from judge.core.terms import Rule
+from judge.core.text import visible
 from judge.course.assignments.versions import Choices
 from judge.course.models import Assignment, Course, MarkedItem, Member, Role
 from judge.course.web.fields import LocalDateTime, Points, long_text, reason
@@ -22,7 +23,6 @@ from judge.problems.loading import (
     with_tasks,
 )
 from judge.problems.model import Problem
-from judge.reports.text import visible
 
 AFFECT_GRADES = {"due_at", "late_percent_per_day", "counts"}
 

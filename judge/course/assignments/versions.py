@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from judge.core.messages import Message
 from judge.core.terms import Rule
+from judge.core.text import visible
 from judge.course.courses import log
 from judge.course.models import Assignment, Member, ProblemVersion
 from judge.course.queue import jobs
@@ -17,7 +18,6 @@ from judge.course.web.refusals import Refusal
 from judge.grading.budget import deadline_seconds
 from judge.problems.loading import problem_from_files, with_tasks
 from judge.problems.model import Problem
-from judge.reports.text import visible
 from judge.sandbox.protocol import Sandbox
 from judge.sandbox.python_version import OWN_PYTHON, python_in
 

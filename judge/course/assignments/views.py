@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
 from judge.core.messages import Message
+from judge.core.text import points
 from judge.course.assignments import versions
 from judge.course.assignments.forms import (
     ExtensionForm,
@@ -28,7 +29,6 @@ from judge.course.web.pages import download, page, posted, status_of
 from judge.course.web.refusals import Refusal
 from judge.course.web.times import when
 from judge.files.archives import write_zip
-from judge.reports.text import points
 
 
 def create(request: CheckedRequest, course: Course) -> HttpResponse:

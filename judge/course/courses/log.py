@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from judge.core.messages import Message
+from judge.core.text import clip, visible
 from judge.course.models import Assignment, LogEntry, Member, Submission
-from judge.reports.text import clip, visible
 
 Kind = LogEntry.Kind
 

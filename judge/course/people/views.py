@@ -15,6 +15,7 @@ from django.shortcuts import redirect
 
 from judge.core.errors import ProblemError
 from judge.core.messages import Message
+from judge.core.text import visible
 from judge.course.accounts import links
 from judge.course.courses import log
 from judge.course.courses.views import matching
@@ -27,7 +28,6 @@ from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import absolute, download, page, paged, posted, status_of
 from judge.course.web.refusals import Refusal
 from judge.files.sheets import write_sheet
-from judge.reports.text import visible
 
 # Without 0, O, 1, I and L, which look alike on a slide.
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"

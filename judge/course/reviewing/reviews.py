@@ -5,13 +5,13 @@ from django.utils import timezone
 
 from judge.core.messages import Message, sentences
 from judge.core.terms import Rule, RuleVerdict
+from judge.core.text import points
 from judge.course.courses import log
 from judge.course.grades.overrides import has_time
 from judge.course.models import Mark, MarkedItem, Member, ReviewRequest, Submission
 from judge.course.submissions import results
 from judge.course.web.refusals import Refusal
 from judge.grading.review import ReviewKind, review_reasons
-from judge.reports.text import points
 
 _SPEED_DECISIONS = {
     True: "reviewing.speed_counts",

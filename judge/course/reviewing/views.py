@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import RuleVerdict
+from judge.core.text import points
 from judge.course.grades.standings import standing
 from judge.course.models import Assignment, Comment, CopyFlag, Submission
 from judge.course.queue import jobs
@@ -21,7 +22,6 @@ from judge.course.submissions import views as submissions
 from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import page, paged, refusals_into
 from judge.reports.source import line_anchor
-from judge.reports.text import points
 
 
 def _entries(

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from judge.core.messages import Message
+from judge.core.text import visible
 from judge.course.limits import ATTACHMENT_MB, MB
 from judge.course.models import Assignment, Blob, MarkedItem, Submission, SubmittedFile
 from judge.course.submissions.uploads import File, Upload, lone_document, shown_name
 from judge.course.web.refusals import Refusal
-from judge.reports.text import visible
 
 FILES_AN_ATTEMPT = 2000
 FILES_AN_ITEM = 50

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from judge.core.messages import Message
+from judge.core.text import points
 from judge.course.assignments import versions
 from judge.course.courses import log
 from judge.course.grades import overrides
@@ -17,7 +18,6 @@ from judge.course.submissions import storage
 from judge.grading.insights import faults
 from judge.grading.result import Result
 from judge.grading.scoring import confirm_score
-from judge.reports.text import points
 from judge.sandbox.protocol import Sandbox
 
 JOB = "submission"

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message, sentences
+from judge.core.text import shorten, visible
 from judge.course.assignments import versions
 from judge.course.models import ProblemVersion
 from judge.course.web.refusals import Refusal
@@ -20,7 +21,6 @@ from judge.intake.sources import by_content, meant_path
 from judge.intake.submission import Submission as Program
 from judge.intake.submission import documents, submission_from_files
 from judge.intake.unpacking import HandedFile, unpack
-from judge.reports.text import shorten, visible
 
 _REPORT_SUFFIXES = (".pdf", ".docx", ".doc", ".odt", ".rtf")
 """Of one report in two formats, the earlier format is taken."""

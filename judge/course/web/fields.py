@@ -8,9 +8,9 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from judge.core.messages import Message
+from judge.core.text import points
 from judge.course.models import Course, User
 from judge.course.people.rosters import USERNAME, USERNAME_RULE
-from judge.reports.text import points
 
 
 class Username(forms.CharField):

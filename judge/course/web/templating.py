@@ -15,6 +15,7 @@ from markupsafe import Markup
 from judge.course.grades.gradebook import out_of
 from judge.course.web.access import is_any_staff
 from judge.course.web.times import when
+from judge.kinds import KINDS
 from judge.reports import html
 from judge.reports.environment import environment as report_environment
 
@@ -32,8 +33,8 @@ def environment(**options: Any) -> Environment:
         out_of=out_of,
         get_messages=get_messages,
         is_any_staff=is_any_staff,
-        report_styles=html.STYLES,
-        report_scripts=html.SCRIPTS,
+        report_styles=html.styles(KINDS.values()),
+        report_scripts=html.scripts(KINDS.values()),
     )
     return env
 

@@ -12,6 +12,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from judge.core.text import visible
 from judge.course.assignments import versions
 from judge.course.limits import MB
 from judge.course.models import Attachment, Blob, Submission, SubmittedFile
@@ -19,7 +20,6 @@ from judge.course.reviewing import reviews
 from judge.course.submissions import keeping, results
 from judge.files.archives import write_zip
 from judge.handout.handout import handout
-from judge.reports.text import visible
 from tests.course.world import BACKWARDS, RIGHT, Visitor, api_client, path
 
 CODE, PDF, RAR = RIGHT.encode(), b"%PDF-1.7 the report", b"Rar!\x1a\x07\x00" + bytes(40)

@@ -1,0 +1,1 @@
+"""Shows a student what went wrong. Nothing here changes a verdict."""

@@ -1,0 +1,197 @@
+"""Shows a violation so that a person can check it by eye: a sentence, a state and a table."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from judge.audit.findings import Counterexample, Table
+from judge.audit.model.packed import Pruning
+from judge.audit.model.state import State
+from judge.audit.rules.readings import Counting, Reading, chosen, costs
+from judge.audit.trace.searches import GaveUp, TracedSearch
+from judge.audit.trace.tree import Node
+from judge.core.answers import Mistake
+from judge.core.instance import Instance
+from judge.core.messages import Message, sentences
+from judge.core.model import Try
+from judge.core.terms import Rule
+
+_TABLE_ROWS = 6
+
+Explanation = tuple[Message, Counterexample]
+
+
+def show_violation(search: TracedSearch, node: Node, reading: Reading) -> Explanation:
+    if reading.rule is Rule.BACKTRACKING:
+        message, example = _conflict(node)
+    elif reading.rule in (Rule.FORWARD_CHECKING, Rule.AC3):
+        message, example = _dead_path(node)
+    else:
+        # Where propagation has failed, or may have gone only part of the way, legal values decide.
+        pruning = Pruning.LEGAL if node.before.refuted(reading.pruning) else reading.pruning
+        message, example = _worse_choice(node, replace(reading, pruning=pruning, in_between=False))
+    event = search.observation.events[node.number]
+    if search.observation.timed:
+        message = Message("counterexample.in_timed_run", what=message)
+        example = Counterexample(None, table=example.table, reading=example.reading)
+    return message, replace(example, file=event.file, line=event.line)
+
+
+def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
+    instance, say, branch = search.instance, search.instance.words.say, gave_up.branch
+    start = say(f"counterexample.answer_{search.mistake or Mistake.MISSING}")
+    if branch is None:
+        return start, Counterexample(instance, solution=gave_up.solution)
+    state, model = branch.state, branch.state.model
+    example = replace(state_example(state, Pruning.LEGAL), solution=gave_up.solution)
+    if branch.number >= 0:
+        event = search.observation.events[branch.number]
+        example = replace(example, file=event.file, line=event.line)
+    if not state.unassigned:
+        return sentences(start, Message("counterexample.reached_it")), example
+    variable = next(model.members(model.more_than(branch.tried, 0) or state.unassigned))
+    step = instance.try_name(variable, gave_up.solution[variable])
+    if state.depth:
+        last = instance.try_name(state.variable, state.value)
+        where = Message("counterexample.never_went_on", last=last, step=step)
+    else:
+        where = Message("counterexample.never_started", step=step)
+    return sentences(start, where), replace(example, marked=(variable,))
+
+
+def state_example(state: State, pruning: Pruning) -> Counterexample:
+    model, domains = state.model, state.domains(pruning)
+    left = tuple(tuple(model.values(domains, variable)) for variable in range(model.size))
+    reading = model.instance.words.say(f"counterexample.left_{pruning.name.lower()}")
+    return Counterexample(model.instance, state.path(), domains=left, reading=reading)
+
+
+def _before(node: Node, pruning: Pruning) -> Counterexample:
+    return replace(
+        state_example(node.before, pruning), step=(node.state.variable, node.state.value)
+    )
+
+
+def _conflict(node: Node) -> Explanation:
+    state, instance = node.state, node.state.model.instance
+    step = instance.try_name(state.variable, state.value)
+    opponents = state.first_opponents(state.variable, state.value)
+    if opponents:
+        message = Message("counterexample.conflict", step=step, others=_names(instance, opponents))
+    else:
+        message = instance.words.say("counterexample.outside_domain", step=step)
+    marked = tuple(variable for variable, _ in opponents)
+    return message, replace(_before(node, Pruning.LEGAL), marked=marked)
+
+
+def _dead_path(node: Node) -> Explanation:
+    """The solver went on from a state in which a variable had no value left."""
+    before, model = node.before, node.before.model
+    instance, say = model.instance, model.instance.words.say
+    step = instance.try_name(node.state.variable, node.state.value)
+    last = instance.try_name(before.variable, before.value)
+    rows, empty = _refutation(before)
+    name = instance.variable_name(empty)
+    if rows:
+        message = say("counterexample.emptied_by_arcs", last=last, name=name, step=step)
+        header = (
+            say("counterexample.variable_column"),
+            Message("counterexample.has_only_column"),
+            Message("counterexample.removes_column"),
+        )
+        table = Table(header, tuple(rows))
+    else:
+        message = say("counterexample.emptied", last=last, name=name, step=step)
+        clashes = (
+            (instance.value_name(x), _listed(_names(instance, before.first_opponents(empty, x))))
+            for x in model.values(model.initial, empty)
+        )
+        columns = (
+            say("counterexample.value_of_column", name=name),
+            Message("counterexample.clashes_column"),
+        )
+        table = Table(columns, tuple(clashes))
+    return message, replace(_before(node, Pruning.LEGAL), marked=(empty,), table=table)
+
+
+def _refutation(state: State) -> tuple[list[tuple[Message, ...]], int]:
+    """The revisions that empty a domain, without those that play no part, and whose it is."""
+    model, instance, domains = state.model, state.model.instance, state.legal
+    revisions = []
+    while not model.emptied(domains):
+        for variable in model.members(state.unassigned):
+            removed = domains & model.unsupported(domains, variable)
+            if removed and not model.emptied(domains):
+                revisions.append((variable, model.values(domains, variable), removed))
+                domains &= ~removed
+    empty = next(model.members(model.emptied(domains) & state.unassigned or model.emptied(domains)))
+    needed = model.fields[empty]
+    rows: list[tuple[Message, ...]] = []
+    for variable, values, removed in reversed(revisions):
+        if removed := removed & needed:
+            losers = model.members(model.more_than(removed, 0))
+            gone = [(other, value) for other in losers for value in model.values(removed, other)]
+            left = _listed(map(instance.value_name, values))
+            rows.insert(
+                0, (instance.variable_name(variable), left, _listed(_names(instance, gone)))
+            )
+            needed |= model.fields[variable]
+            for table in model.tables[variable]:
+                needed |= model.fields_of(table.flags)
+    return rows, empty
+
+
+def _worse_choice(node: Node, reading: Reading) -> Explanation:
+    """The solver took a variable or a value although the rule ranks another before it."""
+    rule, before, model = reading.rule, node.before, node.state.model
+    instance, say = model.instance, model.instance.words.say
+    options, own = costs(node, reading), chosen(node, rule)
+    ranked = sorted(options, key=options.__getitem__)
+    best = ranked[0]
+    listed = [each for each in ranked if each == own or each in ranked[: _TABLE_ROWS - 1]]
+    name_of = instance.value_name if rule is Rule.LCV else instance.variable_name
+    figure = {each: abs(options[each]) + (rule is Rule.FIXED_ORDER) for each in listed}
+    domains, variable = before.domains(reading.pruning), node.state.variable
+    counting = Message(f"counterexample.counting_{reading.counting.name.lower()}")
+    message = say(
+        f"counterexample.worse_{rule}",
+        name=instance.variable_name(variable),
+        own=name_of(own),
+        best=name_of(best),
+        own_figure=figure[own],
+        best_figure=figure[best],
+        count=figure[own] if rule is Rule.LCV else model.count(domains, variable),
+        counting=counting,
+    )
+    example = replace(_before(node, reading.pruning), marked=(best,))
+    columns = [
+        say(
+            "counterexample.value_column" if rule is Rule.LCV else "counterexample.variable_column"
+        ),
+        say(f"counterexample.column_{rule}", counting=counting),
+    ]
+    rows = [[name_of(each), Message.verbatim(str(figure[each]))] for each in listed]
+
+    def losers(value: int) -> tuple[int, ...]:
+        """Where every variable is a neighbour, naming them would tell nothing."""
+        lost = 0 if instance.all_are_neighbors else domains & before.ruled_out_by(variable, value)
+        return tuple(model.members(model.more_than(lost, 0)))
+
+    if rule is Rule.LCV:
+        scored = say("counterexample.scored_by", counting=counting)
+        example = replace(example, marked=losers(own), reading=sentences(example.reading, scored))
+    if reading.counting is Counting.DIRECT and not instance.all_are_neighbors:
+        columns.append(Message("counterexample.taken_from_column"))
+        for row, value in zip(rows, listed, strict=True):
+            names = _listed(map(instance.variable_name, losers(value)))
+            row.append(names or Message("counterexample.nobody"))
+    better = tuple(i for i, each in enumerate(listed) if options[each] == options[best])
+    table = Table(tuple(columns), tuple(map(tuple, rows)), listed.index(own), better)
+    return message, replace(example, table=table)
+
+
+def _names(instance: Instance, tries: Iterable[Try]) -> list[Message]:
+    return [instance.try_name(*each) for each in tries]
+
+
+def _listed(names: Iterable[Message]) -> Message:
+    return Message("counterexample.list", names=list(names))

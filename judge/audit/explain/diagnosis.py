@@ -1,0 +1,180 @@
+"""Names the near miss that explains every trace, if one does."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from judge.audit.findings import Diagnosis
+from judge.audit.model.packed import Pruning
+from judge.audit.probes.near_misses import NEAR_MISSES, Inference, NearMiss, ValueKey, VariableKey
+from judge.audit.rules.counting import ENOUGH_CHANCES, count, readings_of
+from judge.audit.rules.readings import Reading, untried
+from judge.audit.trace.searches import TracedSearch
+from judge.audit.trace.tree import Node, SearchTree
+from judge.core.terms import Rule
+
+# Fewer tries than this would fit too many near misses.
+_FEWEST_TRIES = 20
+
+
+def diagnose(
+    rule: Rule, searches: Sequence[TracedSearch], prunings: tuple[Pruning, ...]
+) -> Diagnosis | None:
+    trees, instance = [search.tree for search in searches], searches[0].instance
+    if sum(len(tree.nodes) for tree in trees) < _FEWEST_TRIES:
+        return None
+    for miss in NEAR_MISSES:
+        applies = miss.rule is rule and not (miss.needs_sparse_graph and instance.all_are_neighbors)
+        if applies and miss.recognisable and _explains(miss, trees, prunings):
+            return Diagnosis(miss.name, instance.words.say(f"diagnosis.{miss.name}"))
+    return None
+
+
+def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: tuple[Pruning, ...]) -> bool:
+    """Every try is one that a solver with this near miss could have made."""
+    choices = [node for tree in trees for node in tree.choices]
+    if miss.name == "overlooks_emptied":
+        alive = [node for node in choices if not node.before.refuted(Pruning.LEGAL)]
+        return not count(Reading(Rule.MRV, Pruning.LEGAL), alive).violations
+    if miss.variable_keys:
+        firsts = [node for node in choices if not node.earlier]
+        return any(
+            all(_picks_by(key, pruning, node) for node in firsts)
+            for key in miss.variable_keys
+            for pruning in prunings
+        )
+    if miss.name == "all_values_tie":
+        return any(_one_order_fits(pruning, choices) for pruning in prunings)
+    if key := miss.value_key:
+        return any(all(_orders_by(key, pruning, node) for node in choices) for pruning in prunings)
+    if miss.stale:
+        return _kept_only_at(
+            miss.rule, [v for each in trees for v in _first_descent(each)], choices
+        )
+    if not miss.sorts:
+        return _kept_only_at(miss.rule, [node for node in choices if not node.earlier], choices)
+    return _explains_backtracks(miss, trees)
+
+
+def _explains_backtracks(miss: NearMiss, trees: Sequence[SearchTree]) -> bool:
+    nodes = [node for tree in trees for node in tree.nodes]
+    choices = [node for node in nodes if node.state.consistent]
+    if not miss.tests:
+        return not any(node.left and node.state.unassigned and not node.continued for node in nodes)
+    if any(node.continued and not node.state.consistent for node in nodes):
+        return False
+    if not miss.retries:
+        return not any(node.earlier for node in choices)
+    if miss.inference is Inference.NOT_UNDONE:
+        stale = [each for tree in trees for each in _pruned_earlier(tree)]
+        return bool(stale) and all(stale)
+    if miss.inference is Inference.NONE:
+        return all(map(_is_plain, trees))
+    heeds_emptied = not any(node.before.refuted(Pruning.LEGAL) for node in choices)
+    if miss.inference is Inference.FORWARD:
+        return heeds_emptied and all(node.is_explained_by(Pruning.LEGAL) for node in choices)
+    return (
+        heeds_emptied == (miss.inference is Inference.SWEEP)
+        and all(node.is_explained_by(Pruning.ARCS) for node in choices)
+        and not all(node.is_explained_by(Pruning.LEGAL) for node in choices)
+    )
+
+
+def _picks_by(key: VariableKey, pruning: Pruning, node: Node) -> bool:
+    before, model = node.before, node.before.model
+    domains, waiting = before.domains(pruning), before.unassigned
+    if pruning is not Pruning.LEGAL:
+        waiting &= model.more_than(domains, 1)
+        if before.refuted(pruning) or not waiting & model.flags[node.state.variable]:
+            return True
+    least = min(key(before, domains, variable) for variable in model.members(waiting))
+    return key(before, domains, node.state.variable) == least
+
+
+def _passed_values(pruning: Pruning, node: Node) -> list[int]:
+    """Those that it put after this try's; one that fails at once may have gone untraced."""
+    step = node.state
+    others = (value for value in untried(node, pruning) if value != step.value)
+    return [value for value in others if not node.before.child(step.variable, value).refuted()]
+
+
+def _orders_by(key: ValueKey, pruning: Pruning, node: Node) -> bool:
+    before, variable = node.before, node.state.variable
+    domains = before.domains(pruning)
+    own = key(before, domains, variable, node.state.value)
+    return all(key(before, domains, variable, x) >= own for x in _passed_values(pruning, node))
+
+
+def _one_order_fits(pruning: Pruning, choices: Sequence[Node]) -> bool:
+    """It need not be the order given: the values may be kept in a set."""
+    order: TopologicalSorter[tuple[int, int]] = TopologicalSorter()
+    for node in choices:
+        width = node.state.model.width
+        order.add((width, node.state.value), *((width, x) for x in _passed_values(pruning, node)))
+    try:
+        order.prepare()
+    except CycleError:
+        return False
+    return True
+
+
+def _first_descent(tree: SearchTree) -> Iterator[Node]:
+    """The tries before it first goes back."""
+    for depth, node in enumerate(tree.choices):
+        if node.before.depth != depth:
+            return
+        yield node
+
+
+def _kept_only_at(rule: Rule, some: Sequence[Node], every: Sequence[Node]) -> bool:
+    """Under one reading, the rule is kept at many of `some` tries, and often broken at others."""
+    for reading in readings_of(rule, every[0].state.model.prunings if every else ()):
+        counted = count(reading, some)
+        if not counted.violations and counted.chances >= _FEWEST_TRIES:
+            return len(count(reading, every).violations) >= ENOUGH_CHANCES
+    return False
+
+
+def _is_plain(tree: SearchTree) -> bool:
+    """It skips no legal value, and turns back only when the next variable has none."""
+    # With the same variables assigned, most orders take the same one next.
+    taken_next = defaultdict(set)
+    for node in tree.nodes:
+        taken_next[node.before.unassigned].add(node.state.variable)
+    is_regular = all(len(variables) == 1 for variables in taken_next.values())
+    for node in tree.choices:
+        state = node.state
+        if not node.left or state.immediate_solutions():
+            continue
+        known = taken_next[state.unassigned] if is_regular else set()
+        if node.tried:
+            stuck = not any(node.skipped())
+        else:
+            candidates = known or state.model.members(state.unassigned)
+            stuck = any(not state.model.count(state.legal, variable) for variable in candidates)
+        if not stuck:
+            return False
+    return True
+
+
+def _pruned_earlier(tree: SearchTree) -> Iterator[bool]:
+    """For each promising value skipped or state given up, whether old prunings paths for it."""
+    model = tree.root.state.model
+    pruned, path = 0, [tree.root]
+    for node in tree.choices:
+        while path[-1].state is not node.before and len(path) > 1:
+            step = path.pop().state
+            pruned |= path[-1].state.ruled_out_by(step.variable, step.value) & model.fields_of(
+                step.unassigned
+            )
+        if path[-1].left and not node.earlier:
+            skipped = (state for state in path[-1].skipped() if not state.refuted())
+            yield from (bool(pruned & model.bit(each.variable, each.value)) for each in skipped)
+        if (
+            node.left
+            and not node.tried
+            and not node.state.immediate_solutions()
+            and not node.is_dead_end(Pruning.ARCS)
+        ):
+            yield bool(model.emptied(node.state.legal & ~pruned) & node.state.unassigned)
+        path.append(node)

@@ -1,0 +1,217 @@
+"""A constraint model with all its domains packed into one integer, for speed.
+
+Each variable has a *field* of one bit for each value, and one more bit above it: its *flag*. With
+three values, the domains A = {0, 2} and B = {1} are
+
+    flag  B's field  flag  A's field
+     0      0 1 0     0      1 0 1
+
+An argument named `domains` is such an integer. A set of variables is an integer of their flags.
+So "which variables have more than one value?" takes a few integer operations, and no loop.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum
+from functools import lru_cache
+from itertools import product
+
+from judge.audit.model.tables import PackedTable
+from judge.core.instance import Instance
+from judge.core.model import Constraint, NotEqual, Solution, Table
+
+_SOLVER_NODES = 20_000
+# Finding the variables with at most n values takes n steps. Beyond this it saves nothing.
+_MOST_WORTH_COUNTING = 4
+
+
+class Pruning(Enum):
+    """How far the domains are pruned before the values left are counted."""
+
+    LEGAL = "legal"
+    """Only by what is assigned, as forward checking prunes."""
+    SINGLES = "propagated through single values"
+    ARCS = "arc consistent"
+
+
+class Undecided(Exception):
+    """The audit's own search ran out of nodes. That accuses nobody, and proves nothing."""
+
+
+class PackedModel:
+    def __init__(self, instance: Instance) -> None:
+        model = instance.model()
+        self.instance = instance
+        self.symmetry = model.symmetry
+        self.givens = model.givens
+        self.size = len(instance.variables)
+        self.width = len(instance.values)
+        self.stride = self.width + 1
+        variables = range(self.size)
+        self.fields = [((1 << self.width) - 1) << v * self.stride for v in variables]
+        self.flags = [1 << v * self.stride + self.width for v in variables]
+        self.all_fields = sum(self.fields)
+        self.all_variables = sum(self.flags)
+        self._lowest_bits = self.all_variables >> self.width
+        self.initial = sum(
+            sum(1 << value for value in values) << variable * self.stride
+            for variable, values in enumerate(model.domains)
+        )
+        self.neighbors = [0] * self.size
+        self.clashes = [[0] * self.width for _ in variables]
+        """For a variable and its value, the values of others that a binary constraint forbids."""
+        self.tables: list[list[PackedTable]] = [[] for _ in variables]
+        """For each variable, its constraints that `clashes` does not hold."""
+        self._most_clashes = 1
+        """The most values of one variable that all clash with the same value of another."""
+        for constraint in dict.fromkeys(model.constraints):
+            self._add(constraint)
+        # Where only a single value can rule another out, the two propagations are the same.
+        only_singles = self._most_clashes == 1
+        self.prunings = tuple(p for p in Pruning if not (only_singles and p is Pruning.SINGLES))
+        self._unsupported: dict[int, int] = {0: 0}
+
+    def _add(self, constraint: Constraint) -> None:
+        first, second, *more = constraint.scope
+        # Two constraints on one pair stay apart: merged, they would prune more than AC-3 does.
+        if more or self.neighbors[first] & self.flags[second]:
+            table = PackedTable(self._as_table(constraint), self.width)
+            for variable in constraint.scope:
+                self.tables[variable].append(table)
+                self.neighbors[variable] |= table.flags & ~self.flags[variable]
+            self._most_clashes = self.width + 1
+            return
+        self.neighbors[first] |= self.flags[second]
+        self.neighbors[second] |= self.flags[first]
+        if isinstance(constraint, NotEqual):
+            values = range(self.width)
+            pairs = [(x, x + k) for k in constraint.offsets for x in values if x + k in values]
+            most = len(constraint.offsets)
+        else:
+            pairs = [
+                (x, y) for x, y in self._combinations(constraint) if (x, y) not in constraint.rows
+            ]
+            most = max(
+                (n for side in zip(*pairs, strict=True) for n in Counter(side).values()), default=0
+            )
+        self._most_clashes = max(self._most_clashes, most)
+        of_first, of_second = self.clashes[first], self.clashes[second]
+        first_bit, second_bit = self.bit(first, 0), self.bit(second, 0)
+        for x, y in pairs:
+            of_first[x] |= second_bit << y
+            of_second[y] |= first_bit << x
+
+    def _combinations(self, constraint: Constraint) -> Iterator[tuple[int, ...]]:
+        return product(*(self.values(self.initial, variable) for variable in constraint.scope))
+
+    def _as_table(self, constraint: Constraint) -> Table:
+        if isinstance(constraint, Table):
+            return constraint
+        rows = filter(constraint.allows, self._combinations(constraint))
+        return Table(constraint.scope, frozenset(rows))
+
+    def bit(self, variable: int, value: int) -> int:
+        return 1 << variable * self.stride + value
+
+    def count(self, domains: int, variable: int) -> int:
+        return (domains & self.fields[variable]).bit_count()
+
+    def mask(self, domains: int, variable: int) -> int:
+        """One variable's field, with value 0 as the lowest bit."""
+        return (domains & self.fields[variable]) >> variable * self.stride
+
+    def values(self, domains: int, variable: int) -> list[int]:
+        mask = self.mask(domains, variable)
+        return [value for value in range(mask.bit_length()) if mask >> value & 1]
+
+    def with_value(self, value: int) -> int:
+        """This value in every field."""
+        return self._lowest_bits << value
+
+    def members(self, variables: int) -> Iterator[int]:
+        """The numbers of a set of variables."""
+        while variables:
+            lowest = variables & -variables
+            yield lowest.bit_length() // self.stride - 1
+            variables ^= lowest
+
+    def fields_of(self, variables: int) -> int:
+        return variables - (variables >> self.width)
+
+    def more_than(self, domains: int, count: int) -> int:
+        """The variables that have more than `count` values."""
+        for _ in range(count):
+            # Clears the lowest value of every field at once.
+            domains &= (domains | self.all_variables) - self._lowest_bits
+        # A field that is not empty carries into its flag.
+        return (domains + self.all_fields) & self.all_variables
+
+    def emptied(self, domains: int) -> int:
+        """The variables that have no value."""
+        return ~(domains + self.all_fields) & self.all_variables
+
+    def unsupported(self, domains: int, variable: int, pruning: Pruning = Pruning.ARCS) -> int:
+        """The values of others that one of this variable's constraints no longer supports."""
+        own = domains & self.fields[variable]
+        found = self._unsupported.get(own)
+        if found is None:
+            found = self.all_fields
+            for value in self.values(own, variable):
+                found &= self.clashes[variable][value]
+            self._unsupported[own] = found
+        for table in self.tables[variable]:
+            if (
+                pruning is Pruning.ARCS
+                or (self.more_than(domains, 1) & table.flags).bit_count() < 2
+            ):
+                found |= table.unsupported(domains) & ~self.fields[variable]
+        return found
+
+    def able_to_prune(self, domains: int, pruning: Pruning = Pruning.ARCS) -> int:
+        """The variables with so few values that they may rule one out for another."""
+        most = self._most_clashes if pruning is Pruning.ARCS else 1
+        if most > _MOST_WORTH_COUNTING:
+            return self.all_variables
+        return self.all_variables & ~self.more_than(domains, most)
+
+    def propagate(self, domains: int, changed: int, pruning: Pruning) -> int:
+        """Prunes from the `changed` variables on, until nothing changes or a domain is empty."""
+        while changed and not self.emptied(domains):
+            before = domains
+            for variable in self.members(changed & self.able_to_prune(domains, pruning)):
+                domains &= ~self.unsupported(domains, variable, pruning)
+                if self.emptied(domains):
+                    break
+            changed = self.more_than(domains ^ before, 0)
+        return domains
+
+    def only_solution(self, domains: int) -> Solution | None:
+        """The values, if every variable has exactly one."""
+        if self.emptied(domains) or self.more_than(domains, 1):
+            return None
+        return tuple(self.mask(domains, v).bit_length() - 1 for v in range(self.size))
+
+    def solutions(self, domains: int) -> Iterator[Solution]:
+        """The solutions within propagated domains. Raises Undecided if the search is too long."""
+        pending = [domains]
+        for _ in range(_SOLVER_NODES):
+            if not pending:
+                return
+            domains = pending.pop()
+            if self.emptied(domains):
+                continue
+            if solution := self.only_solution(domains):
+                yield solution
+                continue
+            several = self.more_than(domains, 1)
+            _, _, variable = min(
+                (self.count(domains, v), -(self.neighbors[v] & several).bit_count(), v)
+                for v in self.members(several)
+            )
+            for value in reversed(self.values(domains, variable)):
+                narrowed = domains & ~self.fields[variable] | self.bit(variable, value)
+                pending.append(self.propagate(narrowed, self.flags[variable], Pruning.SINGLES))
+        raise Undecided
+
+
+packed_model = lru_cache(maxsize=256)(PackedModel)

@@ -1,0 +1,1 @@
+"""Chooses probes by simulating faulty solvers on them."""

@@ -1,0 +1,117 @@
+"""Judges the tries of a search against one rule, under one reading.
+
+The result is the tries that broke the rule, and the number of *chances*: steps at which a solver
+without the rule could have been caught. Where no choice could break a rule, nothing is proved.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from judge.audit.model.packed import Pruning
+from judge.audit.model.state import State
+from judge.audit.rules.readings import ORDERING_RULES, Reading, chosen, costs, readings
+from judge.audit.trace.tree import Node
+from judge.core.terms import Rule
+
+ENOUGH_CHANCES = 5
+
+
+@dataclass
+class RuleCount:
+    reading: Reading
+    chances: int = 0
+    violations: list[Node] = field(default_factory=list)
+
+
+def readings_of(rule: Rule, prunings: tuple[Pruning, ...]) -> tuple[Reading, ...]:
+    if rule in ORDERING_RULES:
+        return readings(rule, prunings)
+    return (Reading(rule, Pruning.ARCS if rule is Rule.AC3 else Pruning.LEGAL),)
+
+
+def rule_counts(
+    rule: Rule, prunings: tuple[Pruning, ...], nodes: Sequence[Node]
+) -> list[RuleCount]:
+    """Best first. Later readings are not worked out once one fits with chances enough."""
+    found = []
+    for reading in readings_of(rule, prunings):
+        # So lenient a reading is only for a solver that is seen to look beyond forward checking.
+        if reading.in_between and all(
+            v.is_explained_by(Pruning.LEGAL) for v in nodes if v.state.consistent
+        ):
+            break
+        found.append(count(reading, nodes))
+        if not found[-1].violations and found[-1].chances >= ENOUGH_CHANCES:
+            break
+    return sorted(found, key=lambda counted: (len(counted.violations), -counted.chances))
+
+
+def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount:
+    """Given `enough`, it may stop at that many violations."""
+    counted = RuleCount(reading)
+    rule = reading.rule
+    for node in nodes:
+        chances = 0
+        if rule is Rule.BACKTRACKING:
+            broken = node.continued and node.before.consistent and not node.state.consistent
+            model = node.state.model
+            if node.before.consistent:
+                chances = model.count(node.before.legal, node.state.variable) < model.count(
+                    model.initial, node.state.variable
+                )
+        elif not node.state.consistent:
+            continue
+        elif rule in ORDERING_RULES:
+            options = costs(node, reading)
+            least = min(options.values(), default=0)
+            broken = options.get(chosen(node, rule), least) > least
+            chances = max(options.values(), default=0) > least
+        else:
+            broken = node.before.depth > 0 and node.before.refuted(reading.pruning)
+            passed = () if broken else _passed_over(node)
+            chances = sum(_needs_inference(rule, state) for state in (node.state, *passed))
+        counted.chances += max(chances, broken)
+        if broken:
+            counted.violations.append(node)
+            if len(counted.violations) == enough:
+                return counted
+    if rule is Rule.MRV and (reading.in_between or reading.pruning is not Pruning.LEGAL):
+        unexcused = _choices_beside_empty_domain(nodes)
+        counted.chances += len(unexcused)
+        counted.violations += unexcused
+    return counted
+
+
+def _choices_beside_empty_domain(nodes: Sequence[Node]) -> list[Node]:
+    """The real choices made beside an emptied variable, if no choice shows any propagation.
+
+    Refuted paths go unjudged for the sake of a solver whose propagation has failed. That must not
+    excuse one that counts legal values and overlooks a count of none.
+    """
+    picks = [node for node in nodes if node.state.consistent and node.picks_variable]
+    found = [
+        node
+        for node in picks
+        if node.before.refuted(Pruning.LEGAL)
+        and node.before.model.count(node.before.legal, node.state.variable) > 1
+    ]
+    if not found:
+        return []
+    alive = [node for node in picks if not node.before.refuted()]
+    return [] if count(Reading(Rule.MRV, Pruning.LEGAL), alive).violations else found
+
+
+def _passed_over(node: Node) -> Iterable[State]:
+    """A solver that traces after inference shows its failures only by skipping them."""
+    if not node.left:
+        return ()
+    if node.tried:
+        return node.skipped()
+    return () if node.state.refuted() else node.failing_tries(Pruning.ARCS)
+
+
+def _needs_inference(rule: Rule, state: State) -> bool:
+    """This state is a dead end, but a solver that looked less far ahead could go on from it."""
+    if rule is Rule.AC3 and state.refuted(Pruning.LEGAL):
+        return False
+    return state.refuted() and bool(state.unassigned & state.model.more_than(state.legal, 0))

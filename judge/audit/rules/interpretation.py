@@ -1,0 +1,150 @@
+"""Works out which try was made beneath which, where a trace does not say.
+
+A trace has no undo call. Most often the path follows from the names alone, but a solver that turns
+to another variable at the same level needs the depth that it gave, or that of the call stack. Each
+way is tried on all of a task's traces at once, and the one that fits them best is judged.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+from judge.audit.evidence import Observation
+from judge.audit.model.packed import Pruning, packed_model
+from judge.audit.rules.counting import RuleCount, rule_counts
+from judge.audit.trace.searches import TracedSearch
+from judge.audit.trace.tree import Nesting, Node, levels
+from judge.core.model import Try
+from judge.core.terms import Goal, Rule
+
+_STRETCHES = 3
+_STRETCH_TRIES = 80
+
+Trace = tuple[Observation, list[Try]]
+
+
+class Defects(NamedTuple):
+    """Sort key: the interpretation that explains the traces best comes first.
+
+    The count of violations comes last, because a wrong interpretation makes up conflicts, and no
+    other violation is counted beneath a conflict.
+    """
+
+    mismatched_probes: int
+    conflicts: int
+    broken_rules: int
+    mismatched_searches: int
+    violations: int
+
+
+@dataclass
+class PathInterpretation:
+    """All of a task's traces, read in one way."""
+
+    searches: list[TracedSearch]
+    rules: tuple[Rule, ...]
+    seed: int
+    transposed: bool = False
+    """The search goes row by row, or the trace's arguments are swapped: on a board it is one."""
+    _counts: dict[Rule, list[RuleCount]] = field(default_factory=dict)
+
+    @cached_property
+    def probes(self) -> list[TracedSearch]:
+        return [search for search in self.searches if not search.observation.timed]
+
+    @cached_property
+    def prunings(self) -> tuple[Pruning, ...]:
+        """Those that differ from each other on some instance."""
+        return max((search.model.prunings for search in self.searches), key=len)
+
+    @cached_property
+    def judged(self) -> dict[Node, TracedSearch]:
+        """Every try on a probe, and random stretches of each timed run that fits its answer."""
+        random = Random(f"{self.seed}/stretches")
+        found: dict[Node, TracedSearch] = {}
+        for search in self.searches:
+            nodes = search.tree.nodes
+            if search.observation.timed and search.mismatch:
+                continue
+            if search.observation.timed and len(nodes) > _STRETCHES * _STRETCH_TRIES:
+                starts = [0, *sorted(random.sample(range(len(nodes)), _STRETCHES))]
+                nodes = [n for start in starts for n in nodes[start : start + _STRETCH_TRIES]]
+            found |= dict.fromkeys(nodes, search)
+        return found
+
+    def counts(self, rule: Rule) -> list[RuleCount]:
+        """One for each reading of the rule that was needed, best first."""
+        if rule not in self._counts:
+            self._counts[rule] = rule_counts(rule, self.prunings, list(self.judged))
+        return self._counts[rule]
+
+    def violations(self, rule: Rule) -> list[Node]:
+        return self.counts(rule)[0].violations
+
+    @cached_property
+    def mismatched(self) -> list[TracedSearch]:
+        return [search for search in self.probes if search.mismatch]
+
+    @cached_property
+    def switches(self) -> int:
+        """How often the solver tried a second variable from one state."""
+        choices = (node for search in self.probes for node in search.tree.choices)
+        return sum(bool(node.earlier) and node.picks_variable for node in choices)
+
+    def defects(self) -> Defects:
+        violations = [len(self.violations(rule)) for rule in self.rules]
+        return Defects(
+            len(self.mismatched),
+            len(self.violations(Rule.BACKTRACKING)),
+            sum(map(bool, violations)),
+            sum(bool(search.mismatch) for search in self.searches),
+            sum(violations),
+        )
+
+
+def best_interpretation(
+    traces: Sequence[Trace], goal: Goal, rules: tuple[Rule, ...], seed: int
+) -> PathInterpretation:
+    best: PathInterpretation | None = None
+    for paths in _interpretations(traces, goal, rules, seed):
+        if best and len(paths.mismatched) > len(best.mismatched):
+            continue
+        if best is None or (paths.defects(), paths.switches) < (best.defects(), best.switches):
+            best = paths
+        if not any(best.defects()) and not best.switches:
+            break
+    assert best
+    return best
+
+
+def _interpretations(
+    traces: Sequence[Trace], goal: Goal, rules: tuple[Rule, ...], seed: int
+) -> Iterator[PathInterpretation]:
+    for transposed in (False, True):
+        if transposed:
+            if not _reads_as_transposed(traces):
+                return
+            traces = [(each, [(x, v) for v, x in tries]) for each, tries in traces]
+        seen = []
+        for nesting in Nesting:
+            found = [levels(tries, each.events, nesting) for each, tries in traces]
+            # A loop's stack never grows. Read by it, no try is beneath another or breaks a rule.
+            flat = nesting is Nesting.STACK and not any(map(any, found))
+            if found not in seen and not flat:
+                seen.append(found)
+                searches = [
+                    TracedSearch(each, goal, zip(own, tries, strict=True))
+                    for (each, tries), own in zip(traces, found, strict=True)
+                ]
+                yield PathInterpretation(searches, rules, seed, transposed)
+
+
+def _reads_as_transposed(traces: Sequence[Trace]) -> bool:
+    """Successive tries share their value more often than their variable."""
+    if not packed_model(traces[0][0].instance).symmetry.is_transposable:
+        return False
+    pairs = (pair for _, tries in traces for pair in pairwise(tries))
+    return sum((a[1] == b[1]) - (a[0] == b[0]) for a, b in pairs) > 0

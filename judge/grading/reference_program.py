@@ -1,0 +1,55 @@
+"""The reference as a program for the sandbox, set to what a task requires."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import reference
+from judge.core.terms import Language, Rule
+from judge.intake.submission import Submission
+from judge.kinds.kind import Kind
+from judge.problems.model import Problem, Task
+from judge.sandbox.protocol import Call, Program
+
+_ENTRY = b"""
+from functools import partial
+
+from judge_trace import trace
+from reference import Strategy, solutions
+from reference_solver import solve
+
+
+def reference_search(goal, heuristics, *arguments):
+    search = partial(solutions, strategy=Strategy.using(heuristics), trace=trace)
+    return solve(search, goal, *arguments)
+"""
+
+
+@cache
+def reference_program(kind: Kind) -> Program:
+    """Serves every task of this kind, through `reference_call`."""
+    sources = sorted(Path(reference.__file__).parent.glob("*.py"))
+    files = {f"reference/{source.name}": source.read_bytes() for source in sources}
+    files |= {"reference_solver.py": kind.reference_source(), "reference_entry.py": _ENTRY}
+    return Program(Language.PYTHON, files)
+
+
+def reference_call(call: Call, task: Task) -> Call:
+    """The same call, addressed to `reference_program`."""
+    settings = [str(task.goal), list(map(str, task.requires))]
+    return replace(call, entry="reference_search", arguments=[*settings, *call.arguments])
+
+
+def reference_submission(problem: Problem) -> Submission:
+    """The reference as a student would hand it in."""
+    source = "from reference_entry import reference_search\n"
+    for entry, task in {task.entry: task for task in problem.tasks}.items():
+        rules: set[Rule] = set()
+        rules.update(*(each.requires for each in problem.tasks if each.entry == entry))
+        parameters = task.signature.parameter_list
+        source += f"\n\ndef {entry}({parameters}):\n"
+        source += (
+            f"    return reference_search('{task.goal}', {sorted(map(str, rules))}, {parameters})\n"
+        )
+    files = reference_program(problem.tasks[0].kind).files
+    return Submission(Language.PYTHON, {**files, "solver.py": source.encode()})

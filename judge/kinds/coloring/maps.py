@@ -1,0 +1,189 @@
+"""Maps from YAML or JSON adjacency and from DIMACS `.col` files."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from judge.core.errors import Flaw, ProblemError
+from judge.core.messages import NO_MESSAGE, Message
+from judge.files.archives import size_text
+from judge.files.documents import Document, closest, read_yaml, suggest
+from judge.resources import PROBLEMS
+
+Adjacency = dict[str, list[str]]
+
+MAX_REGIONS = 700
+MAX_FILE_BYTES = 2**20
+_MAX_NAME_LENGTH = 80
+_MAX_FLAWS = 20
+_BUNDLED = PROBLEMS / "maps"
+_SEPARATOR = re.compile("[,;，；、]")
+
+
+def bundled_maps() -> list[str]:
+    return sorted(path.stem for path in _BUNDLED.glob("*.yaml"))
+
+
+def load_map(name: str | Path) -> Adjacency:
+    """A bundled map by name, or a file."""
+    path = Path(name)
+    if str(name).lower() in bundled_maps():
+        path = _BUNDLED / f"{str(name).lower()}.yaml"
+    elif not path.is_file():
+        remedy = suggest(str(name), bundled_maps())
+        raise ProblemError([Flaw(str(name), None, Message("map.not_found"), remedy)])
+    with path.open("rb") as file:
+        return parse_map(path.name, file.read(MAX_FILE_BYTES + 1))
+
+
+def parse_map(file: str, content: bytes) -> Adjacency:
+    """Symmetric and without repeats, with the regions in the file's order."""
+    suffix = PurePosixPath(file).suffix.lower()
+    if len(content) > MAX_FILE_BYTES:
+        raise _error(file, None, Message("map.too_large", most=size_text(MAX_FILE_BYTES)))
+    if suffix == ".col":
+        return _from_dimacs(file, content)
+    if suffix == ".json":
+        return _from_adjacency(_read_json(file, content))
+    if suffix in (".yaml", ".yml"):
+        return _from_adjacency(read_yaml(file, content))
+    raise _error(file, None, Message("map.unknown_format"), Message("map.unknown_format_remedy"))
+
+
+def _from_adjacency(document: Document) -> Adjacency:
+    if not isinstance(document.data, dict) or not document.data:
+        remedy = Message("map.not_a_map_remedy")
+        raise ProblemError([document.flaw((), Message("map.not_a_map"), remedy)])
+    regions = list(document.data)
+    _check_size(document.file, None, len(regions))
+    folded = Counter(region.casefold() for region in regions)
+    spelling = {region.casefold(): region for region in regions if folded[region.casefold()] == 1}
+    flaws: list[Flaw] = []
+    borders = []
+    for region, listed in document.data.items():
+        if not 0 < len(region) <= _MAX_NAME_LENGTH or re.search("[\0-\x1f\ud800-\udfff]", region):
+            message = Message("map.bad_name", name=repr(region[:_MAX_NAME_LENGTH]))
+            remedy = Message("map.bad_name_remedy", most=_MAX_NAME_LENGTH)
+            flaws.append(document.flaw((region,), message, remedy))
+        for i, name in enumerate(_neighbor_names(listed)):
+            if len(flaws) >= _MAX_FLAWS:
+                break
+            if not isinstance(name, str):
+                message = Message("map.not_a_list", region=region)
+                flaws.append(document.flaw((region, i), message, Message("map.not_a_list_remedy")))
+                break
+            other = name if name in document.data else spelling.get(name.casefold())
+            if other is None:
+                match = closest(name, regions)
+                remedy = suggest(name, regions) if match else Message("map.unknown_neighbor_remedy")
+                message = Message(
+                    "map.unknown_neighbor", region=region, name=repr(name[:_MAX_NAME_LENGTH])
+                )
+                flaws.append(document.flaw((region, i), message, remedy))
+            elif other == region:
+                message = Message("map.borders_itself", region=region)
+                flaws.append(
+                    document.flaw((region, i), message, Message("map.borders_itself_remedy"))
+                )
+            else:
+                borders.append((region, other))
+    if flaws:
+        raise ProblemError(flaws)
+    return _symmetric(regions, borders)
+
+
+def _neighbor_names(listed: Any) -> list[Any]:
+    if isinstance(listed, str):
+        listed = _SEPARATOR.split(listed)
+    if not isinstance(listed, list):
+        return [] if listed is None else [listed]
+    names = [name.strip() if isinstance(name, str) else name for name in listed]
+    return [name for name in names if name != ""]
+
+
+def _read_json(file: str, content: bytes) -> Document:
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, times in Counter(key.strip() for key, _ in pairs).items():
+            if times > 1:
+                raise _error(
+                    file, None, Message("map.twice", name=repr(key)), Message("yaml.keep_one")
+                )
+        return {key.strip(): value for key, value in pairs}
+
+    try:
+        data = json.loads(content, object_pairs_hook=once_each, parse_int=str, parse_float=str)
+    except json.JSONDecodeError as error:
+        raise _error(file, error.lineno, Message("map.invalid_json", why=error.msg)) from None
+    except UnicodeDecodeError:
+        raise _error(
+            file, None, Message("yaml.not_text"), Message("yaml.not_text_remedy")
+        ) from None
+    except RecursionError:
+        raise _error(file, None, Message("map.too_deep")) from None
+    return Document(file, data)
+
+
+def _from_dimacs(file: str, content: bytes) -> Adjacency:
+    regions: list[str] = []
+    borders = []
+    promised = header_line = 0
+    for number, line in enumerate(content.decode("utf-8-sig", "replace").splitlines(), 1):
+        words = line.lower().replace(",", " ").replace(";", " ").split()
+        if not words or words[0][0] in "c#" or words[0] == "n":
+            continue
+        if words[0] == "p" and not regions and (sizes := _numbers(words[2:4])):
+            _check_size(file, number, sizes[0])
+            regions = [str(vertex) for vertex in range(1, sizes[0] + 1)]
+            promised, header_line = sizes[1], number
+        elif words[0] == "e" and regions and (ends := _numbers(words[1:3])):
+            for end in ends:
+                if not 1 <= end <= len(regions):
+                    remedy = Message("map.no_vertex_remedy", most=len(regions))
+                    raise _error(file, number, Message("map.no_vertex", number=end), remedy)
+            if ends[0] == ends[1]:
+                raise _error(
+                    file,
+                    number,
+                    Message("map.self_loop", number=ends[0]),
+                    Message("map.self_loop_remedy"),
+                )
+            borders.append((str(ends[0]), str(ends[1])))
+        else:
+            remedy = Message("map.expected_edge") if regions else Message("map.expected_header")
+            raise _error(
+                file, number, Message("map.unreadable_line", text=repr(line.strip()[:60])), remedy
+            )
+    if not regions:
+        raise _error(file, None, Message("map.no_header"))
+    # Some files count each edge in both directions and list it once.
+    if len(borders) < promised != 2 * len(borders):
+        message = Message("map.few_edges", promised=promised, listed=len(borders))
+        raise _error(file, header_line, message, Message("map.few_edges_remedy"))
+    return _symmetric(regions, borders)
+
+
+def _numbers(words: list[str]) -> list[int]:
+    """Two whole numbers, or nothing."""
+    sound = len(words) == 2 and all(word.isdecimal() and len(word) < 10 for word in words)
+    return [int(word) for word in words] if sound else []
+
+
+def _symmetric(regions: Iterable[str], borders: list[tuple[str, str]]) -> Adjacency:
+    around: dict[str, dict[str, None]] = {region: {} for region in regions}
+    for region, other in [*borders, *((b, a) for a, b in borders)]:
+        around[region][other] = None
+    return {region: list(others) for region, others in around.items()}
+
+
+def _check_size(file: str, line: int | None, regions: int) -> None:
+    if not 1 <= regions <= MAX_REGIONS:
+        raise _error(file, line, Message("map.size", most=MAX_REGIONS, regions=regions))
+
+
+def _error(
+    file: str, line: int | None, message: Message, remedy: Message = NO_MESSAGE
+) -> ProblemError:
+    return ProblemError([Flaw(file, line, message, remedy)])

@@ -1,0 +1,129 @@
+"""What every kind of problem says about itself."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, Self
+
+from judge.core.instance import Instance, Words
+from judge.core.messages import NO_MESSAGE, Message
+from judge.core.probes import Candidate, Probe, ProbePool
+from judge.core.signature import Signature
+from judge.core.terms import Goal, Rule
+from judge.kinds.cases import CaseFile, CaseReader, CaseSource, Section
+from judge.kinds.generic.figure import graph_figure
+from judge.kinds.scene import Scene
+
+KeepFile = Callable[[str, bytes], str]
+"""Takes a pattern such as `map{}.yaml` and a file's content, and gives the file its name."""
+
+
+@dataclass(frozen=True)
+class Kind(ABC):
+    """A subclass needs the three class variables without a value, and the abstract methods.
+
+    The rest has defaults that suit any constraint problem. Its fields, if it has any, are what a
+    task may set, and each has a default.
+    """
+
+    name: ClassVar[str]
+    """As `kind:` in problem.yaml has it."""
+    instance_type: ClassVar[type[Instance]]
+    case_file: ClassVar[type[CaseFile]]
+    task_file: ClassVar[type[Section]] = Section
+    """The keys that this kind adds to a task."""
+    goals: ClassVar[tuple[Goal, ...]] = (Goal.ONE, Goal.ALL)
+
+    @property
+    def words(self) -> Words:
+        return self.instance_type.words
+
+    @property
+    def folder(self) -> Path:
+        """It may hold `assets/`, `scaffold/` and `reference_solver.py`."""
+        return Path(inspect.getfile(type(self))).parent
+
+    # Problems
+
+    def with_options(self, task: Any) -> Self:
+        """This kind as one task sets it up. `task` has the keys of `task_file`."""
+        return self
+
+    def options(self) -> dict[str, Any]:
+        """The reverse of `with_options`."""
+        return {}
+
+    @abstractmethod
+    def read_case(self, file: Any, reader: CaseReader) -> Mapping[str, CaseSource]:
+        """The cases of one `case_file`, by their default names. Empty if it has a flaw."""
+
+    def case_entry(self, source: Any, keep_file: KeepFile) -> dict[str, Any]:
+        """The reverse of `read_case`, for the practice problem that students are given."""
+        return {key: value for key, value in vars(source).items() if key != "kind"}
+
+    @abstractmethod
+    def signature(self, goal: Goal) -> Signature: ...
+
+    def example(self, public: Sequence[Instance]) -> Instance:
+        """An instance that is short enough to write out, from the public cases if possible."""
+        if not public:
+            return self.random_instance(Random(0))
+        return min(public, key=lambda instance: len(instance.variables))
+
+    def subject(self, text: str, options: Mapping[str, Any]) -> Instance | None:
+        """The instance that `judge compare TEXT` means; None if TEXT is not of this kind."""
+        return None
+
+    # Probes
+
+    def random_instance(self, random: Random) -> Instance:
+        """A small one for the default `probe_pools`. Some should have dead ends, or no solution."""
+        raise NotImplementedError
+
+    def fixed_probes(self, goal: Goal, rules: Collection[Rule]) -> Sequence[Probe]:
+        return ()
+
+    def probe_pools(self, goal: Goal) -> Sequence[ProbePool]:
+        def candidates(random: Random) -> Iterator[Candidate]:
+            return (self.random_instance for _ in count())
+
+        return (ProbePool(self.name, candidates, most_candidates=20),)
+
+    def stronger_probes(self, goal: Goal) -> Message:
+        """What an author can do when a task's probes seldom catch a near miss."""
+        return Message("kind.stronger_probes")
+
+    # Timing
+
+    def why_not_timed(self, goal: Goal, requires: Collection[Rule]) -> Message:
+        """Why equally right solvers would differ too much to be timed; empty if they would not."""
+        return Message("kind.not_timed", kind=self.name)
+
+    def timed_instances(self, requires: tuple[Rule, ...], seed: int) -> Sequence[Instance]:
+        """Instances on which tie-breaks hardly change the work."""
+        return ()
+
+    def reference_source(self) -> bytes:
+        """Python that runs in a sandbox, and defines `solve(search, goal, *arguments)`.
+
+        It returns what a student's function should. `search(csp)` yields the reference's solutions.
+        """
+        return (self.folder / "reference_solver.py").read_bytes()
+
+    # Reports
+
+    def figure(self, instance: Any, scene: Scene) -> object | None:
+        """What this kind's `assets/figure.html` draws; None if the instance is too large."""
+        return graph_figure(instance, scene)
+
+    def replay_data(self, instance: Any) -> Mapping[str, object] | None:
+        """What this kind's `assets/replay.js` needs; None if the instance is too large to play."""
+        return {} if graph_figure(instance, Scene()) else None
+
+    def trace_note(self, rules: Collection[Rule]) -> Message:
+        """What a trace cannot show on this kind in particular, if anything."""
+        return NO_MESSAGE
