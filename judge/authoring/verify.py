@@ -71,6 +71,7 @@ def verify(
 
 
 def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> Iterator[Finding]:
+    yield from (Doubt(w.file, w.line, w.message, w.remedy) for w in problem.warnings)
     yield from check_handout(problem)
     clashes = list(check_entries(problem))
     yield from (flaw for _, flaw in clashes)

@@ -12,6 +12,7 @@ import yaml
 
 from judge.core.errors import Flaw, ProblemError
 from judge.core.messages import NO_MESSAGE, Message
+from judge.files.text import EncodingError, decode
 
 KeyPath = tuple[str | int, ...]
 
@@ -26,6 +27,7 @@ class Document:
     file: str
     data: Any
     lines: dict[KeyPath, int] = field(default_factory=dict)
+    warnings: tuple[Flaw, ...] = ()
 
     def line(self, path: KeyPath) -> int | None:
         """The line of this part, or of the nearest part around it."""
@@ -36,15 +38,26 @@ class Document:
         return Flaw(self.file, self.line(path), message, remedy)
 
 
+def read_text(file: str, content: bytes) -> tuple[str, tuple[Flaw, ...]]:
+    """An author's file as text, with a warning if its encoding had to be guessed."""
+    try:
+        decoded = decode(content)
+    except EncodingError as error:
+        raise ProblemError([Flaw(file, error.line, error.message)]) from None
+    warning = Flaw(file, None, Message("text.guessed", encoding=decoded.encoding))
+    return decoded.text, (warning,) if decoded.guessed else ()
+
+
 def read_yaml(file: str, content: bytes, *, fold_keys: bool = False) -> Document:
     """With `fold_keys`, keys ignore letter case, and spaces and hyphens count as underscores."""
-    builder = _Builder(file, yaml.parse(content, yaml.BaseLoader), fold_keys)
+    text, warnings = read_text(file, content)
+    builder = _Builder(file, yaml.parse(text, yaml.BaseLoader), fold_keys)
     try:
-        return Document(file, builder.document(), builder.lines)
+        return Document(file, builder.document(), builder.lines, warnings)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         remedy = Message("yaml.check_syntax")
-        if any(space.encode() in content for space in _ODD_SPACES):
+        if any(space in text for space in _ODD_SPACES):
             remedy = Message("yaml.odd_spaces")
         flaw = Flaw(file, line, Message("yaml.invalid", why=str(error.problem)), remedy)
     except yaml.YAMLError:

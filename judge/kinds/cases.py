@@ -5,6 +5,7 @@ from typing import Annotated, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from judge.core.errors import Flaw
 from judge.core.instance import Instance
 from judge.core.messages import NO_MESSAGE, Message
 
@@ -61,9 +62,14 @@ class CaseReader(Protocol):
         """Notes that the entry has none of the sets of keys that `needed` lists."""
 
     def read_file(
-        self, key: str, name: str, parse: Callable[[str, bytes], _T], note: Message = NO_MESSAGE
+        self,
+        key: str,
+        name: str,
+        parse: Callable[[str, bytes, list[Flaw]], _T],
+        note: Message = NO_MESSAGE,
     ) -> _T | None:
         """Makes a file part of the problem, and parses it once. None if that finds a flaw.
 
-        `parse` may raise ProblemError. `note` is added to the remedy for a missing file.
+        `parse` may raise ProblemError, and add warnings for the author to the list it is given.
+        `note` is added to the remedy for a missing file.
         """

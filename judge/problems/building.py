@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from judge.core.errors import ProblemError
+from judge.core.errors import Flaw, ProblemError
 from judge.core.instance import Instance
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Language, Rule
@@ -49,6 +49,7 @@ class Builder(Sections):
         super().__init__(document)
         self.fetch = fetch
         self.files: dict[str, bytes] = {}
+        self.warnings = list(document.warnings)
         self.parsed: dict[tuple[str, str], Any] = {}
         """What each file that a case names has given, by the case's key and the file's name."""
 
@@ -72,7 +73,15 @@ class Builder(Sections):
         samples = tuple(filter(None, (self.sample(*item, built) for item in entries)))
         languages = self.languages(file, tasks)
         return Problem(
-            name, file.title, kind.name, tasks, languages, samples, self.files, file.total_seconds
+            name,
+            file.title,
+            kind.name,
+            tasks,
+            languages,
+            samples,
+            self.files,
+            file.total_seconds,
+            tuple(self.warnings),
         )
 
     def kind(self, name: Any) -> Kind | None:
@@ -239,14 +248,19 @@ class _CaseReader:
         self.complain(message, Message("problem.wrong_keys_remedy"))
 
     def read_file(
-        self, key: str, name: str, parse: Callable[[str, bytes], _T], note: Message = NO_MESSAGE
+        self,
+        key: str,
+        name: str,
+        parse: Callable[[str, bytes, list[Flaw]], _T],
+        note: Message = NO_MESSAGE,
     ) -> _T | None:
         builder = self.builder
         if (key, name) not in builder.parsed:
             builder.parsed[key, name] = None
             if found := builder.take((*self.path, key), name, note):
                 try:
-                    builder.parsed[key, name] = parse(found, builder.files.get(found, b""))
+                    content = builder.files.get(found, b"")
+                    builder.parsed[key, name] = parse(found, content, builder.warnings)
                 except ProblemError as error:
                     builder.flaws += error.flaws
         parsed: _T | None = builder.parsed[key, name]

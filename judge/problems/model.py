@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from judge.core.errors import Flaw
 from judge.core.instance import Instance
 from judge.core.signature import Signature
 from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict
@@ -104,6 +105,8 @@ class Problem:
     """The whole folder by relative POSIX path: enough to load the problem again anywhere."""
     total_seconds: float | None = None
     """The budget of one whole grading; None for the default that `grading.budget` derives."""
+    warnings: tuple[Flaw, ...] = ()
+    """What was guessed or left out in reading the files. `judge verify` shows it."""
 
     @property
     def max_score(self) -> float:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
@@ -10,7 +11,8 @@ from typing import Any
 from judge.core.errors import Flaw, ProblemError
 from judge.core.messages import NO_MESSAGE, Message
 from judge.files.archives import size_text
-from judge.files.documents import Document, closest, read_yaml, suggest
+from judge.files.documents import Document, closest, read_text, read_yaml, suggest
+from judge.files.text import decode
 from judge.resources import PROBLEMS
 
 Adjacency = dict[str, list[str]]
@@ -39,18 +41,23 @@ def load_map(name: str | Path) -> Adjacency:
         return parse_map(path.name, file.read(MAX_FILE_BYTES + 1))
 
 
-def parse_map(file: str, content: bytes) -> Adjacency:
-    """Symmetric and without repeats, with the regions in the file's order."""
+def parse_map(file: str, content: bytes, warnings: list[Flaw] | None = None) -> Adjacency:
+    """Symmetric and without repeats, with the regions in the file's order.
+
+    What the author should know about how the file was read is added to `warnings`.
+    """
+    warnings = [] if warnings is None else warnings
     suffix = PurePosixPath(file).suffix.lower()
     if len(content) > MAX_FILE_BYTES:
         raise _error(file, None, Message("map.too_large", most=size_text(MAX_FILE_BYTES)))
     if suffix == ".col":
-        return _from_dimacs(file, content)
-    if suffix == ".json":
-        return _from_adjacency(_read_json(file, content))
-    if suffix in (".yaml", ".yml"):
-        return _from_adjacency(read_yaml(file, content))
-    raise _error(file, None, Message("map.unknown_format"), Message("map.unknown_format_remedy"))
+        return _from_dimacs(file, content, warnings)
+    if suffix not in (".json", ".yaml", ".yml"):
+        remedy = Message("map.unknown_format_remedy")
+        raise _error(file, None, Message("map.unknown_format"), remedy)
+    document = _read_json(file, content) if suffix == ".json" else read_yaml(file, content)
+    warnings += document.warnings
+    return _from_adjacency(document)
 
 
 def _from_adjacency(document: Document) -> Adjacency:
@@ -59,8 +66,8 @@ def _from_adjacency(document: Document) -> Adjacency:
         raise ProblemError([document.flaw((), Message("map.not_a_map"), remedy)])
     regions = list(document.data)
     _check_size(document.file, None, len(regions))
-    folded = Counter(region.casefold() for region in regions)
-    spelling = {region.casefold(): region for region in regions if folded[region.casefold()] == 1}
+    folded = Counter(_folded(region) for region in regions)
+    spelling = {_folded(region): region for region in regions if folded[_folded(region)] == 1}
     flaws: list[Flaw] = []
     borders = []
     for region, listed in document.data.items():
@@ -75,7 +82,7 @@ def _from_adjacency(document: Document) -> Adjacency:
                 message = Message("map.not_a_list", region=region)
                 flaws.append(document.flaw((region, i), message, Message("map.not_a_list_remedy")))
                 break
-            other = name if name in document.data else spelling.get(name.casefold())
+            other = name if name in document.data else spelling.get(_folded(name))
             if other is None:
                 match = closest(name, regions)
                 remedy = suggest(name, regions) if match else Message("map.unknown_neighbor_remedy")
@@ -93,6 +100,11 @@ def _from_adjacency(document: Document) -> Adjacency:
     if flaws:
         raise ProblemError(flaws)
     return _symmetric(regions, borders)
+
+
+def _folded(name: str) -> str:
+    """Without letter case, and with one way of writing é or a full-width letter."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _neighbor_names(listed: Any) -> list[Any]:
@@ -113,24 +125,24 @@ def _read_json(file: str, content: bytes) -> Document:
                 )
         return {key.strip(): value for key, value in pairs}
 
+    text, warnings = read_text(file, content)
     try:
-        data = json.loads(content, object_pairs_hook=once_each, parse_int=str, parse_float=str)
+        data = json.loads(text, object_pairs_hook=once_each, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
         raise _error(file, error.lineno, Message("map.invalid_json", why=error.msg)) from None
-    except UnicodeDecodeError:
-        raise _error(
-            file, None, Message("yaml.not_text"), Message("yaml.not_text_remedy")
-        ) from None
     except RecursionError:
         raise _error(file, None, Message("map.too_deep")) from None
-    return Document(file, data)
+    return Document(file, data, warnings=warnings)
 
 
-def _from_dimacs(file: str, content: bytes) -> Adjacency:
+def _from_dimacs(file: str, content: bytes, warnings: list[Flaw]) -> Adjacency:
     regions: list[str] = []
     borders = []
+    loop_lines = []
     promised = header_line = 0
-    for number, line in enumerate(content.decode("utf-8-sig", "replace").splitlines(), 1):
+    # Only comments hold more than ASCII, so a wrong guess of the encoding does no harm.
+    text = decode(content, errors="replace").text
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         words = line.lower().replace(",", " ").replace(";", " ").split()
         if not words or words[0][0] in "c#" or words[0] == "n":
             continue
@@ -144,12 +156,7 @@ def _from_dimacs(file: str, content: bytes) -> Adjacency:
                     remedy = Message("map.no_vertex_remedy", most=len(regions))
                     raise _error(file, number, Message("map.no_vertex", number=end), remedy)
             if ends[0] == ends[1]:
-                raise _error(
-                    file,
-                    number,
-                    Message("map.self_loop", number=ends[0]),
-                    Message("map.self_loop_remedy"),
-                )
+                loop_lines.append(number)
             borders.append((str(ends[0]), str(ends[1])))
         else:
             remedy = Message("map.expected_edge") if regions else Message("map.expected_header")
@@ -162,7 +169,12 @@ def _from_dimacs(file: str, content: bytes) -> Adjacency:
     if len(borders) < promised != 2 * len(borders):
         message = Message("map.few_edges", promised=promised, listed=len(borders))
         raise _error(file, header_line, message, Message("map.few_edges_remedy"))
-    return _symmetric(regions, borders)
+    # Public files such as homer.col have self-loops, with which no colouring would exist.
+    if loop_lines:
+        looped = list(dict.fromkeys(a for a, b in borders if a == b))
+        message = Message("map.self_loops", count=len(looped), vertices=looped)
+        warnings.append(Flaw(file, loop_lines[0], message))
+    return _symmetric(regions, [(a, b) for a, b in borders if a != b])
 
 
 def _numbers(words: list[str]) -> list[int]:
