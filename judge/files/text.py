@@ -118,5 +118,9 @@ def _is_utf8(data: bytes) -> bool:
 def _detect(data: bytes, among: Collection[str]) -> str | None:
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=among)["encoding"]
+    # The detector warns if its answer for "no match" is not among the choices.
+    last_resort = "cp1252" if "cp1252" in among else next(iter(among))
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=among, no_match_encoding=last_resort
+    )["encoding"]
     return found and codec_name(found)
