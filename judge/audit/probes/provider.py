@@ -3,18 +3,16 @@
 import hashlib
 import inspect
 from collections.abc import Collection
-from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-from platformdirs import user_cache_path
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from judge.audit.probes.selection import choose_instances
 from judge.core.instance import Instance
 from judge.core.probes import MAX_EVENTS, MAX_EVENTS_FOR_ALL, Probe, ProbeSource
 from judge.core.terms import Goal, Rule
+from judge.files.cache import cached_bytes
 
 
 def probes(
@@ -38,17 +36,12 @@ def _chosen(source: ProbeSource, goal: Goal, rules: tuple[Rule, ...], seed: int)
     folders = Path(__file__).parents[1], Path(inspect.getfile(type(source))).parent
     settings = f"{list(map(_code_digest, folders))} {source!r} {goal} {' '.join(rules)} {seed}"
     key = hashlib.sha256(settings.encode(errors="backslashreplace")).hexdigest()
-    file = user_cache_path("judge") / "probes" / f"{key}.json"
     adapter = TypeAdapter(list[Instance])
-    with suppress(OSError, ValidationError):
-        return adapter.validate_json(file.read_bytes())
-    instances = choose_instances(source, goal, rules, seed)
-    with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-            draft.write(adapter.dump_json(instances))
-        Path(draft.name).replace(file)
-    return instances
+
+    def choose() -> bytes:
+        return adapter.dump_json(choose_instances(source, goal, rules, seed))
+
+    return adapter.validate_json(cached_bytes(f"probes/{key}.json", choose))
 
 
 @cache
