@@ -84,6 +84,12 @@ class Model:
     givens: Mapping[int, int] = field(default_factory=dict)
     """The variables that are assigned before the search starts, such as a Sudoku's clues."""
     symmetry: Symmetry = field(default_factory=Symmetry)
+    units: Sequence[tuple[int, ...]] = ()
+    """Groups of variables that all differ, such as a Sudoku's rows.
+
+    Their pairs are among the constraints too. The groups only tell the audit of inferences and
+    ways of counting that a solver may use.
+    """
 
     def broken_constraint(self, solution: Solution) -> Constraint | None:
         """The first constraint that a complete assignment breaks."""
