@@ -135,13 +135,14 @@ class _Audit:
         search, gave_up = min(given_up, key=lambda pair: pair[0].model.size)
         message, example = show_giving_up(search, gave_up)
         self.shown.append((search, 0))
+        reached = gave_up.branch is not None and not gave_up.branch.state.unassigned
         return RuleFinding(
             RuleVerdict.VIOLATED,
             len(probes),
             len(given_up),
             message,
-            self.words.say("audit.retry_hint"),
-            diagnose(Rule.BACKTRACKING, probes, self.paths.prunings),
+            self.words.say("audit.not_returned_hint" if reached else "audit.retry_hint"),
+            None if reached else diagnose(Rule.BACKTRACKING, probes, self.paths.prunings),
             replace(example, reproduce=self.reproduction(search, None)),
         )
 

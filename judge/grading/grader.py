@@ -7,6 +7,7 @@ from judge.core.messages import Message
 from judge.core.terms import CaseVerdict
 from judge.files.source_text import source_text
 from judge.grading.budget import Budget
+from judge.grading.hints import fit_hints
 from judge.grading.result import CaseResult, Result, Source, TaskResult
 from judge.grading.schedule import run_tasks
 from judge.grading.scoring import total
@@ -45,7 +46,8 @@ def grade(
         )
         work = [TaskGrading(grading, task) for task in problem.tasks]
         run_tasks(work, budget)
-    tasks = with_source_advice([each.result() for each in work], call_graph)
+    tasks = [fit_hints(each.result(), submission.language) for each in work]
+    tasks = with_source_advice(tasks, call_graph)
     return _with_submission(_result(problem, tasks, sandbox.name, seed), submission, sources)
 
 

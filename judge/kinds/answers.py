@@ -20,21 +20,24 @@ _PRINTED_LITERAL = re.compile(r"\{[^{}]{1,4000}\}|\[[^\[\]]{1,4000}\]")
 def check_answer(instance: Instance, goal: Goal, answer: Any, output: str = "") -> CheckedAnswer:
     """`output` is what the solver printed, in case the answer went there."""
     if answer is None or answer is False or answer in ([], {}, ()):
-        return _check_nothing(instance, goal, output)
+        return _check_nothing(instance, goal, answer, output)
     if goal is Goal.ONE:
         return _check_one(instance, answer)
     return _check_many(instance, goal, answer)
 
 
-def _check_nothing(instance: Instance, goal: Goal, output: str) -> CheckedAnswer:
+def _check_nothing(instance: Instance, goal: Goal, answer: Any, output: str) -> CheckedAnswer:
     solution, say = solve(instance), instance.words.say
     if solution is None:
         return CheckedAnswer()
     if _prints_solution(instance, output):
         hint = Message("answers.printed_hint")
         return CheckedAnswer((), Mistake.MALFORMED, say("answers.printed"), hint)
-    if goal is Goal.ONE:
-        checked = _wrong(Mistake.GAVE_UP, say("answers.gave_up"), solution)
+    if goal is Goal.ONE and (answer is None or answer is False):
+        checked = _wrong(Mistake.GAVE_UP, say("answers.gave_up", given=quote(answer)), solution)
+    elif goal is Goal.ONE:
+        checked = _wrong(Mistake.GAVE_UP, say("answers.empty"), solution)
+        checked = replace(checked, hint=Message("answers.hint_empty"))
     else:
         checked = _check_many(instance, goal, [])
     if output.strip():
@@ -71,7 +74,7 @@ def _check_many(instance: Instance, goal: Goal, answer: Any) -> CheckedAnswer:
         if entry.mistake:
             shared = len(answer) > 1 and all(each == answer[0] for each in answer)
             message = Message("answers.entry", number=number, total=len(answer), why=entry.message)
-            hint = Message("answers.hint_repeated") if shared else entry.hint
+            hint = Message("answers.hint_same_object") if shared else entry.hint
             return replace(entry, solutions=found, message=message, hint=hint)
     return replace(_compare_with_all(instance, goal, found), solutions=found)
 
@@ -91,10 +94,14 @@ def _compare_with_all(instance: Instance, goal: Goal, found: Sequence[Solution])
             checked = _wrong(Mistake.REPEATED, message, solution)
             if len(set(found)) == len(found):
                 return replace(checked, hint=say("answers.symmetry_hint"))
+            if len(set(found)) == 1 < len(expected):
+                return replace(checked, hint=Message("answers.hint_same_object"))
             return checked
     if missing := [solution for solution in expected if class_of(solution) not in seen]:
         message = say(f"answers.missing_{goal}", found=len(found), expected=len(expected))
-        return _wrong(Mistake.MISSING, message, missing[0])
+        hint = {0: "none_listed", 1: "only_first"}.get(len(found), "missing")
+        checked = _wrong(Mistake.MISSING, message, missing[0])
+        return replace(checked, hint=Message(f"answers.hint_{hint}"))
     return CheckedAnswer(shown=found[0] if found else None)
 
 

@@ -56,7 +56,7 @@ def test_forward_checking(graded, old, new, expected):
 def test_a_search_that_loses_solutions_is_not_told_to_move_its_trace_line(graded):
     source = changed(FORWARD, "sorted(domains[region])", "sorted(domains[region])[:2]")
     finding = graded("coloring", IN_ORDER, source).tasks[0].rules["forward_checking"]
-    assert (finding.verdict, finding.hint) == ("unproven", "Mend the backtracking first.")
+    assert (finding.verdict, finding.hint.code) == ("unproven", "audit.gives_up_hint")
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,11 @@ def show_violation(search: TracedSearch, node: Node, reading: Reading) -> Explan
 
 def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
     instance, say, branch = search.instance, search.instance.words.say, gave_up.branch
-    start = say(f"counterexample.answer_{search.mistake or Mistake.MISSING}")
+    answer, mistake = search.observation.answer, search.mistake or Mistake.MISSING
+    if answer and mistake is Mistake.GAVE_UP:
+        start = answer.message
+    else:
+        start = say(f"counterexample.answer_{mistake}")
     if branch is None:
         return start, Counterexample(instance, solution=gave_up.solution)
     state, model = branch.state, branch.state.model
@@ -47,7 +51,8 @@ def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
         event = search.observation.events[branch.number]
         example = replace(example, file=event.file, line=event.line)
     if not state.unassigned:
-        return sentences(start, Message("counterexample.reached_it")), example
+        returned = "empty" if start.code == "answers.empty" else mistake
+        return Message(f"counterexample.found_{returned}", **start.values), example
     variable = next(model.members(model.more_than(branch.tried, 0) or state.unassigned))
     step = instance.try_name(variable, gave_up.solution[variable])
     if state.depth:
