@@ -37,7 +37,7 @@ def gradescope_results(result: Result) -> dict[str, Any]:
 
 def staff_notes(result: Result) -> str:
     """What the results withhold: the seed, and why hidden cases failed."""
-    lines: list[str] = [Message("gradescope.graded_with", seed=result.seed)]
+    lines: list[str] = [Message("gradescope.graded_with", seed=str(result.seed))]
     for task in result.tasks:
         for case in task.cases:
             if case.hidden and case.verdict is not CaseVerdict.ACCEPTED:
