@@ -1,1 +1,1 @@
-"""The drawing and the templates of every kind that has none of its own."""
+"""What kinds share: an instance made of tables, and a drawing and templates that suit any kind."""
