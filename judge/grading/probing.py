@@ -1,6 +1,6 @@
 """Gathers the evidence for the audit by running the solver on the probes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from judge.audit.evidence import Observation
@@ -10,7 +10,7 @@ from judge.core.runs import Status
 from judge.core.terms import Goal
 from judge.grading.calls import COSTLY, call_for, observation_of
 from judge.problems.model import Limits, Task
-from judge.sandbox.protocol import Run, Session
+from judge.sandbox.protocol import Run, Session, Watch
 
 # A solver that makes the same search on this many repeats, and never another, is not random.
 _IDLE_REPEATS = 3
@@ -45,7 +45,12 @@ def probe_seconds(task: Task) -> float:
 
 
 def probe_runs(
-    session: Session, task: Task, probes: Sequence[Probe], seconds: float, *, watch: bool = False
+    session: Session,
+    task: Task,
+    probes: Sequence[Probe],
+    seconds: float,
+    *,
+    watch: Callable[[Instance], Watch] | None = None,
 ) -> Iterator[tuple[Run, Observation]]:
     """Without the repeats that show nothing new, and up to the first failure on an extra probe."""
     first: dict[Instance, object] = {}
@@ -54,8 +59,8 @@ def probe_runs(
         if probe.random_seed and idle >= _IDLE_REPEATS and not is_random:
             continue
         call = call_for(task, probe.instance, seconds, probe.max_events)
-        domains = dict.fromkeys(probe.instance.variables, probe.instance.values) if watch else None
-        run = session.run(replace(call, cut_off=True, watch=domains, random_seed=probe.random_seed))
+        sought = watch(probe.instance) if watch else None
+        run = session.run(replace(call, cut_off=True, watch=sought, random_seed=probe.random_seed))
         search = run.events, run.watched, run.answer
         if first.setdefault(probe.instance, search) == search and probe.random_seed:
             idle += 1

@@ -20,6 +20,19 @@ class Program:
 
 
 @dataclass(frozen=True)
+class Watch:
+    """What the watcher looks for. It reports variables and values as indexes into these."""
+
+    variables: Sequence[Label]
+    values: Sequence[Label]
+    """Every value of every domain, once."""
+    givens: Mapping[int, int] = field(default_factory=dict)
+    """What is assigned before the search starts, by index. These are no moves."""
+    choices_only: bool = False
+    """Look for the variable that each recursive call chose, not for changes to an assignment."""
+
+
+@dataclass(frozen=True)
 class Call:
     """One call of a solver's function, in a process of its own."""
 
@@ -35,8 +48,8 @@ class Call:
     """End the run once `max_events` tries are recorded."""
     domains: bool = False
     """Record what a Python solver passes to `trace` as `domains=`. Too slow for a timed run."""
-    watch: Mapping[Any, Sequence[Any]] | None = None
-    """To observe a Python solver that has no trace line: each variable, and its values."""
+    watch: Watch | None = None
+    """Observe a Python solver that has no trace line."""
     random_seed: int = 0
     """For Python's `random`, where the solver gives it none."""
     deadline: float = float("inf")

@@ -12,6 +12,7 @@ QUICK = [
     "settled_in_bulk",
     "every_tied_region",
     "trial_writes",
+    "candidates_only",
     "queens_forward",
     "queens_mirror",
     "degree_absent",
@@ -47,9 +48,8 @@ def test_verdicts_are_as_labelled_with_and_without_the_trace_lines(solver, sandb
         assert result.watched is not traced
 
 
-@pytest.mark.parametrize("solver", ["region_objects", "candidates_only"])
-def test_a_solver_with_no_flat_assignment_needs_its_trace_line(solver, sandbox):
-    trial = first_trial(solver)
+def test_a_solver_with_no_flat_assignment_needs_its_trace_line(sandbox):
+    trial = first_trial("region_objects")
     assert outcome(trial, grade_trial(trial, sandbox, seed=0)) is Outcome.AGREES
     for finding in grade_trial(trial, sandbox, seed=0, traced=False).rules.values():
         assert finding.verdict is RuleVerdict.UNPROVEN

@@ -197,8 +197,8 @@ def test_values_set_by_propagation_are_never_held_against_ac3(how, sandbox):
 
 
 def report(moves):
-    trails = {"rows": {"rough": False, "moves": moves}}
-    return [{"name": "search", "file": "queens.py", "is_loop": False, "trails": trails}]
+    logs = {"rows": {"guessed": False, "moves": moves}}
+    return [{"name": "search", "file": "queens.py", "is_loop": False, "logs": logs}]
 
 
 def recover(watched):
@@ -212,7 +212,7 @@ MOVES = [[column, column, row, 7] for column, row in PLACED]
 
 
 def test_a_sound_report_becomes_a_trace():
-    (attempt,) = recover(report(MOVES)).attempts
+    (attempt,) = recover(report(MOVES)).observations
     assert tries(attempt) == PLACED
     assert attempt.events[3][2:] == (2, 0, "queens.py", 7)
 

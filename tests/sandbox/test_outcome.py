@@ -11,6 +11,7 @@ from judge.core.signature import Parameter, Signature
 from judge.core.terms import Language
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome, read_run
+from judge.sandbox.protocol import Watch
 from tests.sandbox.solvers import HONEST, call, program
 
 ATOMS = st.one_of(
@@ -45,7 +46,7 @@ def read(records, language=Language.PYTHON, cpu_seconds=0.1, printed=b"", **opti
 @given(st.lists(LINES, max_size=4), st.sampled_from(Language), st.sampled_from([None, 0.1]))
 def test_any_records_give_a_storable_run(lines, language, cpu_seconds):
     records = b"\n".join([b"ready", *lines, b""])
-    run = read(records, language, cpu_seconds, records, max_events=3, watch={0: [0]})
+    run = read(records, language, cpu_seconds, records, max_events=3, watch=Watch([0], [0]))
     stored = json.dumps(asdict(run), allow_nan=False, ensure_ascii=False).encode()
     assert rb"\u0000" not in stored.replace(rb"\\", b"")
     assert len(run.events) <= min(3, run.tries)

@@ -110,10 +110,10 @@ class _Call:
     def _answer(self, function: Any, arguments: list[Any]) -> object:
         return plain(function(*arguments), tagged=self.job["exact_types"])
 
-    def _watch(self, function: Any, arguments: list[Any], domains: Any, max_events: int) -> object:
+    def _watch(self, function: Any, arguments: list[Any], watch: Any, max_events: int) -> object:
         from .watch import Watcher
 
-        self._watcher = Watcher(self._files, domains, max_events, self._cut)
+        self._watcher = Watcher(self._files, watch, max_events, self._cut)
         with self._watcher:
             return self._answer(function, arguments)
 

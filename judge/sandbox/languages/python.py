@@ -1,6 +1,7 @@
 """Python. Its runner is in `judge.sandbox.inside`."""
 
 import marshal
+from typing import Any
 
 from judge.sandbox.languages.declaration import Build, Declaration
 from judge.sandbox.protocol import Call
@@ -16,7 +17,12 @@ def first(n):
 
 def _encode(call: Call) -> bytes:
     """Unlike JSON, marshal keeps types, and each name one object, as in a student's own tests."""
-    watch = call.watch and {variable: list(values) for variable, values in call.watch.items()}
+    watch: Any = call.watch and {
+        "variables": list(call.watch.variables),
+        "values": list(call.watch.values),
+        "givens": dict(call.watch.givens),
+        "choices_only": call.watch.choices_only,
+    }
     return marshal.dumps((call.max_events, call.cut_off, list(call.arguments), watch), 4)
 
 
