@@ -6,7 +6,7 @@ import click
 
 
 @click.command(name="compare", short_help="Measure what each heuristic saves.")
-@click.argument("subject", metavar="MAP_OR_N")
+@click.argument("subject", metavar="SUBJECT")
 @click.option("--colors", type=click.IntRange(1, 100), help="How many, for a map.  [default: 4]")
 @click.option(
     "--goal",
@@ -42,7 +42,7 @@ def command(
 ) -> None:
     """Run the reference with and without each heuristic, and chart nodes, checks and time.
 
-    MAP_OR_N is a bundled map, a map file, or the number of queens.
+    SUBJECT is a bundled map, a map file, a csp file, or the number of queens.
     """
     from rich.console import Console
 

@@ -4,6 +4,7 @@ The usual loaders read the region `NO` as false and `01` as 1, and let a repeate
 """
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,6 +20,7 @@ KeyPath = tuple[str | int, ...]
 _MAX_DEPTH = 12
 _MAX_VALUES = 100_000
 _ODD_SPACES = "\u00a0\u3000\uff1a"
+_WHOLE_NUMBER = re.compile(r"[-+]?\d{1,100}")
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
 
@@ -48,10 +50,15 @@ def read_text(file: str, content: bytes) -> tuple[str, tuple[Flaw, ...]]:
     return decoded.text, (warning,) if decoded.guessed else ()
 
 
-def read_yaml(file: str, content: bytes, *, fold_keys: bool = False) -> Document:
-    """With `fold_keys`, keys ignore letter case, and spaces and hyphens count as underscores."""
+def read_yaml(
+    file: str, content: bytes, *, fold_keys: bool = False, with_ints: bool = False
+) -> Document:
+    """With `fold_keys`, keys ignore letter case, and spaces and hyphens count as underscores.
+
+    With `with_ints`, a whole number that is not quoted is an int, as a key too. A tag is refused.
+    """
     text, warnings = read_text(file, content)
-    builder = _Builder(file, yaml.parse(text, yaml.BaseLoader), fold_keys)
+    builder = _Builder(file, yaml.parse(text, yaml.BaseLoader), fold_keys, with_ints)
     try:
         return Document(file, builder.document(), builder.lines, warnings)
     except yaml.MarkedYAMLError as error:
@@ -90,10 +97,13 @@ def suggest(word: str, choices: Iterable[str]) -> Message:
 
 
 class _Builder:
-    def __init__(self, file: str, events: Iterator[yaml.Event], fold_keys: bool) -> None:
+    def __init__(
+        self, file: str, events: Iterator[yaml.Event], fold_keys: bool, with_ints: bool
+    ) -> None:
         self.file = file
         self.events = events
         self.fold_keys = fold_keys
+        self.with_ints = with_ints
         self.lines: dict[KeyPath, int] = {}
         self.anchors: dict[str | None, tuple[Any, int]] = {}
         self.values = 0
@@ -124,7 +134,7 @@ class _Builder:
         elif isinstance(event, yaml.ScalarEvent):
             is_item = bool(path) and isinstance(path[-1], int)
             blank = not event.style and event.value in _NOTHING and not is_item
-            value = None if blank else self.text(event)
+            value = None if blank else self.scalar(event, self.text(event))
         elif len(path) >= _MAX_DEPTH:
             raise self.error(event, Message("yaml.too_deep", most=_MAX_DEPTH))
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -138,13 +148,14 @@ class _Builder:
             self.anchors[event.anchor] = value, self.values - before
         return value
 
-    def mapping(self, path: KeyPath) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
+    def mapping(self, path: KeyPath) -> dict[str | int, Any]:
+        mapping: dict[str | int, Any] = {}
         children = self.children()
         for event in children:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.error(event, Message("yaml.key_not_plain"))
-            key = fold(self.text(event)) if self.fold_keys else self.text(event).strip()
+            text = fold(self.text(event)) if self.fold_keys else self.text(event).strip()
+            key = self.scalar(event, text)
             if key in mapping:
                 message = Message(
                     "yaml.key_twice", name=repr(event.value), line=self.lines[(*path, key)]
@@ -158,6 +169,13 @@ class _Builder:
     def children(self) -> Iterator[yaml.NodeEvent]:
         while isinstance(event := next(self.events), yaml.NodeEvent):
             yield event
+
+    def scalar(self, event: yaml.ScalarEvent, text: str) -> str | int:
+        if self.with_ints and event.tag:
+            # YAML would drop the `!` of `! (a == b)`, and so reverse its meaning.
+            raise self.error(event, Message("yaml.tag"), Message("yaml.tag_remedy"))
+        is_int = self.with_ints and not event.style and _WHOLE_NUMBER.fullmatch(text)
+        return int(text) if is_int else text
 
     def text(self, event: yaml.ScalarEvent) -> str:
         # An escape such as "\ud800" would otherwise make text that cannot be stored.

@@ -53,6 +53,14 @@ class Kind(ABC):
         """This kind as one task sets it up. `task` has the keys of `task_file`."""
         return self
 
+    def with_cases(self, sources: Sequence[Any]) -> Self:
+        """This kind once the task's cases are read, so that probes ask for no more than they do."""
+        return self
+
+    def task_note(self) -> Message:
+        """What the statement promises about the inputs of this one task, if anything."""
+        return NO_MESSAGE
+
     def options(self) -> dict[str, Any]:
         """The reverse of `with_options`."""
         return {}

@@ -116,7 +116,7 @@ class Builder(Sections):
             return None
         return Task(
             name=file.name,
-            kind=kind,
+            kind=kind.with_cases([case.source for case in cases]),
             entry=file.entry or file.name,
             goal=file.goal,
             points=file.points,

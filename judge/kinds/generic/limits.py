@@ -8,6 +8,8 @@ from judge.core.runs import Label
 
 MAX_VARIABLES = 500
 MAX_DOMAIN = 2_000
+MAX_DIGITS = 15
+"""Of a number that is a variable or a value. A longer one would not come back from a sandbox."""
 MAX_CONSTRAINTS = 20_000
 MAX_TABLE_ROWS = 250_000
 """Of one table, and also the combinations that are tested in order to make one."""

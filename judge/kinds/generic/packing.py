@@ -42,7 +42,7 @@ class Tables(NamedTuple):
 
 def pack(domains: Mapping[Any, Sequence[Any]], constraints: Iterable[NamedConstraint]) -> str:
     """Rows that hold a value outside its domain are dropped. Equal tables are stored once."""
-    _check_domains(domains)
+    check_domains(domains)
     variables = {name: number for number, name in enumerate(domains)}
     values = {value: number for number, value in enumerate(_all_values(domains.values()))}
     numbered = [{value: values[value] for value in domain} for domain in domains.values()]
@@ -83,7 +83,9 @@ def with_tuples(data: Any) -> Any:
 
 def is_label(name: object) -> bool:
     """Python takes True and 1.0 for 1, so they could not be told from it."""
-    return all(map(is_label, name)) if isinstance(name, tuple) else type(name) in (str, int)
+    if isinstance(name, tuple):
+        return all(map(is_label, name))
+    return type(name) is str or (type(name) is int and abs(name) < 10**limits.MAX_DIGITS)
 
 
 def _all_values(domains: Collection[Sequence[Any]]) -> list[Any]:
@@ -114,7 +116,7 @@ def _rows(
     return rows
 
 
-def _check_domains(domains: Mapping[Any, Sequence[Any]]) -> None:
+def check_domains(domains: Mapping[Any, Sequence[Any]]) -> None:
     if not domains:
         raise InvalidInstance(Message("tables.no_variables"), Message("tables.no_variables_fix"))
     limits.check_variables(len(domains))
