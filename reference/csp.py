@@ -63,22 +63,40 @@ def from_constraints(
 
 
 def assuming(csp: CSP[Var, Val], givens: Mapping[Var, Val]) -> CSP[Var, Val]:
-    """What is left of a binary problem once these variables have these values."""
+    """What is left of a problem once these variables have these values."""
     if not givens:
         return csp
-    if csp.others:
-        raise ValueError("Only a binary problem can have givens.")
     free = [variable for variable in csp.domains if variable not in givens]
+    others = dict.fromkeys(each for variable in free for each in csp.others.get(variable, ()))
+    rest = {each: _without(each, givens) for each in others}
 
     def fits(variable: Var, value: Val) -> bool:
         known = (other for other in csp.neighbors[variable] if other in givens)
-        return all(csp.allows(variable, value, other, givens[other]) for other in known)
+        unary = (rest[c] for c in csp.others.get(variable, ()) if len(rest[c].scope) == 1)
+        return all(csp.allows(variable, value, other, givens[other]) for other in known) and all(
+            constraint.allows((value,)) for constraint in unary
+        )
 
+    wider = {v: [rest[c] for c in csp.others.get(v, ()) if len(rest[c].scope) > 1] for v in free}
     return CSP(
         {variable: [x for x in csp.domains[variable] if fits(variable, x)] for variable in free},
         {v: [other for other in csp.neighbors[v] if other not in givens] for v in free},
         csp.allows,
+        {variable: constraints for variable, constraints in wider.items() if constraints},
     )
+
+
+def _without(constraint: Constraint[Var, Val], givens: Mapping[Var, Val]) -> Constraint[Var, Val]:
+    """The same constraint, on those of its variables that are not given."""
+    scope = tuple(variable for variable in constraint.scope if variable not in givens)
+
+    def allows(values: tuple[Val, ...]) -> bool:
+        free = iter(values)
+        return constraint.allows(
+            tuple(givens[v] if v in givens else next(free) for v in constraint.scope)
+        )
+
+    return constraint if scope == constraint.scope else Constraint(scope, allows)
 
 
 def coloring(neighbors: Mapping[Var, Sequence[Var]], colors: Iterable[Val]) -> CSP[Var, Val]:

@@ -168,6 +168,9 @@ def _check_timing(problem: Problem, task: Task, seed: int) -> Iterator[Flaw]:
         sort = Flaw if full < _TIMED_SPREAD else Doubt
         yield sort(PROBLEM_FILE, task.line, message, "Set full to 4 or more.")
 
+    if flaws := list(task.kind.timing_flaws(task.requires, seed)):
+        yield from flaws
+        return
     timed = [as_csp(each) for each in task.kind.timed_instances(task.requires, seed)]
     searches = (_Variant(task.requires, n).search for n in range(_TIMED_TIE_BREAKS))
     nodes = [

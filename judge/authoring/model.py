@@ -14,6 +14,9 @@ def grade_model(
     problem: Problem, sandbox: Sandbox, seed: int, progress: Progress | None = None
 ) -> Result:
     # The reference has functions of its own with names such as mrv, which an entry may have too.
-    tasks = tuple(replace(task, entry=f"{task.entry}_by_reference") for task in problem.tasks)
+    tasks = tuple(
+        replace(task, entry=f"{task.entry}_by_reference", kind=task.kind.for_reference())
+        for task in problem.tasks
+    )
     renamed = replace(problem, tasks=tasks, languages=(Language.PYTHON,))
     return grade(renamed, reference_submission(renamed), sandbox, seed, progress)

@@ -5,14 +5,16 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
+from judge.audit.probes.near_misses import NEAR_MISSES
 from judge.audit.probes.power import power
 from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import MARGIN, check_fairness
 from judge.authoring.model import grade_model
 from judge.authoring.outcome import CaseCost, Doubt, Finding, Power, SampleScore, Verification
-from judge.core.errors import Flaw, SubmissionError
-from judge.core.messages import Message
+from judge.core.errors import Flaw, ProblemError, SubmissionError
+from judge.core.messages import Message, sentences
 from judge.core.terms import CaseVerdict, RuleVerdict
+from judge.grading.author_code import with_sandbox
 from judge.grading.budget import budget_seconds
 from judge.grading.grader import Progress, grade
 from judge.grading.result import Result
@@ -51,15 +53,17 @@ def verify(
 
     found: list[Finding] = []
     try:
-        for finding in _findings(problem, sandbox, seed, step):
+        for finding in _findings(with_sandbox(problem, sandbox), sandbox, seed, step):
             found.append(finding)
+    except ProblemError as error:
+        found += error.flaws
     except _OutOfTime as error:
         message = f"Verifying takes over {longest_seconds:g} s, and was stopped at: {error}."
         remedy = "If the machine is not just busy, use fewer or smaller cases, or fewer samples."
         found.append(Flaw(PROBLEM_FILE, None, message, remedy))
 
     def each(sort: type[_T]) -> tuple[_T, ...]:
-        return tuple(finding for finding in found if type(finding) is sort)
+        return tuple(f for n, f in enumerate(found) if type(f) is sort and f not in found[:n])
 
     return Verification(
         flaws=each(Flaw),
@@ -75,6 +79,11 @@ def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> 
     yield from check_handout(problem)
     clashes = list(check_entries(problem))
     yield from (flaw for _, flaw in clashes)
+
+    for task in problem.tasks:
+        sources = {case.name: case.source for case in task.cases}
+        doubts = task.kind.doubts(task.requires, sources, seed)
+        yield from (Doubt(w.file, w.line, w.message, w.remedy) for w in doubts)
 
     fair = set()
     for finding in check_fairness(problem, seed, step):
@@ -93,6 +102,15 @@ def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> 
     yield from _check_model(sound, sandbox, seed, step)
     for sample in sound.samples:
         yield from _check_sample(sound, sample, sandbox, seed, step)
+    if not any(map(_is_right_somewhere, problem.samples)) and (
+        doubt := problem.tasks[0].kind.untested_without_sample()
+    ):
+        yield Doubt(doubt.file, doubt.line, doubt.message, doubt.remedy)
+
+
+def _is_right_somewhere(sample: Sample) -> bool:
+    answers = (expected.answers for expected in sample.tasks.values())
+    return sample.full_marks or CaseVerdict.ACCEPTED in answers
 
 
 def _sound_part(
@@ -128,7 +146,9 @@ def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Findin
                 f"The probes of task '{task.name}' catch these near misses fewer than "
                 f"{ENOUGH_CATCHES} times: {', '.join(weak)}."
             )
-            hint = task.kind.stronger_probes(task.goal)
+            rules = dict.fromkeys(miss.rule for miss in NEAR_MISSES if miss.name in weak)
+            needed = map(task.kind.what_exposes, rules)
+            hint = sentences(*needed, task.kind.stronger_probes(task.goal))
             yield Doubt(PROBLEM_FILE, task.line, message, hint)
 
 
@@ -166,7 +186,8 @@ def _model_flaws(problem: Problem, result: Result) -> Iterator[Flaw]:
                         f"{rule} cannot be shown in task '{task.name}': even for the reference "
                         f"it is {finding.verdict}. {finding.message}"
                     )
-                    yield Flaw(PROBLEM_FILE, task.line, message, f"Remove {rule} from this task.")
+                    remedy = f"Remove {rule} from this task. {task.kind.what_exposes(rule)}"
+                    yield Flaw(PROBLEM_FILE, task.line, message, remedy.strip())
 
 
 def _check_sample(

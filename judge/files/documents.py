@@ -16,7 +16,12 @@ from judge.core.messages import NO_MESSAGE, Message
 from judge.files.text import EncodingError, decode
 
 KeyPath = tuple[str | int, ...]
+DATA_KEY = "input"
+"""In a file whose keys are folded, what stands under this key is a program's data, not settings.
+Its keys keep their spelling, and numbers, true, false and null are text only if quoted."""
 
+# A leading zero makes text, such as a row of digits.
+_DATUM = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?|[Tt]rue|[Ff]alse|null|~|")
 _MAX_DEPTH = 12
 _MAX_VALUES = 100_000
 _ODD_SPACES = "\u00a0\u3000\uff1a"
@@ -131,6 +136,8 @@ class _Builder:
                 raise self.error(event, Message("yaml.no_anchor", name=str(event.anchor)))
             value, size = self.anchors[event.anchor]
             self.values += size
+        elif isinstance(event, yaml.ScalarEvent) and self.is_data(path):
+            value = self.datum(event)
         elif isinstance(event, yaml.ScalarEvent):
             is_item = bool(path) and isinstance(path[-1], int)
             blank = not event.style and event.value in _NOTHING and not is_item
@@ -155,7 +162,7 @@ class _Builder:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.error(event, Message("yaml.key_not_plain"))
             text = fold(self.text(event)) if self.fold_keys else self.text(event).strip()
-            key = self.scalar(event, text)
+            key = self.datum(event) if self.is_data(path) else self.scalar(event, text)
             if key in mapping:
                 message = Message(
                     "yaml.key_twice", name=repr(event.value), line=self.lines[(*path, key)]
@@ -180,6 +187,15 @@ class _Builder:
     def text(self, event: yaml.ScalarEvent) -> str:
         # An escape such as "\ud800" would otherwise make text that cannot be stored.
         return event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def is_data(self, path: KeyPath) -> bool:
+        return self.fold_keys and DATA_KEY in path
+
+    def datum(self, event: yaml.ScalarEvent) -> Any:
+        text = self.text(event)
+        if event.style or not _DATUM.fullmatch(text):
+            return text
+        return yaml.safe_load(text)
 
     def error(
         self, event: yaml.Event, message: Message, remedy: Message = NO_MESSAGE

@@ -14,7 +14,7 @@ COSTLY = (Status.TIME_LIMIT, Status.MEMORY_LIMIT, Status.OUTPUT_LIMIT)
 
 
 def call_for(task: Task, instance: Instance, cpu_seconds: float, max_events: int = 0) -> Call:
-    arguments = instance.arguments()
+    arguments = task.kind.arguments(instance)
     memory_mb = task.limits.memory_mb
     return Call(task.entry, task.signature, arguments, cpu_seconds, memory_mb, max_events)
 
@@ -22,7 +22,8 @@ def call_for(task: Task, instance: Instance, cpu_seconds: float, max_events: int
 def answer_of(run: Run, task: Task, instance: Instance) -> CheckedAnswer | None:
     if run.status is not Status.RETURNED:
         return None
-    return check_answer(instance, task.goal, run.answer, run.output)
+    answer = task.kind.answer_to_check(instance, task.goal, run.answer)
+    return check_answer(instance, task.goal, answer, run.output)
 
 
 def observation_of(run: Run, task: Task, instance: Instance, *, timed: bool = False) -> Observation:

@@ -6,6 +6,7 @@ from judge.core.errors import SubmissionError
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict
 from judge.files.source_text import source_text
+from judge.grading.author_code import with_sandbox
 from judge.grading.budget import Budget
 from judge.grading.hints import fit_hints
 from judge.grading.result import CaseResult, Result, Source, TaskResult
@@ -29,7 +30,7 @@ def grade(
 ) -> Result:
     """Whatever the solver does ends in a Result.
 
-    JudgeError means that the judge failed, and ProblemError that a case is too hard to mark.
+    JudgeError means that the judge failed, and ProblemError that the problem's author did.
     """
     sources = tuple(Source(name, source_text(data)) for name, data in submission.files.items())
     if submission.language not in problem.languages:
@@ -37,6 +38,7 @@ def grade(
         message = Message("grading.other_language", accepted=accepted, given=submission.language)
         refused = ungradable(problem, SubmissionError(message), sandbox.name, seed)
         return _with_submission(refused, submission, sources)
+    problem = with_sandbox(problem, sandbox)
     memory_mb = max(task.limits.memory_mb for task in problem.tasks)
     call_graph = CallGraph(sources)
     with sandbox.open(submission, memory_mb) as session:

@@ -1,7 +1,7 @@
 """Times a solver against the reference, in interleaved pairs of runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.audit.evidence import Observation
 from judge.core.errors import JudgeError
@@ -88,6 +88,7 @@ def _seconds(runs: Sequence[Run]) -> float:
 
 
 def _run_reference(reference: Session, task: Task, instance: Instance) -> Run:
+    task = replace(task, kind=task.kind.for_reference())
     call = call_for(task, instance, _REFERENCE_CPU_SECONDS, _MAX_EVENTS)
     run = reference.run(reference_call(call, task))
     if run.status is not Status.RETURNED or run.cpu_seconds <= 0:

@@ -116,9 +116,11 @@ def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:
 
 def _is_bundled(problem: Problem) -> bool:
     """Every student who has the judge has this very problem."""
-    return (
-        problem.name in bundled_problems()
-        and problem.files[PROBLEM_FILE] == (PROBLEMS / problem.name / PROBLEM_FILE).read_bytes()
+    own = {PROBLEM_FILE, *(problem.tasks[0].kind.practice_files() or ())}
+    return problem.name in bundled_problems() and all(
+        (file := PROBLEMS / problem.name / name).is_file()
+        and file.read_bytes() == problem.files[name]
+        for name in own
     )
 
 
@@ -180,7 +182,7 @@ def _render(template: str, problem: Problem, python: str) -> str:
             timed=any(task.speed for task in problem.tasks),
             example=_example(problem),
             bundled=_is_bundled(problem),
-            practice=_PRACTICE,
+            practice=kind.practice_files() is not None and _PRACTICE,
         )
     )
 
@@ -231,4 +233,4 @@ def _bands(problem: Problem, task: Task) -> dict[Bands, list[Language]]:
 
 def _example(problem: Problem) -> Instance:
     sources = [case.source for task in problem.tasks for case in task.cases if not case.hidden]
-    return problem.tasks[0].kind.example([each for each in sources if isinstance(each, Instance)])
+    return problem.tasks[0].kind.example_from(sources)

@@ -17,6 +17,9 @@ from judge.problems.model import Case, Problem, Task
 
 def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:
     """A task that has only hidden cases gets `example` in their place."""
+    own = problem.tasks[0].kind.practice_files()
+    if own is None:
+        return {}
     names: dict[bytes, str] = {}
 
     def keep_file(pattern: str, data: bytes) -> str:
@@ -28,7 +31,7 @@ def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:
         "languages": list(map(str, problem.languages)),
         "tasks": [_task(task, example, keep_file) for task in problem.tasks],
     }
-    return {PROBLEM_FILE: write_yaml(content)} | {name: data for data, name in names.items()}
+    return {PROBLEM_FILE: write_yaml(content), **own} | {name: data for data, name in names.items()}
 
 
 def _task(task: Task, example: Instance, keep_file: KeepFile) -> dict[str, Any]:

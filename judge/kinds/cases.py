@@ -52,14 +52,8 @@ class CaseSource(Protocol):
         """Its size in a few words, for the statement."""
 
 
-class CaseReader(Protocol):
-    """The problem's folder, as seen from one entry of `cases`."""
-
-    def complain(self, message: Message, remedy: Message, *key: str | int) -> None:
-        """Notes a flaw in this entry, or in one of its keys."""
-
-    def wrong_keys(self, needed: Message) -> None:
-        """Notes that the entry has none of the sets of keys that `needed` lists."""
+class FileReader(Protocol):
+    """The problem's folder."""
 
     def read_file(
         self,
@@ -73,3 +67,13 @@ class CaseReader(Protocol):
         `parse` may raise ProblemError, and add warnings for the author to the list it is given.
         `note` is added to the remedy for a missing file.
         """
+
+
+class CaseReader(FileReader, Protocol):
+    """The problem's folder, as seen from one entry of `cases`."""
+
+    def complain(self, message: Message, remedy: Message, *key: str | int) -> None:
+        """Notes a flaw in this entry, or in one of its keys."""
+
+    def wrong_keys(self, needed: Message) -> None:
+        """Notes that the entry has none of the sets of keys that `needed` lists."""

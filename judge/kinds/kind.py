@@ -2,19 +2,21 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Self
 
+from judge.core.errors import Flaw
 from judge.core.instance import Instance, Words
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.probes import Candidate, Probe, ProbePool
 from judge.core.signature import Signature
 from judge.core.terms import Goal, Rule
-from judge.kinds.cases import CaseFile, CaseReader, CaseSource, Section
+from judge.kinds.author_code import RunAuthorCode
+from judge.kinds.cases import CaseFile, CaseReader, CaseSource, FileReader, Section
 from judge.kinds.generic.figure import graph_figure
 from judge.kinds.scene import Scene
 
@@ -49,6 +51,10 @@ class Kind(ABC):
 
     # Problems
 
+    def with_files(self, reader: FileReader, tasks: Sequence[Mapping[str, Any]]) -> Self:
+        """This kind as a whole problem sets it up. `tasks` are as written, and not yet checked."""
+        return self
+
     def with_options(self, task: Any) -> Self:
         """This kind as one task sets it up. `task` has the keys of `task_file`."""
         return self
@@ -82,8 +88,56 @@ class Kind(ABC):
             return self.random_instance(Random(0))
         return min(public, key=lambda instance: len(instance.variables))
 
+    def example_from(self, public: Sequence[CaseSource]) -> Instance:
+        """The `example`, given every public case. There is no sandbox in which to draw one."""
+        return self.example([each for each in public if isinstance(each, Instance)])
+
+    def practice_files(self) -> Mapping[str, bytes] | None:
+        """What the practice problem needs beside its cases; None if students get none."""
+        return {}
+
     def subject(self, text: str, options: Mapping[str, Any]) -> Instance | None:
         """The instance that `judge compare TEXT` means; None if TEXT is not of this kind."""
+        return None
+
+    # Calls
+
+    def arguments(self, instance: Any) -> list[Any]:
+        """Those that fit `signature`."""
+        return list(instance.arguments())
+
+    def answer_to_check(self, instance: Any, goal: Goal, answer: Any) -> Any:
+        """What a solver returned, made ready for `Instance.read_answer`."""
+        return answer
+
+    def for_reference(self) -> Self:
+        """The same kind, for calls of the reference, if that cannot be called as a student is."""
+        return self
+
+    # The author's own code
+
+    def with_runner(self, run: RunAuthorCode) -> Self:
+        """The same kind, now able to run its author's code. Loading a problem never is."""
+        return self
+
+    def drawable(self, source: CaseSource) -> CaseSource:
+        """One of its cases, with this kind's runner."""
+        return source
+
+    # Verifying
+
+    def doubts(
+        self, requires: Sequence[Rule], sources: Mapping[str, CaseSource], seed: int
+    ) -> Iterable[Flaw]:
+        """Warnings about a task with these rules and these cases, by name."""
+        return ()
+
+    def timing_flaws(self, requires: tuple[Rule, ...], seed: int) -> Iterable[Flaw]:
+        """Why `timed_instances` may find none under another seed."""
+        return ()
+
+    def untested_without_sample(self) -> Flaw | None:
+        """A warning for a problem in which no sample gives right answers."""
         return None
 
     # Probes
@@ -104,6 +158,10 @@ class Kind(ABC):
     def stronger_probes(self, goal: Goal) -> Message:
         """What an author can do when a task's probes seldom catch a near miss."""
         return Message("kind.stronger_probes")
+
+    def what_exposes(self, rule: Rule) -> Message:
+        """Which instances put this rule to the test, where it is the author who makes them."""
+        return NO_MESSAGE
 
     # Timing
 

@@ -11,7 +11,7 @@ from judge.core.instance import Instance
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Language, Rule
 from judge.files.archives import ArchiveError, safe_path
-from judge.files.documents import Document, KeyPath, suggest
+from judge.files.documents import DATA_KEY, Document, KeyPath, suggest
 from judge.kinds import KINDS
 from judge.kinds.cases import CaseFile
 from judge.kinds.kind import Kind
@@ -64,6 +64,9 @@ class Builder(Sections):
         listed = file.tasks if file else data.get("tasks")
         if not file and listed is None:
             return None
+        if kind and isinstance(listed, list):
+            written = [task for task in listed if isinstance(task, dict)]
+            kind = kind.with_files(_FileReader(self, ()), written)
         built = [self.task(*item, kind) for item in self.items(listed, ("tasks",), MAX_TASKS)]
         tasks = tuple(task for task in built if task)
         self.once_each(("tasks",), "task", [task.name if task else None for task in built])
@@ -180,7 +183,8 @@ class Builder(Sections):
             name = file.name
             # The name is shown to students, so it must not give the input away.
             if not name and (file.hidden or not isinstance(source, Instance)):
-                name = f"{'hidden' if file.hidden else 'random'}-{int(path[-1]) + 1}"
+                sort = DATA_KEY if DATA_KEY in file.keys else "random"
+                name = f"{'hidden' if file.hidden else sort}-{int(path[-1]) + 1}"
             if name and len(sources) > 1:
                 name = f"{name}-{number}"
             cases.append(Case(name or label, source, file.hidden, self.document.line(path)))
@@ -230,22 +234,9 @@ class Builder(Sections):
 
 
 @dataclass(frozen=True)
-class _CaseReader:
+class _FileReader:
     builder: Builder
     path: KeyPath
-    kind: Kind
-    file: CaseFile
-    as_written: bool
-    """If not, a flawed key was dropped, and a complaint about the rest could be unjust."""
-
-    def complain(self, message: Message, remedy: Message, *key: str | int) -> None:
-        if self.as_written:
-            self.builder.complain((*self.path, *key), message, remedy)
-
-    def wrong_keys(self, needed: Message) -> None:
-        given = sorted(self.file.keys) or [Message("problem.no_keys")]
-        message = Message("problem.wrong_keys", kind=self.kind.name, needed=needed, given=given)
-        self.complain(message, Message("problem.wrong_keys_remedy"))
 
     def read_file(
         self,
@@ -265,6 +256,23 @@ class _CaseReader:
                     builder.flaws += error.flaws
         parsed: _T | None = builder.parsed[key, name]
         return parsed
+
+
+@dataclass(frozen=True)
+class _CaseReader(_FileReader):
+    kind: Kind
+    file: CaseFile
+    as_written: bool
+    """If not, a flawed key was dropped, and a complaint about the rest could be unjust."""
+
+    def complain(self, message: Message, remedy: Message, *key: str | int) -> None:
+        if self.as_written:
+            self.builder.complain((*self.path, *key), message, remedy)
+
+    def wrong_keys(self, needed: Message) -> None:
+        given = sorted(self.file.keys) or [Message("problem.no_keys")]
+        message = Message("problem.wrong_keys", kind=self.kind.name, needed=needed, given=given)
+        self.complain(message, Message("problem.wrong_keys_remedy"))
 
 
 def _bands(file: TaskFile) -> dict[Language, Bands]:

@@ -103,11 +103,15 @@ class _Selection:
             self.bred(random),
             islice(fresh, self.pool.most_candidates),
         )
+        seen: set[Instance] = set()
         for number, candidate in enumerate(candidates):
             for _ in range(1 if number < _FIRST_CANDIDATES else _RELABELLINGS):
                 if number and not self.sorts_needed and not self.catches_needed:
                     return
-                model = PackedModel(candidate(random))
+                if (instance := candidate(random)) in seen:
+                    break  # This candidate cannot be relabelled.
+                seen.add(instance)
+                model = PackedModel(instance)
                 if not number:
                     self.count_needs(model)
                 if not self.take(State(model)):

@@ -1,0 +1,1 @@
+"""Any puzzle that an instructor describes in `model.py`."""

@@ -1,0 +1,96 @@
+"""Instances from `generate`, as candidates for the probes and for timing."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from random import Random
+
+from judge.core.errors import ProblemError
+from judge.core.messages import Message
+from judge.core.probes import Candidate, ProbePool
+from judge.core.terms import Goal, Rule
+from judge.kinds.custom.calls import ModelCalls
+from judge.kinds.custom.instance import CustomInstance
+from judge.kinds.expected import as_csp
+from reference import Counts, OutOfNodes, Strategy, solutions
+
+BATCH = 12
+_PROBE_BATCHES = 8
+
+TIMED_SPREAD = 2
+"""The factor by which tie-breaks may change the reference's work on a timed instance."""
+_TIE_BREAKS = 12
+_TIMED_BATCHES = 8
+_MOST_TIMED = 8
+# Work is counted in constraint checks, of which the reference makes about 1.5 million a second.
+_CHECKS_PER_NODE = 10
+_LEAST_WORK, _ENOUGH_WORK = 15_000, 45_000
+_MOST_NODES = 1_000
+
+
+def generated(
+    calls: ModelCalls, sizes: Sequence[int], seed: str, batches: int
+) -> Iterator[CustomInstance]:
+    """Each instance once. The sizes take turns, and each batch has its small ones first."""
+    seen: set[CustomInstance] = set()
+    for start in range(0, batches * BATCH, BATCH):
+        turns = sorted((sizes[n % len(sizes)], n) for n in range(start, start + BATCH))
+        for instance in calls.instances([{"seed": f"{seed}/{n}", "size": s} for s, n in turns]):
+            if instance not in seen:
+                seen.add(instance)
+                yield instance
+
+
+def probe_pool(calls: ModelCalls, sizes: Sequence[int]) -> ProbePool:
+    def constant(instance: CustomInstance) -> Candidate:
+        return lambda _random: instance
+
+    def candidates(random: Random) -> Iterator[Candidate]:
+        seed = f"probe/{random.getrandbits(64)}"
+        return map(constant, generated(calls, sizes, seed, _PROBE_BATCHES))
+
+    return ProbePool("custom", candidates, most_candidates=_PROBE_BATCHES * BATCH)
+
+
+@lru_cache(maxsize=16)
+def timed_instances(
+    calls: ModelCalls, size: int, goal: Goal, requires: tuple[Rule, ...], seed: int
+) -> tuple[CustomInstance, ...]:
+    """Instances on which tie-breaks hardly change the work. ProblemError if there are too few."""
+    chosen, work = [], 0
+    for instance in generated(calls, [size], f"timed/{seed}", _TIMED_BATCHES):
+        if steady := steady_work(instance, goal, requires):
+            chosen.append((steady, instance))
+            chosen = sorted(chosen, key=lambda pair: -pair[0])[:_MOST_TIMED]
+            work = sum(each for each, _ in chosen)
+        if work >= _ENOUGH_WORK and len(chosen) > 1:
+            break
+    if not chosen:
+        raise ProblemError([calls.file.flaw("generate", *luck_decides(size, 0))])
+    if work < _LEAST_WORK:
+        message = Message("custom.too_easy_to_time", size=size)
+        remedy = Message("custom.too_easy_to_time_fix")
+        raise ProblemError([calls.file.flaw("generate", message, remedy)])
+    return tuple(instance for _, instance in chosen)
+
+
+def luck_decides(size: int, steady: int) -> tuple[Message, Message]:
+    message = Message("custom.luck_decides", size=size, steady=steady, factor=TIMED_SPREAD)
+    return message, Message("custom.luck_decides_fix")
+
+
+@lru_cache(maxsize=256)
+def steady_work(instance: CustomInstance, goal: Goal, requires: tuple[Rule, ...]) -> int:
+    """The reference's least work; 0 if that is long, or if tie-breaks change it too much."""
+    csp, works = as_csp(instance), []
+    for tie_break in (None, *range(1, _TIE_BREAKS)):
+        counts = Counts(max_nodes=_MOST_NODES)
+        search = solutions(csp, Strategy.using(requires, tie_break), counts)
+        try:
+            list(islice(search, 1 if goal is Goal.ONE else None))
+        except OutOfNodes:
+            return 0
+        works.append(counts.checks + _CHECKS_PER_NODE * counts.nodes)
+        if max(works) > TIMED_SPREAD * min(works):
+            return 0
+    return min(works)
