@@ -14,7 +14,7 @@ SANDBOXES = 5
 def cpu_milliseconds(sandbox, thorough: bool) -> float:
     """The median of the first check in each of several new sandboxes."""
     program = Program(Language.PYTHON, LANGUAGES[Language.PYTHON].self_test)
-    manifest = sandbox.launcher(program.language).manifest
+    manifest = sandbox.launcher((program.language, None)).manifest
     job = {"job": "check", "manifest": manifest, "thorough": thorough, "memory_mb": 128}
     seconds = []
     for _ in range(SANDBOXES):

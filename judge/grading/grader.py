@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
-from judge.core.terms import CaseVerdict
+from judge.core.terms import CaseVerdict, Language
 from judge.files.source_text import source_text
 from judge.grading.author_code import with_sandbox
 from judge.grading.budget import Budget
@@ -41,6 +41,8 @@ def grade(
     problem = with_sandbox(problem, sandbox)
     memory_mb = max(task.limits.memory_mb for task in problem.tasks)
     call_graph = CallGraph(sources)
+    if problem.packages and submission.language is Language.PYTHON:
+        submission = replace(submission, packages=sandbox.install(problem.packages))
     with sandbox.open(submission, memory_mb) as session:
         budget = Budget(problem)
         grading = Grading(
@@ -79,6 +81,7 @@ def _with_submission(result: Result, submission: Submission, sources: tuple[Sour
         language=submission.language,
         sources=sources,
         notes=submission.notes,
+        packages=submission.packages,
         unreadable=(*submission.unread, *_ambiguities(result)),
     )
 

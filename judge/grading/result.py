@@ -144,6 +144,8 @@ class Result:
     """How the hand-in was read, such as which of two files was graded."""
     unreadable: tuple[Message, ...] = ()
     """What the hand-in holds that the judge could not read, and a person may."""
+    packages: tuple[str, ...] = ()
+    """`name==version` for each package that the sandbox had."""
 
     def for_student(self, *, keep_seed: bool = False) -> "Result":
         """A copy that holds only the name and the verdict of each hidden case."""

@@ -36,6 +36,7 @@ from judge.problems.schema import (
     task_file,
 )
 from judge.problems.sections import Sections
+from judge.sandbox.packages.requirements import normalized
 
 Fetch = Callable[[str], Mapping[str, bytes]]
 """The files at or under a relative path of the problem's folder."""
@@ -85,7 +86,15 @@ class Builder(Sections):
             self.files,
             file.total_seconds,
             tuple(self.warnings),
+            packages=self.packages(file),
         )
+
+    def packages(self, file: ProblemFile) -> tuple[str, ...]:
+        clean = [normalized(text) for text in file.packages]
+        for index in (index for index, each in enumerate(clean) if not each):
+            message = Message("packages.bad_requirement", given=repr(file.packages[index]))
+            self.complain(("packages", index), message, Message("packages.bad_requirement_remedy"))
+        return tuple(dict.fromkeys(filter(None, clean)))
 
     def kind(self, name: Any) -> Kind | None:
         if isinstance(name, str) and name not in KINDS:

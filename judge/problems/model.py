@@ -107,6 +107,8 @@ class Problem:
     """The budget of one whole grading; None for the default that `grading.budget` derives."""
     warnings: tuple[Flaw, ...] = ()
     """What was guessed or left out in reading the files. `judge verify` shows it."""
+    packages: tuple[str, ...] = ()
+    """What the sandbox installs for Python, such as `networkx>=3`."""
 
     @property
     def max_score(self) -> float:

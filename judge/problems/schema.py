@@ -14,6 +14,7 @@ from judge.problems.model import Limits
 
 MAX_TASKS = 20
 MAX_CASES = 200
+MAX_PACKAGES = 50
 
 _SPELLINGS = {"ac_3": "ac3", "colouring": "coloring", "colours": "colors", "c++": "cpp"}
 
@@ -25,6 +26,20 @@ def spelt(word: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     return [word.strip() for word in value.split(",")] if isinstance(value, str) else value
+
+
+def _listed_packages(value: Any) -> Any:
+    """The comma in `numpy>=1.26,<3` ends no package, though in brackets YAML splits there too."""
+    items = _listed(value) if value else []
+    if not isinstance(items, list):
+        return items
+    joined: list[Any] = []
+    for item in items:
+        if joined and isinstance(joined[-1], str) and str(item).startswith(tuple("<>=!~")):
+            joined[-1] += f",{item}"
+        else:
+            joined.append(item)
+    return joined
 
 
 _Word = BeforeValidator(spelt)
@@ -102,6 +117,12 @@ class ProblemFile(Section):
     """Solvers with the verdicts that they should get."""
     total_seconds: Annotated[float, Field(ge=1, le=3600)] | None = None
     """The time that one whole grading may take. By default it is derived from the tasks."""
+    packages: Annotated[
+        list[Annotated[str, Field(max_length=200)]],
+        BeforeValidator(_listed_packages),
+        Field(max_length=MAX_PACKAGES),
+    ] = []
+    """What a Python solver may import, such as `numpy` or `networkx>=3`. Only wheels are used."""
 
 
 @cache

@@ -17,7 +17,7 @@ MANIFEST = ".judge-manifest"
 """At the top of each cached folder and of each image made from the host."""
 
 # Raise it when what goes into a cached folder or an image changes.
-_LAYOUT = 3
+_LAYOUT = 4
 
 
 def location() -> Path:

@@ -226,7 +226,7 @@ def _files(sandbox: Sandbox, session: ProgramSession, language: Language) -> Ite
     if damage := session.repair():
         yield Finding(title, Health.REPAIRED, sentences(damage, Message("doctor.repaired")))
     elif isinstance(sandbox, SupervisedSandbox) and sandbox.name != "none":
-        if sandbox.launcher(language).manifest:
+        if sandbox.launcher((language, None)).manifest:
             yield Finding(title, Health.OK)
         else:
             yield Finding(title, Health.SKIPPED, Message("doctor.no_manifest"))

@@ -17,6 +17,8 @@ class Program:
     language: Language
     files: Mapping[str, bytes] = field(repr=False)
     """Source as it was saved, by relative POSIX path."""
+    packages: tuple[str, ...] = field(default=(), kw_only=True)
+    """What its Python may import, such as `networkx>=3`. The sandbox installs them if need be."""
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,13 @@ class Sandbox(Protocol):
 
     def open(self, program: Program, memory_mb: int) -> AbstractContextManager[Session]:
         """A fresh sandbox for one submission, whose calls ask for at most `memory_mb`."""
+
+    def install(self, packages: Sequence[str]) -> tuple[str, ...]:
+        """Have these packages ready. Returns `name==version` for them and for all that they need.
+
+        Asking for what it returned gives the same versions on any machine. ProblemError means that
+        there are no such wheels, and JudgeError that they could not be fetched.
+        """
 
     def resident(self, program: Program) -> Session:
         """A long-lived sandbox for the judge's own code, kept until this one is closed.

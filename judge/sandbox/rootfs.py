@@ -23,7 +23,7 @@ from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.sandbox import boot
 from judge.sandbox.cache import MANIFEST, cached_folder, fingerprint
-from judge.sandbox.inside import integrity, precompile
+from judge.sandbox.inside import integrity, packages, precompile
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.toolchains import host_compilers, host_precompiled
 
@@ -32,6 +32,13 @@ _NOT_STANDARD = re.compile(
     r"(site|dist)-packages|(site|user)customize\..*|tests?|idlelib|lib2to3|ensurepip|pydoc_data"
     r"|turtledemo|config-.*|.*\.opt-\d\.pyc"
 )
+# What the manylinux standard lets a wheel expect of the system, but for graphics. The C library
+# also loads libgcc_s itself when a thread exits.
+_SYSTEM_LIBRARIES = (
+    "libanl.so.1", "libatomic.so.1", "libdl.so.2", "libexpat.so.1", "libgcc_s.so.1", "libm.so.6",
+    "libmvec.so.1", "libnsl.so.1", "libpthread.so.0", "libresolv.so.2", "librt.so.1",
+    "libstdc++.so.6", "libutil.so.1", "libz.so.1",
+)  # fmt: skip
 _LIBRARY = re.compile(r"(?m)(/.*) \(0x")
 
 
@@ -102,6 +109,8 @@ class _Tree:
         self.folders = {"/dev", "/etc", "/proc", "/sys", "/tmp", "/var", "/var/tmp"}
         self.links: dict[str, str] = {}
         self._files: dict[str, Path] = {}
+        self._add_parents(packages.FOLDER)
+        self.folders.add(packages.FOLDER)
         self._add_python()
         for path in LANGUAGES[language].host_files():
             self._mirror(path)
@@ -146,10 +155,10 @@ class _Tree:
             if ".so" in source.name or source.stat().st_mode & 0o111:
                 with source.open("rb") as file:
                     programs += [str(source)] * (file.read(4) == b"\x7fELF")
-        for library in _shared_libraries(programs):
-            self._mirror(library.split(" => ")[-1])
-            # The C library loads this one itself when a thread exits.
-            self._mirror(str(Path(library).with_name("libgcc_s.so.1")))
+        libraries = {Path(line.split(" => ")[-1]) for line in _shared_libraries(programs)}
+        libraries |= {each.with_name(name) for each in libraries for name in _SYSTEM_LIBRARIES}
+        for library in libraries:
+            self._mirror(str(library))
         self._mirror("/etc/ld.so.cache")
 
     def _mirror(self, path: str) -> None:

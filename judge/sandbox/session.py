@@ -181,6 +181,8 @@ class ProgramSession:
         build, outcome = self._compile(self._program, signature)
         self._build_seconds = outcome.used_seconds
         if not outcome.exit_code and not outcome.limit:
+            if self._program.packages:
+                self._import_packages()
             return build
         # Blame the student only if the toolchain is whole and can build something.
         self._check_before_blaming()
@@ -198,6 +200,18 @@ class ProgramSession:
             output_mb=limits.RECORD_BYTES // limits.MB,
         )
         return Crash(message, Message("compiled.over_limits_hint"))
+
+    def _import_packages(self) -> None:
+        """Once for all calls. It runs none of the student's code, so no failure is theirs."""
+        seconds, memory_mb = limits.PACKAGES_CPU_SECONDS, limits.PACKAGES_MB
+        outcome = self._execute({"job": "packages", "memory_mb": memory_mb}, seconds, b"")
+        if outcome.exit_code or outcome.limit:
+            self._executor.check(thorough=True)
+            raise JudgeError(
+                Message("packages.import_over_limits", seconds=seconds, memory_mb=memory_mb)
+                if outcome.limit
+                else Message("packages.import_failed", output=outcome.printed_text()[-2000:])
+            )
 
     def _compile(self, program: Program, signature: Signature) -> tuple[Build, Outcome]:
         build = self._language.build(program, signature, self._executor.precompiled)

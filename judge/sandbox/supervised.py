@@ -5,7 +5,7 @@ import math
 import struct
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,11 +16,14 @@ from judge.core.errors import JudgeError
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.terms import Language
 from judge.sandbox import boot
+from judge.sandbox.cache import MANIFEST
 from judge.sandbox.faults import Damaged, Lost, disk_faults, message_of, require_room
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REPLY, REQUEST
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.outcome import Outcome
+from judge.sandbox.packages.layer import Layer, layer_for
+from judge.sandbox.packages.target import Target, target_of
 from judge.sandbox.protocol import Program, Session
 from judge.sandbox.session import ProgramSession
 
@@ -30,6 +33,9 @@ _SPARES = 2
 """Sandboxes started ahead of need, while submissions follow one another."""
 _CHECK_CPU_SECONDS, _CHECK_MEMORY_MB = 30, 128
 _REPLY = struct.Struct(REPLY)
+
+_Software = tuple[Language, Layer | None]
+"""What a sandbox has installed."""
 
 
 class Link(Protocol):
@@ -65,13 +71,21 @@ class Launcher:
     """Where solvers write on the host's disk; None if they write to memory."""
     quick_check_pause_seconds: float = 0
     """How long a quick check holds good, for later sessions too."""
+    packages: str = ""
+    """The folder of the layer of packages, as the sandbox sees it; "" if there is none."""
 
 
 class Backend(Protocol):
     @property
     def name(self) -> str: ...
 
-    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+    @property
+    def has_own_python(self) -> bool:
+        """Its Python is not a copy of the judge's."""
+
+    def prepare(
+        self, language: Language, repair: bool = False, layer: Layer | None = None
+    ) -> Launcher:
         """Make the sandbox's files if they are absent or, with `repair`, damaged."""
 
     def close(self) -> None: ...
@@ -80,11 +94,12 @@ class Backend(Protocol):
 class _Supervisor:
     """The host's end of the conversation with `judge.sandbox.inside.supervisor`."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, packages: str) -> None:
         self.link = link
         self._in_step = True
         try:
-            self.exchange(boot.greeting("supervisor", link.settings), _START_SECONDS)
+            settings = link.settings | {"packages": packages}
+            self.exchange(boot.greeting("supervisor", settings), _START_SECONDS)
         except Lost as fault:
             link.close()
             raise Damaged(message_of(fault)) from fault
@@ -135,7 +150,7 @@ def try_starting(backend: Backend) -> None:
 
 def _start(launcher: Launcher, memory_mb: int) -> _Supervisor:
     with disk_faults(Damaged):
-        return _Supervisor(launcher.launch(memory_mb))
+        return _Supervisor(launcher.launch(memory_mb), launcher.packages)
 
 
 class SupervisedSandbox:
@@ -145,13 +160,14 @@ class SupervisedSandbox:
         self.passed_over = passed_over
         """Why `auto` did not take Docker."""
         self._backend = backend
-        self._launchers: dict[Language, Launcher] = {}
-        self.next_quick_check: dict[Language, float] = {}
+        self._launchers: dict[_Software, Launcher] = {}
+        self._target: Target | None = None
+        self.next_quick_check: dict[_Software, float] = {}
         self._starting = ThreadPoolExecutor(_SPARES + 1, "sandbox-start")
         self._stopping = ThreadPoolExecutor(2, "sandbox-stop")
         self._live: set[Future[_Supervisor]] = set()
         self._spares: deque[Future[_Supervisor]] = deque()
-        self._last_shape: tuple[Language, int] | None = None
+        self._last_shape: tuple[_Software, int] | None = None
         self._residents: dict[object, Session] = {}
         self._removals: deque[Future[None]] = deque()
 
@@ -159,9 +175,23 @@ class SupervisedSandbox:
     def name(self) -> str:
         return self._backend.name
 
+    def install(self, packages: Sequence[str]) -> tuple[str, ...]:
+        if layer := self._layer(packages):
+            self.launcher((Language.PYTHON, layer))
+        return layer.pins if layer else ()
+
+    def _layer(self, packages: Sequence[str]) -> Layer | None:
+        if not packages:
+            return None
+        if self._backend.has_own_python and not self._target:
+            self._target = target_of(self)
+        with disk_faults():
+            return layer_for(packages, self._target)
+
     @contextmanager
     def open(self, program: Program, memory_mb: int) -> Iterator[ProgramSession]:
-        shape = (program.language, max(memory_mb, LANGUAGES[program.language].build_memory_mb))
+        software = (program.language, self._layer(program.packages))
+        shape = (software, max(memory_mb, LANGUAGES[program.language].build_memory_mb))
         repeated, self._last_shape = shape == self._last_shape, shape
         while self._spares and not repeated:
             self.stop(self._spares.pop())
@@ -178,27 +208,31 @@ class SupervisedSandbox:
             self.stop(executor.supervisor)
 
     def resident(self, program: Program) -> Session:
-        key, shape = frozenset(program.files.items()), (program.language, _RESIDENT_MEMORY_MB)
+        key = (frozenset(program.files.items()), program.packages)
         if key not in self._residents:
+            shape = ((program.language, self._layer(program.packages)), _RESIDENT_MEMORY_MB)
             executor = _Executor(self, shape, self.start(*shape))
             self._residents[key] = ProgramSession(program, executor)
         return self._residents[key]
 
-    def launcher(self, language: Language) -> Launcher:
-        if language not in self._launchers:
-            with disk_faults():
-                self._launchers[language] = self._backend.prepare(language)
-        return self._launchers[language]
+    def launcher(self, software: _Software) -> Launcher:
+        if software not in self._launchers:
+            self._prepare(software, repair=False)
+        return self._launchers[software]
 
-    def repair(self, language: Language) -> None:
-        self.next_quick_check.pop(language, None)
+    def _prepare(self, software: _Software, repair: bool) -> None:
+        language, layer = software
+        with disk_faults():
+            self._launchers[software] = self._backend.prepare(language, repair, layer)
+
+    def repair(self, software: _Software) -> None:
+        self.next_quick_check.pop(software, None)
         while self._spares:
             self.stop(self._spares.pop())
-        with disk_faults():
-            self._launchers[language] = self._backend.prepare(language, repair=True)
+        self._prepare(software, repair=True)
 
-    def start(self, language: Language, memory_mb: int) -> Future[_Supervisor]:
-        future = self._starting.submit(_start, self.launcher(language), memory_mb)
+    def start(self, software: _Software, memory_mb: int) -> Future[_Supervisor]:
+        future = self._starting.submit(_start, self.launcher(software), memory_mb)
         self._live.add(future)
         return future
 
@@ -227,7 +261,7 @@ class _Executor:
     """Runs one session's jobs in a supervisor, and replaces that when it is lost."""
 
     def __init__(
-        self, sandbox: SupervisedSandbox, shape: tuple[Language, int], first: Future[_Supervisor]
+        self, sandbox: SupervisedSandbox, shape: tuple[_Software, int], first: Future[_Supervisor]
     ) -> None:
         self._sandbox, self._shape = sandbox, shape
         self.supervisor = first
@@ -259,14 +293,23 @@ class _Executor:
         return supervisor.exchange(header + body + data, patience)
 
     def check(self, thorough: bool) -> None:
-        language, due = self._shape[0], self._sandbox.next_quick_check
-        launcher = self._sandbox.launcher(language)
+        software, due = self._shape[0], self._sandbox.next_quick_check
+        launcher = self._sandbox.launcher(software)
         self._started()
         if thorough and launcher.host_scratch:
             require_room(launcher.host_scratch)
-        if not launcher.manifest or (not thorough and time.monotonic() < due.get(language, 0)):
+        if not thorough and time.monotonic() < due.get(software, 0):
             return
-        job = {"job": "check", "manifest": launcher.manifest, "thorough": thorough}
+        for manifest in (
+            launcher.manifest,
+            launcher.packages and f"{launcher.packages}/{MANIFEST}",
+        ):
+            if manifest:
+                self._compare(manifest, thorough)
+        due[software] = time.monotonic() + launcher.quick_check_pause_seconds
+
+    def _compare(self, manifest: str, thorough: bool) -> None:
+        job = {"job": "check", "manifest": manifest, "thorough": thorough}
         outcome = self.execute(
             job | {"memory_mb": _CHECK_MEMORY_MB}, _CHECK_CPU_SECONDS, b"", math.inf
         )
@@ -279,7 +322,6 @@ class _Executor:
             raise Damaged(
                 Message("sandbox.damaged_again", damage=damage) if self._repaired else damage
             )
-        due[language] = time.monotonic() + launcher.quick_check_pause_seconds
 
     def restart(self, repair: bool) -> None:
         self._sandbox.stop(self.supervisor)

@@ -46,6 +46,7 @@ def contents() -> Contents:
     # What is not installed is no library, such as `judge_trace`; pywin32 is for Windows only.
     installed = packages_distributions()
     names = {name.lower() for top in libraries for name in installed.get(top, ())} - {"pywin32"}
+    names.add("pip")  # It is run, and not imported.
     return Contents(files, [f"{name}=={version(name)}" for name in sorted(names)])
 
 

@@ -17,9 +17,10 @@ from judge.core.errors import JudgeError
 from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.sandbox import boot, cache
-from judge.sandbox.backends import engine, images
+from judge.sandbox.backends import engine, images, package_images
 from judge.sandbox.faults import Damaged
-from judge.sandbox.inside import limits, precompile
+from judge.sandbox.inside import limits, packages, precompile
+from judge.sandbox.packages.layer import Layer
 from judge.sandbox.supervised import Launcher, try_starting
 
 _NOBODY = "65534:65534"
@@ -45,18 +46,30 @@ class Docker:
         self._labels = {engine.SANDBOX_LABEL: self._token, engine.OWNER_LABEL: owner}
         self._cleaner = _cleaner(self._token) if os.name == "posix" else None
 
-    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+    @property
+    def has_own_python(self) -> bool:
+        return self._images.is_pinned
+
+    def prepare(
+        self, language: Language, repair: bool = False, layer: Layer | None = None
+    ) -> Launcher:
         if repair:
             with suppress(OSError):
                 self._worked_marker().unlink()
         image = self._images.for_language(language, repair)
+        packages_mb = limits.PACKAGES_MB if layer else 0
+        if layer:
+            image = package_images.with_layer(self._api, image, layer, rebuild=repair)
         podman = any("Podman" in part["Name"] for part in self._version.get("Components") or ())
         return Launcher(
-            lambda memory_mb: _Container(self._api, image, memory_mb, self._labels, podman),
+            lambda memory_mb: _Container(
+                self._api, image, memory_mb + packages_mb, self._labels, podman
+            ),
             f"{precompile.FOLDER}/{language}",
             image.manifest,
             # No cleaner of caches reaches into an image, and the check is slower in a container.
             quick_check_pause_seconds=60,
+            packages=packages.FOLDER if layer else "",
         )
 
     def require_working(self) -> None:

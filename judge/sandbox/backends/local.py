@@ -14,8 +14,9 @@ from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.sandbox import boot, rootfs
 from judge.sandbox.backends.process import ProcessLink
-from judge.sandbox.cache import MANIFEST
-from judge.sandbox.inside import limits, precompile
+from judge.sandbox.cache import MANIFEST, cached_folder
+from judge.sandbox.inside import limits, packages, precompile
+from judge.sandbox.packages.layer import Layer
 from judge.sandbox.supervised import Launcher
 from judge.sandbox.toolchains import host_precompiled
 
@@ -28,8 +29,11 @@ class Unisolated:
     """The same supervisor and limits as the others, for one's own code."""
 
     name = "none"
+    has_own_python = False
 
-    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+    def prepare(
+        self, language: Language, repair: bool = False, layer: Layer | None = None
+    ) -> Launcher:
         precompiled = host_precompiled(language, repair)
 
         def launch(_memory_mb: int) -> ProcessLink:
@@ -40,7 +44,8 @@ class Unisolated:
             return ProcessLink(command, environment, settings, scratch)
 
         manifest = precompiled and f"{precompiled}/{MANIFEST}"
-        return Launcher(launch, precompiled, manifest, Path(tempfile.gettempdir()))
+        folder = str(layer.folder(repair)) if layer else ""
+        return Launcher(launch, precompiled, manifest, Path(tempfile.gettempdir()), packages=folder)
 
     def close(self) -> None:
         pass
@@ -50,6 +55,7 @@ class Bubblewrap:
     """New namespaces around the cached root filesystem, which is mounted read-only."""
 
     name = "bubblewrap"
+    has_own_python = False
 
     def __init__(self) -> None:
         program = shutil.which("bwrap")
@@ -69,9 +75,12 @@ class Bubblewrap:
             raise JudgeError(Message("sandbox.bubblewrap_old"))
         self._can_size = "--size" in trial.stdout
 
-    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+    def prepare(
+        self, language: Language, repair: bool = False, layer: Layer | None = None
+    ) -> Launcher:
         scratch = {rootfs.scratch(): limits.SCRATCH_BYTES, "/dev/shm": limits.MB}
         command = [*self._start, "--ro-bind", str(rootfs.folder(language, repair)), "/"]
+        command += ["--ro-bind", str(layer.folder(repair)), packages.FOLDER] if layer else []
         command += ["--proc", "/proc", "--dev", "/dev"]
         for folder, size in scratch.items():
             command += ["--size", str(size)] if self._can_size else []
@@ -85,7 +94,8 @@ class Bubblewrap:
                 command, boot.host_environment(), settings | {"count_processes": True}
             )
 
-        return Launcher(launch, f"{precompile.FOLDER}/{language}", f"/{MANIFEST}")
+        precompiled, folder = f"{precompile.FOLDER}/{language}", packages.FOLDER if layer else ""
+        return Launcher(launch, precompiled, f"/{MANIFEST}", packages=folder)
 
     def close(self) -> None:
         pass
@@ -95,12 +105,15 @@ class Unprivileged:
     """For root in a container that allows no namespaces: a changed root and another user."""
 
     name = "unprivileged"
+    has_own_python = False
 
     def __init__(self) -> None:
         if os.geteuid():
             raise JudgeError(Message("sandbox.needs_root"))
 
-    def prepare(self, language: Language, repair: bool = False) -> Launcher:
+    def prepare(
+        self, language: Language, repair: bool = False, layer: Layer | None = None
+    ) -> Launcher:
         root = rootfs.folder(language, repair)
         with suppress(OSError):  # It may be there already, and few solvers need it.
             os.mknod(root / "dev/null", stat.S_IFCHR, os.makedev(1, 3))
@@ -116,10 +129,24 @@ class Unprivileged:
                 scratch,
             )
 
-        return Launcher(launch, f"{precompile.FOLDER}/{language}", f"/{MANIFEST}", root / "tmp")
+        precompiled = f"{precompile.FOLDER}/{language}"
+        folder = _copy_into(root, layer, repair) if layer else ""
+        return Launcher(launch, precompiled, f"/{MANIFEST}", root / "tmp", packages=folder)
 
     def close(self) -> None:
         pass
+
+
+def _copy_into(root: Path, layer: Layer, repair: bool) -> str:
+    """Nothing can be mounted here. Returns where the copy is, as seen from within the root."""
+
+    def fill(copy: Path) -> None:
+        skipped = shutil.ignore_patterns(MANIFEST)
+        shutil.copytree(layer.folder(repair=True), copy, ignore=skipped, dirs_exist_ok=True)
+
+    place = f"{packages.FOLDER}/{layer.name}"
+    cached_folder(root.name + place, fill, repair)
+    return place
 
 
 def _output(*command: str) -> subprocess.CompletedProcess[str]:

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -19,6 +19,7 @@ from judge.sandbox.faults import Damaged, disk_faults, require_room
 from judge.sandbox.inside import integrity, limits
 from judge.sandbox.inside.records import LOADED, READY
 from judge.sandbox.outcome import Outcome
+from judge.sandbox.packages.layer import Layer, layer_for
 from judge.sandbox.protocol import Program, Session
 from judge.sandbox.session import ProgramSession
 from judge.sandbox.toolchains import host_precompiled
@@ -35,6 +36,11 @@ class PortableSandbox:
         self._kept = ExitStack()
         self._residents: dict[object, Session] = {}
 
+    def install(self, packages: Sequence[str]) -> tuple[str, ...]:
+        if layer := _layer(packages):
+            layer.folder()
+        return layer.pins if layer else ()
+
     @contextmanager
     def open(self, program: Program, memory_mb: int) -> Iterator[ProgramSession]:
         with self._session(program) as session:
@@ -46,10 +52,11 @@ class PortableSandbox:
         with disk_faults():
             temporary = tempfile.TemporaryDirectory(prefix="judge-", ignore_cleanup_errors=True)
         with temporary as folder:
-            yield ProgramSession(program, _Executor(Path(folder), program.language))
+            executor = _Executor(Path(folder), program.language, _layer(program.packages))
+            yield ProgramSession(program, executor)
 
     def resident(self, program: Program) -> Session:
-        key = frozenset(program.files.items())
+        key = (frozenset(program.files.items()), program.packages)
         if key not in self._residents:
             self._residents[key] = self._kept.enter_context(self._session(program))
         return self._residents[key]
@@ -58,8 +65,15 @@ class PortableSandbox:
         self._kept.close()
 
 
+@disk_faults()
+def _layer(packages: Sequence[str]) -> Layer | None:
+    return layer_for(packages, None) if packages else None
+
+
 class _Executor:
-    def __init__(self, folder: Path, language: Language) -> None:
+    def __init__(self, folder: Path, language: Language, layer: Layer | None) -> None:
+        self._layer = layer
+        self._packages = str(layer.folder()) if layer else ""
         self.precompiled = host_precompiled(language)
         self._language = language
         self._folder = folder
@@ -69,12 +83,14 @@ class _Executor:
     def check(self, thorough: bool) -> None:
         if thorough:
             require_room(self._folder)
-        manifest = f"{self.precompiled}/{MANIFEST}"
-        if self.precompiled and (path := integrity.first_damaged(manifest, thorough)):
-            raise Damaged(Message("sandbox.damaged_file", path=path))
+        for cached in filter(None, (self.precompiled, self._packages)):
+            if path := integrity.first_damaged(f"{cached}/{MANIFEST}", thorough):
+                raise Damaged(Message("sandbox.damaged_file", path=path))
 
     def restart(self, repair: bool) -> None:
         self.precompiled = host_precompiled(self._language, repair)
+        if self._layer:
+            self._layer.folder(repair)
 
     @disk_faults()
     def execute(
@@ -85,9 +101,8 @@ class _Executor:
             command, greeting = [str(self._binary), job["entry"]], b""
         else:
             command = boot.command(boot.host_python())
-            greeting = boot.greeting(
-                "jobs", job | {"built": self._built, "cpu_seconds": cpu_seconds}
-            )
+            more = {"built": self._built, "cpu_seconds": cpu_seconds, "packages": self._packages}
+            greeting = boot.greeting("jobs", job | more)
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as scratch:
             for name, content in job.get("data", {}).items():
                 Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)

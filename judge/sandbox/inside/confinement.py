@@ -9,6 +9,10 @@ import stat
 
 from . import kernel, limits
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 # The limit that counts is on resident memory. This one only stops a runaway between two samples,
 # and leaves room for what Go and thread stacks reserve but never touch.
 _SPARE_ADDRESS_SPACE = 2048 * limits.MB
@@ -36,6 +40,10 @@ class Confinement:
     def _confine(self) -> None:
         os.setpgid(0, 0)
         kernel.prctl(kernel.PARENT_DEATH_SIGNAL, _signal.SIGKILL)
+
+    def run_as_solver(self, work: Callable[[], None]) -> None:
+        """In the supervisor itself, with the files and the user that a solver has."""
+        work()
 
     def processes(self) -> list[int]:
         found = []
@@ -148,6 +156,21 @@ class Chroot(Confinement):
         _limit(resource.RLIMIT_NPROC, limits.PROCESSES)
         kernel.prctl(kernel.PARENT_DEATH_SIGNAL, _signal.SIGKILL)
         kernel.filter_system_calls()
+
+    def run_as_solver(self, work: Callable[[], None]) -> None:
+        outside, group = os.open("/", os.O_RDONLY), os.getegid()
+        os.chroot(self.root)
+        os.chdir("/")
+        os.setegid(self.user)
+        os.seteuid(self.user)
+        try:
+            work()
+        finally:
+            os.seteuid(0)
+            os.setegid(group)
+            os.fchdir(outside)
+            os.chroot(".")
+            os.close(outside)
 
     def overfull(self) -> bool:
         pending, files, size = list(self.scratch), 0, 0

@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 
-from . import runner
+from . import packages, runner
 from .records import FAILED, REJECTED, write_all
 
 TYPE_CHECKING = False
@@ -22,6 +22,9 @@ def prepare(job: dict[str, Any], built: Any) -> Callable[[], None]:
     """Do now, once, what need not be done in every process, and return the rest."""
     if job["job"] == "build":
         return lambda: _build(job)
+    if job["job"] == "packages":
+        imports = built["imports"] if isinstance(built, dict) else []
+        return lambda: packages.trial(packages.named(imports))
     if isinstance(built, bytes):
         return lambda: _execute(built, job)
     return runner.prepare(built, job)
@@ -70,7 +73,13 @@ def main(job: dict[str, Any]) -> None:
     try:
         if job["job"] == "build":
             _build(job)
-        runner.run_unsupervised(marshal.loads(job["built"]), job)
+        built = marshal.loads(job["built"])
+        if job["packages"]:
+            packages.use(job["packages"], os.getcwd())
+            if job["job"] == "packages":
+                prepare(job, built)()
+            packages.preload(packages.named(built["imports"]))
+        runner.run_unsupervised(built, job)
     except Exception:
         sys.excepthook(*sys.exc_info())
     os._exit(FAILED)

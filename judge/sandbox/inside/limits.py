@@ -4,6 +4,8 @@ MB = 1 << 20
 
 IMPORT_CPU_SECONDS = 2.0
 BUILD_CPU_SECONDS = 30.0
+PACKAGES_CPU_SECONDS, PACKAGES_MB = 30.0, 512
+"""For importing a problem's packages, which is done once and not charged to the solver."""
 PROCESSES = 64
 """Threads count too."""
 OPEN_FILES = 128

@@ -102,6 +102,11 @@ class Meter:
         return "disk" if self._confinement.overfull() else ""
 
 
+def resident_bytes() -> int:
+    """Of this process."""
+    return int(_status("/proc/self/stat")[21]) * _PAGE_BYTES
+
+
 def out_of_memory_kills() -> int:
     """How many processes the kernel has killed for lack of memory, on the whole machine."""
     try:

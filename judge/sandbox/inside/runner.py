@@ -14,7 +14,7 @@ from os import _exit, getpid
 from sys import setrecursionlimit
 from types import ModuleType
 
-from . import crashes, limits
+from . import crashes, limits, packages
 from .importer import Importer
 from .records import LOADED, READY, record, write_all
 from .tracing import Tracer
@@ -191,8 +191,9 @@ def _add_precompiled(imports: list[str], trace: object, random_seed: int) -> Non
     wanted = _PRELOADED.intersection(name.split(".")[0] for name in imports)
     for name in wanted:
         import_module(name)
-    if "random" in wanted:
+    if "random" in sys.modules:
         _fix_seeds(sys.modules["random"], random_seed)
+    packages.fix_numpy_seeds(random_seed)
     sys.modules["judge_trace"] = ModuleType("judge_trace")
     vars(sys.modules["judge_trace"])["trace"] = trace
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would have added these.

@@ -14,10 +14,10 @@ import select
 import struct
 import sys
 
-from . import confinement, integrity, jobs, limits
+from . import confinement, integrity, jobs, limits, packages
 from .buffer import Buffer
 from .child import Child
-from .meter import LOOK_SECONDS, out_of_memory_kills
+from .meter import LOOK_SECONDS, out_of_memory_kills, resident_bytes
 from .records import READY, REPLY, REQUEST
 
 TYPE_CHECKING = False
@@ -37,6 +37,8 @@ class _Supervisor:
         self._early: Child | None = None
         """The process of the next call, started before it is asked for."""
         self._memory_kills = out_of_memory_kills()
+        self._packages_mb = 0
+        """The memory of the imported packages, which every call inherits and none is charged."""
 
     def serve(self) -> None:
         self._reply("", 0, 0.0, 0, 0.0, 0.0)
@@ -71,6 +73,9 @@ class _Supervisor:
             if not exit_code and not limit:
                 self._built = jobs.keep(job, bytes(self._records.content()))
             self._records.clear()
+        if job["job"] == "packages" and not exit_code and not limit:
+            self._preload(marshal.loads(self._records.content()))
+        usage[1] = max(0, int(usage[1]) - self._packages_mb * limits.MB)
         self._reply(limit, exit_code, *usage)
         self._confinement.clean()
         # The next call is mostly of the same function, so it loads while the host reads this
@@ -80,10 +85,16 @@ class _Supervisor:
             if not select.select([0], [], [], LOOK_SECONDS)[0]:
                 self._discard_early()
 
+    def _preload(self, names: list[str]) -> None:
+        if names:
+            before = resident_bytes()
+            self._confinement.run_as_solver(lambda: packages.preload(names))
+            self._packages_mb += max(0, resident_bytes() - before) // limits.MB
+
     def _start(self, job: dict[str, Any]) -> Child:
         work = (lambda: _check(job)) if job["job"] == "check" else jobs.prepare(job, self._built)
         gc.freeze()  # A collection in the child would copy every page that it visits.
-        return Child(self._confinement, work, job["memory_mb"])
+        return Child(self._confinement, work, job["memory_mb"] + self._packages_mb)
 
     def _discard_early(self) -> None:
         if self._early:
@@ -122,6 +133,9 @@ def _receive(buffer: Any) -> Any:
 
 
 def main(settings: dict[str, Any]) -> None:
-    """`settings` names a class of `confinement`, and holds its arguments."""
+    """`settings` names a class of `confinement`, and holds its arguments and `packages`."""
+    layer = settings.pop("packages")
     confined = getattr(confinement, settings.pop("confinement"))(**settings)
+    if layer:
+        packages.use(layer, confined.home)
     _Supervisor(confined).serve()

@@ -1,0 +1,1 @@
+"""The third-party packages of a problem, installed on the host for a sandbox to read."""
