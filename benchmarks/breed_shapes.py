@@ -48,7 +48,7 @@ def strength(solvers, goal, shape, random, runs):
         )
         if not run and is_solvable(root, goal) is None:
             return -1
-        readings = readings_of(solver.miss.rule, root.model.prunings)
+        readings = readings_of(solver.miss.rule, root.model.features)
         found = catches(solver, goal, root, random.randrange(1000), readings, MOST).values()
         scores.append(min(found) + mean(found) / 4)
     return mean(scores)

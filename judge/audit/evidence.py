@@ -1,13 +1,14 @@
 """What the audit is given, and how it says that this is not enough."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from judge.audit.model.packed import PackedModel, packed_model
 from judge.core.answers import CheckedAnswer
 from judge.core.instance import Instance
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.model import Solution
-from judge.core.runs import Event, Status
+from judge.core.runs import Event, Label, Status
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,16 @@ class Observation:
     random_seed: int = 0
     places: Sequence[int] = ()
     """Where some events were dropped, the place of each that is left among all the tries."""
+    domains: Sequence[Mapping[Label, frozenset[Label]] | None] = ()
+    """For each of all the tries, what the solver passed as `domains=`. Empty if it never did."""
+    givens_are_variables: bool = False
+    """The solver assigns the givens as it comes to them, like any variable with one value."""
+
+    @property
+    def model(self) -> PackedModel:
+        if self.givens_are_variables:
+            return packed_model(self.instance, assign_givens=False)
+        return packed_model(self.instance)
 
 
 @dataclass(frozen=True)

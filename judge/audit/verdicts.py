@@ -1,25 +1,28 @@
 """From a task's observations to a verdict on each of its rules.
 
-A rule is `violated` if a try breaks it under the reading that fits the solver best. It is `used` if
-none does, the solver had enough chances to break it, and the traces show a whole search. All else
-is `unproven`.
+A rule is `violated` if a try breaks it under the reading that fits the solver best, and no right
+solver could have made that try. It is `used` if none breaks it, the solver had enough chances to,
+and the traces show a whole search. All else is `unproven`.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from judge.audit.evidence import MissingEvidence, Observation
-from judge.audit.explain.counterexamples import show_giving_up, show_violation
-from judge.audit.explain.diagnosis import diagnose
+from judge.audit.explain.counterexamples import show_giving_up, show_lost_value, show_violation
+from judge.audit.explain.diagnosis import diagnose, is_another_order
 from judge.audit.explain.replay import most_telling, replay_of
 from judge.audit.explain.reproduction import reproduction
-from judge.audit.findings import Advice, Findings, Replay, RuleFinding
+from judge.audit.findings import Advice, Diagnosis, Findings, Replay, RuleFinding
 from judge.audit.model.packed import Pruning
 from judge.audit.rules import missing_evidence
+from judge.audit.rules.accusation import no_inference_explains, prunes_no_more_than_arcs
 from judge.audit.rules.counting import ENOUGH_CHANCES, count, readings_of
+from judge.audit.rules.extra_tries import without_extra_tries
 from judge.audit.rules.interpretation import best_interpretation
-from judge.audit.rules.readings import Reading
-from judge.audit.trace.names import read_tries, without_idle_tries
+from judge.audit.rules.readings import ORDERING_RULES, Reading
+from judge.audit.trace.names import read_tries, restates_givens, without_idle_tries
+from judge.audit.trace.own_domains import OwnDomains, lost_value
 from judge.audit.trace.searches import TracedSearch
 from judge.audit.trace.tree import Node
 from judge.core.messages import NO_MESSAGE, Message, sentences
@@ -41,13 +44,18 @@ def audit(required: Requirements, observations: Sequence[Observation], seed: int
     if all(observation.timed for observation in observations):
         missing = MissingEvidence(Message("audit.not_run"))
         return Findings({rule: _unproven(missing) for rule in required.rules}, missing.message)
-    return _Audit(required, list(map(without_idle_tries, observations)), seed).findings()
+    audits = [_Audit(required, observations, seed)]
+    if any(audits[0].paths.defects()) and any(map(restates_givens, observations)):
+        as_variables = [replace(each, givens_are_variables=True) for each in observations]
+        audits.append(_Audit(required, as_variables, seed))
+    return min(audits, key=lambda each: each.paths.defects()).findings()
 
 
 class _Audit:
     def __init__(
         self, required: Requirements, observations: Sequence[Observation], seed: int
     ) -> None:
+        observations = list(map(without_idle_tries, observations))
         self.required = required
         self.words = observations[0].instance.words
         self.pruning = Pruning.ARCS if Rule.AC3 in required.rules else Pruning.LEGAL
@@ -65,13 +73,14 @@ class _Audit:
             self.why_no_verdict = missing_evidence.gives_up(paths) or paths.mismatched[0].mismatch
         self.why_no_verdict = self.why_no_verdict or missing_evidence.depth_is_needed(paths)
 
-        self.main_lines = None
-        """The same traces without the lines that seem to stand inside propagation."""
+        self.only_choices = None
+        """The same traces without the tries that seem to be steps of propagation."""
         if not unreadable and (paths.mismatched or paths.defects().broken_rules):
-            self.main_lines = missing_evidence.without_extra_lines(traces, paths)
-        if self.why_no_verdict and self.main_lines:
-            self.why_no_verdict = self.main_lines[1]
+            self.only_choices = without_extra_tries(traces, paths)
+        if self.why_no_verdict and self.only_choices:
+            self.why_no_verdict = self.only_choices.why
         self.why_not_used = self.why_no_verdict or missing_evidence.no_whole_search(paths)
+        self.diagnoses: dict[Rule, Diagnosis | None] = {}
         self.shown: list[tuple[TracedSearch, int]] = []
         """The search and the try of each counterexample. The replay goes up to the first."""
 
@@ -87,9 +96,13 @@ class _Audit:
             return _unproven(self.why_no_verdict)
         best = self.paths.counts(rule)[0]
         if best.violations:
-            if self.main_lines and not self.main_lines[0].violations(rule):
-                return _unproven(self.main_lines[1], best.chances)
-            return self.violation(rule)
+            excuse = self.excuse(rule)
+            return _unproven(excuse, best.chances) if excuse else self.violation(rule)
+        infers = rule in (Rule.FORWARD_CHECKING, Rule.AC3)
+        if infers and self.paths.own_domains is OwnDomains.UNPRUNED:
+            message = self.words.say("audit.unpruned_domains", rule=rule.label)
+            hint = self.words.say("audit.unpruned_domains_hint")
+            return _unproven(MissingEvidence(message, hint), best.chances)
         if self.why_not_used:
             return _unproven(self.why_not_used, best.chances)
         if best.chances < ENOUGH_CHANCES:
@@ -99,6 +112,33 @@ class _Audit:
         message = Message("audit.used", chances=best.chances)
         return RuleFinding(RuleVerdict.USED, best.chances, 0, message)
 
+    def excuse(self, rule: Rule) -> MissingEvidence | None:
+        """How a right solver could have made these tries, though they seem to break the rule."""
+        paths = self.paths
+        if self.only_choices and not self.only_choices.paths.violations(rule):
+            return self.only_choices.why
+        if (
+            rule not in ORDERING_RULES
+            or prunes_no_more_than_arcs(paths)
+            or paths.own_domains in (OwnDomains.SOUND, OwnDomains.UNPRUNED)
+            or is_another_order(self.diagnosis(rule))
+            or no_inference_explains(paths, rule)
+        ):
+            return None
+        hint = self.words.say("audit.unknown_inference_hint", call=self.words["trace_line"][:-1])
+        if paths.own_domains is OwnDomains.UNSOUND:
+            hint = self.words.say("audit.unknown_inference_unsound_hint")
+        return MissingEvidence(Message("audit.unknown_inference", rule=rule.label), hint)
+
+    def diagnosis(self, rule: Rule) -> Diagnosis | None:
+        if rule not in self.diagnoses:
+            paths = self.paths
+            further = (each for each in paths.further_prunings() if each is not Pruning.OWN)
+            self.diagnoses[rule] = diagnose(
+                rule, paths.probes, [*paths.features.prunings, *further]
+            )
+        return self.diagnoses[rule]
+
     def violation(self, rule: Rule) -> RuleFinding:
         paths = self.paths
         counts = paths.counts(rule)
@@ -107,7 +147,8 @@ class _Audit:
         candidates = [node for node in counts[0].violations if node in under_all]
         node = min(candidates or counts[0].violations, key=self.size)
         search = paths.judged[node]
-        reading = self.plainest_reading(rule) if candidates else counts[0].reading
+        is_common = counts[0].reading in readings_of(rule, paths.features)
+        reading = self.plainest_reading(rule) if candidates and is_common else counts[0].reading
         message, example = show_violation(search, node, reading)
         note = NO_MESSAGE
         if len(counts) > 1:
@@ -125,7 +166,7 @@ class _Audit:
             len(counts[0].violations),
             message,
             self.words.say(f"audit.hint_{rule}"),
-            None if search.observation.timed else diagnose(rule, paths.probes, paths.prunings),
+            None if search.observation.timed else self.diagnosis(rule),
             example,
         )
 
@@ -134,6 +175,8 @@ class _Audit:
         given_up = [(search, search.gave_up) for search in probes if search.gave_up]
         search, gave_up = min(given_up, key=lambda pair: pair[0].model.size)
         message, example = show_giving_up(search, gave_up)
+        if lost := lost_value(search):
+            message = sentences(message, show_lost_value(search, lost))
         self.shown.append((search, 0))
         reached = gave_up.branch is not None and not gave_up.branch.state.unassigned
         return RuleFinding(
@@ -142,7 +185,7 @@ class _Audit:
             len(given_up),
             message,
             self.words.say("audit.not_returned_hint" if reached else "audit.retry_hint"),
-            None if reached else diagnose(Rule.BACKTRACKING, probes, self.paths.prunings),
+            None if reached else self.diagnosis(Rule.BACKTRACKING),
             replace(example, reproduce=self.reproduction(search, None)),
         )
 
@@ -155,7 +198,7 @@ class _Audit:
         return self.paths.judged[node].observation.timed, node.state.model.size, node.state.depth
 
     def plainest_reading(self, rule: Rule) -> Reading:
-        known = readings_of(rule, self.paths.prunings)
+        known = readings_of(rule, self.paths.features)
         return next((reading for reading in known if reading.pruning is self.pruning), known[0])
 
     def speed_withheld(self, found: dict[Rule, RuleFinding]) -> Message:
@@ -187,7 +230,7 @@ class _Audit:
         paths, say = self.paths, self.words.say
         if self.why_no_verdict:
             return
-        if paths.switches:
+        if paths.switches and paths.is_explained_by_arcs:
             event = next(
                 search.observation.events[node.number]
                 for node, search in paths.judged.items()

@@ -30,4 +30,7 @@ def observation_of(run: Run, task: Task, instance: Instance, *, timed: bool = Fa
     complete = run.status is Status.RETURNED and len(run.events) == run.tries
     checked = answer_of(run, task, instance)
     solution = solve(instance) if checked and checked.mistake and not timed else None
-    return Observation(instance, run.status, run.events, complete, checked, solution, timed)
+    domains = list(run.domains()) if run.domain_changes else []
+    return Observation(
+        instance, run.status, run.events, complete, checked, solution, timed, domains=domains
+    )

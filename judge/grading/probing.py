@@ -60,7 +60,8 @@ def probe_runs(
             continue
         call = call_for(task, probe.instance, seconds, probe.max_events)
         sought = watch(probe.instance) if watch else None
-        run = session.run(replace(call, cut_off=True, watch=sought, random_seed=probe.random_seed))
+        call = replace(call, cut_off=True, domains=not watch, random_seed=probe.random_seed)
+        run = session.run(replace(call, watch=sought))
         search = run.events, run.watched, run.answer
         if first.setdefault(probe.instance, search) == search and probe.random_seed:
             idle += 1

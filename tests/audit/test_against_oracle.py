@@ -69,7 +69,7 @@ def test_every_reading_finds_the_violations_that_the_obvious_version_finds(first
         steps = zip(levels(tries, events_of(instance, trace), Nesting.GIVEN), tries, strict=True)
         search = SearchTree(State(model), steps, first_only=first_only)
         for rule in Rule:
-            for reading in readings_of(rule, model.prunings):
+            for reading in readings_of(rule, model.features):
                 found = sorted(visit.number for visit in count(reading, search.nodes).violations)
                 assert found == oracle.violations(trace, reading, first_only), (seed, reading)
                 seen[rule, reading.counting, reading.in_between] += len(found)
@@ -122,7 +122,7 @@ def test_a_malformed_trace_is_accused_only_of_what_the_obvious_version_sees(
         if example and example.step:
             path = dict(example.path)
             assert readable and oracle.consistent(path)
-            readings = readings_of(rule, packed_model(instance).prunings)
+            readings = readings_of(rule, packed_model(instance).features)
             assert any(oracle.breaks(each, path, *example.step, [], True) for each in readings)
         elif example:
             assert len(example.solution) == len(oracle.variables)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from judge.audit.findings import Counterexample, Table
 from judge.audit.model.packed import Pruning
 from judge.audit.model.state import State
-from judge.audit.rules.readings import Counting, Reading, chosen, costs
+from judge.audit.rules.readings import Counting, Per, Reading, chosen, costs
+from judge.audit.trace.own_domains import LostValue
 from judge.audit.trace.searches import GaveUp, TracedSearch
 from judge.audit.trace.tree import Node
 from judge.core.answers import Mistake
@@ -27,7 +28,8 @@ def show_violation(search: TracedSearch, node: Node, reading: Reading) -> Explan
         message, example = _dead_path(node)
     else:
         # Where propagation has failed, or may have gone only part of the way, legal values decide.
-        pruning = Pruning.LEGAL if node.before.refuted(reading.pruning) else reading.pruning
+        failed = search.model.emptied(node.domains(reading.pruning))
+        pruning = Pruning.LEGAL if failed else reading.pruning
         message, example = _worse_choice(node, replace(reading, pruning=pruning, in_between=False))
     event = search.observation.events[node.number]
     if search.observation.timed:
@@ -46,7 +48,7 @@ def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
     if branch is None:
         return start, Counterexample(instance, solution=gave_up.solution)
     state, model = branch.state, branch.state.model
-    example = replace(state_example(state, Pruning.LEGAL), solution=gave_up.solution)
+    example = replace(state_example(state, Pruning.LEGAL, state.legal), solution=gave_up.solution)
     if branch.number >= 0:
         event = search.observation.events[branch.number]
         example = replace(example, file=event.file, line=event.line)
@@ -63,8 +65,18 @@ def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
     return sentences(start, where), replace(example, marked=(variable,))
 
 
-def state_example(state: State, pruning: Pruning) -> Counterexample:
-    model, domains = state.model, state.domains(pruning)
+def show_lost_value(search: TracedSearch, lost: LostValue) -> Message:
+    instance, node = search.instance, lost.node
+    return instance.words.say(
+        "counterexample.lost_value",
+        step=instance.try_name(node.state.variable, node.state.value),
+        name=instance.variable_name(lost.value[0]),
+        lost=instance.value_name(lost.value[1]),
+    )
+
+
+def state_example(state: State, pruning: Pruning, domains: int) -> Counterexample:
+    model = state.model
     left = tuple(tuple(model.values(domains, variable)) for variable in range(model.size))
     reading = model.instance.words.say(f"counterexample.left_{pruning.name.lower()}")
     return Counterexample(model.instance, state.path(), domains=left, reading=reading)
@@ -72,7 +84,8 @@ def state_example(state: State, pruning: Pruning) -> Counterexample:
 
 def _before(node: Node, pruning: Pruning) -> Counterexample:
     return replace(
-        state_example(node.before, pruning), step=(node.state.variable, node.state.value)
+        state_example(node.before, pruning, node.domains(pruning)),
+        step=(node.state.variable, node.state.value),
     )
 
 
@@ -155,8 +168,10 @@ def _worse_choice(node: Node, reading: Reading) -> Explanation:
     listed = [each for each in ranked if each == own or each in ranked[: _TABLE_ROWS - 1]]
     name_of = instance.value_name if rule is Rule.LCV else instance.variable_name
     figure = {each: abs(options[each]) + (rule is Rule.FIXED_ORDER) for each in listed}
-    domains, variable = before.domains(reading.pruning), node.state.variable
+    domains, variable = node.domains(reading.pruning), node.state.variable
     counting = Message(f"counterexample.counting_{reading.counting.name.lower()}")
+    if reading.per is not Per.NEIGHBOR:
+        counting = Message(f"counterexample.per_{reading.per.name.lower()}", counting=counting)
     message = say(
         f"counterexample.worse_{rule}",
         name=instance.variable_name(variable),

@@ -18,7 +18,7 @@ _FEWEST_TRIES = 20
 
 
 def diagnose(
-    rule: Rule, searches: Sequence[TracedSearch], prunings: tuple[Pruning, ...]
+    rule: Rule, searches: Sequence[TracedSearch], prunings: Sequence[Pruning]
 ) -> Diagnosis | None:
     trees, instance = [search.tree for search in searches], searches[0].instance
     if sum(len(tree.nodes) for tree in trees) < _FEWEST_TRIES:
@@ -30,7 +30,13 @@ def diagnose(
     return None
 
 
-def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: tuple[Pruning, ...]) -> bool:
+def is_another_order(diagnosis: Diagnosis | None) -> bool:
+    """The solver is seen to follow a rule of its own at every try, not just to slip at some."""
+    misses = (miss for miss in NEAR_MISSES if diagnosis and miss.name == diagnosis.name)
+    return any((miss.variable_keys or miss.value_key) and not miss.inference for miss in misses)
+
+
+def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: Sequence[Pruning]) -> bool:
     """Every try is one that a solver with this near miss could have made."""
     choices = [node for tree in trees for node in tree.choices]
     if miss.name == "overlooks_emptied":
@@ -49,7 +55,7 @@ def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: tuple[Pruni
         return any(all(_orders_by(key, pruning, node) for node in choices) for pruning in prunings)
     if miss.stale:
         return _kept_only_at(
-            miss.rule, [v for each in trees for v in _first_descent(each)], choices
+            miss.rule, [v for each in trees for v in each.first_descent()], choices
         )
     if not miss.sorts:
         return _kept_only_at(miss.rule, [node for node in choices if not node.earlier], choices)
@@ -118,17 +124,9 @@ def _one_order_fits(pruning: Pruning, choices: Sequence[Node]) -> bool:
     return True
 
 
-def _first_descent(tree: SearchTree) -> Iterator[Node]:
-    """The tries before it first goes back."""
-    for depth, node in enumerate(tree.choices):
-        if node.before.depth != depth:
-            return
-        yield node
-
-
 def _kept_only_at(rule: Rule, some: Sequence[Node], every: Sequence[Node]) -> bool:
     """Under one reading, the rule is kept at many of `some` tries, and often broken at others."""
-    for reading in readings_of(rule, every[0].state.model.prunings if every else ()):
+    for reading in readings_of(rule, every[0].state.model.features) if every else ():
         counted = count(reading, some)
         if not counted.violations and counted.chances >= _FEWEST_TRIES:
             return len(count(reading, every).violations) >= ENOUGH_CHANCES
@@ -158,7 +156,7 @@ def _is_plain(tree: SearchTree) -> bool:
 
 
 def _pruned_earlier(tree: SearchTree) -> Iterator[bool]:
-    """For each promising value skipped or state given up, whether old prunings paths for it."""
+    """For each promising value skipped or state given up, whether old prunings account for it."""
     model = tree.root.state.model
     pruned, path = 0, [tree.root]
     for node in tree.choices:

@@ -11,10 +11,11 @@ So "which variables have more than one value?" takes a few integer operations, a
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from judge.audit.model.tables import PackedTable
 from judge.core.instance import Instance
@@ -32,6 +33,26 @@ class Pruning(Enum):
     """Only by what is assigned, as forward checking prunes."""
     SINGLES = "propagated through single values"
     ARCS = "arc consistent"
+    ARCS_FROM_TRIES = "the same, but with no propagation before the first try"
+    HIDDEN_SINGLES = "arc consistent, and no value has only one place in its unit"
+    TWINS = "arc consistent, and without what naked twins rule out"
+    HIDDEN_SINGLES_AND_TWINS = "both of those"
+    OWN = "as the solver itself has shown them"
+
+
+class Features(NamedTuple):
+    """What decides which readings of a rule differ from each other on a model."""
+
+    prunings: tuple[Pruning, ...]
+    """Those of LEGAL, SINGLES and ARCS that differ."""
+    degrees_differ: bool
+    has_tables: bool
+    has_units: bool
+
+    @classmethod
+    def of(cls, models: Iterable["PackedModel"]) -> "Features":
+        prunings, *others = zip(*{model.features for model in models}, strict=True)
+        return cls(max(prunings, key=len), *map(any, others))
 
 
 class Undecided(Exception):
@@ -39,11 +60,13 @@ class Undecided(Exception):
 
 
 class PackedModel:
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, *, assign_givens: bool = True) -> None:
+        """Without `assign_givens`, a given is a variable like any other, with one value."""
         model = instance.model()
         self.instance = instance
         self.symmetry = model.symmetry
-        self.givens = model.givens
+        self.givens = model.givens if assign_givens else {}
+        self.units = model.units
         self.size = len(instance.variables)
         self.width = len(instance.values)
         self.stride = self.width + 1
@@ -57,6 +80,8 @@ class PackedModel:
             sum(1 << value for value in values) << variable * self.stride
             for variable, values in enumerate(model.domains)
         )
+        for variable, value in model.givens.items():
+            self.initial &= ~self.fields[variable] | self.bit(variable, value)
         self.neighbors = [0] * self.size
         self.clashes = [[0] * self.width for _ in variables]
         """For a variable and its value, the values of others that a binary constraint forbids."""
@@ -68,8 +93,22 @@ class PackedModel:
             self._add(constraint)
         # Where only a single value can rule another out, the two propagations are the same.
         only_singles = self._most_clashes == 1
-        self.prunings = tuple(p for p in Pruning if not (only_singles and p is Pruning.SINGLES))
+        prunings = (Pruning.LEGAL, *[Pruning.SINGLES] * (not only_singles), Pruning.ARCS)
+        degrees = {neighbors.bit_count() for neighbors in self.neighbors}
+        self.features = Features(prunings, len(degrees) > 1, any(self.tables), bool(self.units))
+        self.strongest_pruning = Pruning.HIDDEN_SINGLES_AND_TWINS if self.units else Pruning.ARCS
         self._unsupported: dict[int, int] = {0: 0}
+
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """For each variable, the other variables of each of its units, or else constraints."""
+        scopes = self.units or [each.scope for each in self.instance.model().constraints]
+        found: list[list[int]] = [[] for _ in range(self.size)]
+        for scope in scopes:
+            members = sum(self.flags[variable] for variable in scope)
+            for variable in scope:
+                found[variable].append(members & ~self.flags[variable])
+        return found
 
     def _add(self, constraint: Constraint) -> None:
         first, second, *more = constraint.scope
@@ -190,6 +229,10 @@ class PackedModel:
         if self.emptied(domains) or self.more_than(domains, 1):
             return None
         return tuple(self.mask(domains, v).bit_length() - 1 for v in range(self.size))
+
+    def some_solution(self, domains: int) -> Solution | None:
+        """One within these domains, which need not be propagated. It may raise Undecided."""
+        return next(self.solutions(self.propagate(domains, self.all_variables, Pruning.ARCS)), None)
 
     def solutions(self, domains: int) -> Iterator[Solution]:
         """The solutions within propagated domains. Raises Undecided if the search is too long."""

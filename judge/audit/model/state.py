@@ -1,6 +1,9 @@
 """A partial assignment, with the values that it leaves to each variable."""
 
-from judge.audit.model.packed import PackedModel, Pruning
+from itertools import islice
+
+from judge.audit.model.packed import PackedModel, Pruning, Undecided
+from judge.audit.model.units import WITH_UNITS, propagate_with_units
 from judge.core.model import Solution, Try
 
 
@@ -8,7 +11,7 @@ class State:
     """The end of a path of tries. Its children and propagated domains are worked out on demand."""
 
     __slots__ = (
-        "_arcs", "_children", "_singles", "consistent", "depth", "legal", "model", "parent",
+        "_arcs", "_children", "_others", "consistent", "depth", "legal", "model", "parent",
         "unassigned", "used", "value", "variable",
     )  # fmt: skip
 
@@ -20,7 +23,7 @@ class State:
         self.parent = parent
         self.variable, self.value = step
         self._children: dict[Try, State] = {}
-        self._singles: int | None = None
+        self._others: dict[Pruning, int] = {}
         self._arcs: int | None = None
         self.depth: int = parent.depth + 1 if parent else 0
         self.legal: int = parent.legal if parent else model.initial
@@ -60,19 +63,26 @@ class State:
             if self._arcs is None:
                 self._arcs = self._propagated(pruning)
             return self._arcs
-        if self._singles is None:
-            self._singles = self._propagated(pruning)
-        return self._singles
+        if pruning not in self._others:
+            self._others[pruning] = self._propagated(pruning)
+        return self._others[pruning]
 
     def _propagated(self, pruning: Pruning) -> int:
         model = self.model
+        from_tries = pruning is Pruning.ARCS_FROM_TRIES
         if self.parent is None:
-            return model.propagate(self.legal, model.all_variables, pruning)
-        before = self.parent.domains(pruning)
-        others = model.fields[self.variable] ^ model.bit(self.variable, self.value)
-        if not before & others:
-            return before
-        return model.propagate(before & ~others, model.flags[self.variable], pruning)
+            before = domains = self.legal
+            changed = 0 if from_tries else model.all_variables
+        else:
+            before = self.parent.domains(pruning)
+            domains = before & ~(model.fields[self.variable] ^ model.bit(self.variable, self.value))
+            changed = model.flags[self.variable]
+            if domains == before and not from_tries:
+                return before
+        if pruning is Pruning.SINGLES:
+            return model.propagate(domains, changed, pruning)
+        domains = model.propagate(domains, changed, Pruning.ARCS)
+        return propagate_with_units(model, domains, pruning) if pruning in WITH_UNITS else domains
 
     def ruled_out_by(self, variable: int, value: int) -> int:
         """The values of other variables that this try would make illegal."""
@@ -97,8 +107,12 @@ class State:
             return []
         if self.unassigned.bit_count() == 1:
             return list(self.model.solutions(self.domains(Pruning.ARCS)))
-        domains = self.domains(Pruning.ARCS) if self.unassigned else self.legal
-        solution = self.model.only_solution(domains)
+        model = self.model
+        solution = model.only_solution(
+            self.domains(Pruning.ARCS) if self.unassigned else self.legal
+        )
+        if model.units and not solution and not self.refuted():
+            solution = model.only_solution(self.domains(model.strongest_pruning))
         return [solution] if solution else []
 
     def solution(self) -> Solution | None:
@@ -106,6 +120,16 @@ class State:
         if not self.consistent:
             return None
         return next(self.model.solutions(self.domains(Pruning.ARCS)), None)
+
+    def has_only_solution(self, solution: Solution) -> bool:
+        """Then a strong enough inference comes to it from here, with no further try."""
+        model = self.model
+        if self.refuted() or any(not self.legal & model.bit(*step) for step in enumerate(solution)):
+            return False
+        try:
+            return list(islice(model.solutions(self.domains(Pruning.ARCS)), 2)) == [solution]
+        except Undecided:
+            return False
 
     def ancestors(self) -> list["State"]:
         """From the start of the search to this state, both included."""

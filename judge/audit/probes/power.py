@@ -46,7 +46,7 @@ def _caught(
     tie_break: int,
     most: int,
 ) -> int:
-    readings = readings_of(faulty.miss.rule, rooted[0][1].model.prunings)
+    readings = readings_of(faulty.miss.rule, rooted[0][1].model.features)
     total: Counter[Reading] = Counter(dict.fromkeys(readings, 0))
     for probe, root in rooted:
         short = [reading for reading in readings if total[reading] < most]

@@ -120,7 +120,7 @@ class _Selection:
 
     def count_needs(self, model: PackedModel) -> None:
         for faulty in self.wanted:
-            readings = readings_of(faulty.miss.rule, model.prunings)
+            readings = readings_of(faulty.miss.rule, model.features)
             times = _CATCHES if faulty.order_is_fixed else _CATCHES_IN_FREE_ORDER
             self.catches_needed[faulty] = Counter(dict.fromkeys(readings, len(_TIE_BREAKS) * times))
 

@@ -4,12 +4,19 @@ The result is the tries that broke the rule, and the number of *chances*: steps 
 without the rule could have been caught. Where no choice could break a rule, nothing is proved.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from judge.audit.model.packed import Pruning
+from judge.audit.model.packed import Features, Pruning
 from judge.audit.model.state import State
-from judge.audit.rules.readings import ORDERING_RULES, Reading, chosen, costs, readings
+from judge.audit.rules.readings import (
+    ORDERING_RULES,
+    Reading,
+    chosen,
+    costs,
+    readings,
+    readings_under,
+)
 from judge.audit.trace.tree import Node
 from judge.core.terms import Rule
 
@@ -23,27 +30,49 @@ class RuleCount:
     violations: list[Node] = field(default_factory=list)
 
 
-def readings_of(rule: Rule, prunings: tuple[Pruning, ...]) -> tuple[Reading, ...]:
+def readings_of(rule: Rule, features: Features) -> tuple[Reading, ...]:
     if rule in ORDERING_RULES:
-        return readings(rule, prunings)
+        return readings(rule, features)
     return (Reading(rule, Pruning.ARCS if rule is Rule.AC3 else Pruning.LEGAL),)
 
 
 def rule_counts(
-    rule: Rule, prunings: tuple[Pruning, ...], nodes: Sequence[Node]
+    rule: Rule,
+    features: Features,
+    nodes: Sequence[Node],
+    further: Callable[[], Iterable[Pruning]] = tuple,
 ) -> list[RuleCount]:
-    """Best first. Later readings are not worked out once one fits with chances enough."""
+    """Best first. Later readings are not worked out once one fits with chances enough.
+
+    `further` gives the prunings that are accepted only from a solver that is seen to use them.
+    """
     found = []
-    for reading in readings_of(rule, prunings):
-        # So lenient a reading is only for a solver that is seen to look beyond forward checking.
-        if reading.in_between and all(
-            v.is_explained_by(Pruning.LEGAL) for v in nodes if v.state.consistent
-        ):
-            break
-        found.append(count(reading, nodes))
+    for reading in _accepted_readings(rule, features, nodes, further):
+        # The solver's own domains are known for the probes only.
+        judged = [node for node in nodes if node.own] if reading.pruning is Pruning.OWN else nodes
+        found.append(count(reading, judged))
         if not found[-1].violations and found[-1].chances >= ENOUGH_CHANCES:
             break
+    # A reading that leaves a solver no choice says nothing against one that shows a wrong choice.
+    common = readings_of(rule, features)
+    found = [each for each in found if each.reading in common or each.chances >= ENOUGH_CHANCES]
     return sorted(found, key=lambda counted: (len(counted.violations), -counted.chances))
+
+
+def _accepted_readings(
+    rule: Rule, features: Features, nodes: Sequence[Node], further: Callable[[], Iterable[Pruning]]
+) -> Iterator[Reading]:
+    for reading in readings_of(rule, features):
+        # So lenient a reading is only for a solver that is seen to look beyond forward checking.
+        choices = (node for node in nodes if node.state.consistent)
+        if reading.in_between and all(node.is_explained_by(Pruning.LEGAL) for node in choices):
+            break
+        yield reading
+    if rule in ORDERING_RULES:
+        for pruning in further():
+            yield from readings_under(rule, features, (pruning,))
+    elif rule is Rule.AC3 and Pruning.ARCS_FROM_TRIES in further():
+        yield Reading(rule, Pruning.ARCS_FROM_TRIES)
 
 
 def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount:

@@ -13,8 +13,10 @@ from random import Random
 from typing import NamedTuple
 
 from judge.audit.evidence import Observation
-from judge.audit.model.packed import Pruning, packed_model
+from judge.audit.model.packed import Features, Pruning
+from judge.audit.model.units import WITH_UNITS
 from judge.audit.rules.counting import RuleCount, rule_counts
+from judge.audit.trace.own_domains import OwnDomains, read_own_domains
 from judge.audit.trace.searches import TracedSearch
 from judge.audit.trace.tree import Nesting, Node, levels
 from judge.core.model import Try
@@ -56,9 +58,33 @@ class PathInterpretation:
         return [search for search in self.searches if not search.observation.timed]
 
     @cached_property
-    def prunings(self) -> tuple[Pruning, ...]:
-        """Those that differ from each other on some instance."""
-        return max((search.model.prunings for search in self.searches), key=len)
+    def features(self) -> Features:
+        return Features.of(search.model for search in self.searches)
+
+    @cached_property
+    def own_domains(self) -> OwnDomains:
+        return read_own_domains(self.probes)
+
+    @cached_property
+    def is_explained_by_arcs(self) -> bool:
+        """Wherever the solver skips a value or turns back, arc consistency gives it a reason."""
+        choices = (node for search in self.probes for node in search.tree.choices)
+        return all(node.is_explained_by(Pruning.ARCS) for node in choices)
+
+    def further_prunings(self) -> Iterator[Pruning]:
+        """Those beyond the usual three that this solver may be using."""
+        roots = [search.tree.root.state for search in self.probes]
+        if any(root.legal != root.domains(Pruning.ARCS) for root in roots):
+            yield from filter(self._never_branches_where_refuted, [Pruning.ARCS_FROM_TRIES])
+        if self.features.has_units:
+            yield from filter(self._never_branches_where_refuted, WITH_UNITS)
+        if self.own_domains is OwnDomains.SOUND:
+            yield Pruning.OWN
+
+    def _never_branches_where_refuted(self, pruning: Pruning) -> bool:
+        choices = (node for search in self.probes for node in search.tree.choices)
+        retries = (node.before for node in choices if node.earlier and node.before.depth)
+        return not any(state.refuted(pruning) for state in retries)
 
     @cached_property
     def judged(self) -> dict[Node, TracedSearch]:
@@ -78,7 +104,8 @@ class PathInterpretation:
     def counts(self, rule: Rule) -> list[RuleCount]:
         """One for each reading of the rule that was needed, best first."""
         if rule not in self._counts:
-            self._counts[rule] = rule_counts(rule, self.prunings, list(self.judged))
+            nodes = list(self.judged)
+            self._counts[rule] = rule_counts(rule, self.features, nodes, self.further_prunings)
         return self._counts[rule]
 
     def violations(self, rule: Rule) -> list[Node]:
@@ -144,7 +171,7 @@ def _interpretations(
 
 def _reads_as_transposed(traces: Sequence[Trace]) -> bool:
     """Successive tries share their value more often than their variable."""
-    if not packed_model(traces[0][0].instance).symmetry.is_transposable:
+    if not traces[0][0].model.symmetry.is_transposable:
         return False
     pairs = (pair for _, tries in traces for pair in pairwise(tries))
     return sum((a[1] == b[1]) - (a[0] == b[0]) for a, b in pairs) > 0

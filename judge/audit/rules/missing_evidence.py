@@ -1,12 +1,11 @@
 """Reasons why a task's traces, though they show no violation, prove nothing."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from judge.audit.evidence import MissingEvidence, Observation
 from judge.audit.model.packed import Pruning
-from judge.audit.rules.interpretation import PathInterpretation, Trace, best_interpretation
+from judge.audit.rules.interpretation import PathInterpretation
 from judge.audit.trace.names import read_tries, wrong_name
 from judge.audit.trace.tree import Node
 from judge.core.answers import Mistake
@@ -38,20 +37,26 @@ def gives_up(paths: PathInterpretation) -> MissingEvidence | None:
 
 
 def depth_is_needed(paths: PathInterpretation) -> MissingEvidence | None:
-    """The conflicts on its paths may be made up by reading the trace without depths.
+    """The violations on its paths may be made up by reading the trace without depths.
 
-    With nothing but names to go by, a loop that turns to another tied variable seems to go deeper.
-    A search that really skips a test does so before its first dead end too, or answers wrongly.
+    A solver that turns to another variable after a dead end seems to go deeper, unless its call
+    stack says otherwise. One that really skips a test does so before its first dead end too, or
+    answers wrongly.
     """
-    searches, conflicts = paths.probes, set(paths.violations(Rule.BACKTRACKING))
-    if not conflicts or any(search.mistake for search in searches):
-        return None
+    searches = paths.probes
     events = [event for search in searches for event in search.observation.events]
-    if any(event.depth is not None for event in events) or len({e.stack for e in events}) > 1:
+    if any(search.mistake for search in searches) or any(e.depth is not None for e in events):
         return None
-    for search in searches:
-        if any(node in conflicts for node in takewhile(_before_dead_end, search.tree.nodes)):
-            return None
+    conflicts = set(paths.violations(Rule.BACKTRACKING))
+    if conflicts:
+        nodes = (n for each in searches for n in takewhile(_before_dead_end, each.tree.nodes))
+        doubtful = conflicts.isdisjoint(nodes)
+    else:
+        # Values that it seems never to come back to are the sign of a path that is misread.
+        inferences = {Rule.FORWARD_CHECKING, Rule.AC3}.intersection(paths.rules)
+        doubtful = any(map(paths.violations, inferences)) and not paths.is_explained_by_arcs
+    if not doubtful or _stack_shows_the_path(paths):
+        return None
     hint = searches[0].instance.words.say("audit.depth_needed_hint")
     return MissingEvidence(Message("audit.depth_needed"), hint)
 
@@ -59,6 +64,17 @@ def depth_is_needed(paths: PathInterpretation) -> MissingEvidence | None:
 def _before_dead_end(node: Node) -> bool:
     before = node.before
     return not before.refuted() and not before.every_value_fails(node.state.variable, Pruning.ARCS)
+
+
+def _stack_shows_the_path(paths: PathInterpretation) -> bool:
+    """As in a plain recursion, the tries from one state are all made at one depth of the stack."""
+    stacks: dict[Node | None, int] = {}
+    for search in paths.probes:
+        for node in search.tree.nodes:
+            stack = search.observation.events[node.number].stack
+            if stacks.setdefault(node.parent, stack) != stack:
+                return False
+    return len(set(stacks.values())) > 1
 
 
 def no_whole_search(paths: PathInterpretation) -> MissingEvidence | None:
@@ -83,27 +99,3 @@ def no_whole_search(paths: PathInterpretation) -> MissingEvidence | None:
     if not any(search.tree.reached for search in searches):
         return MissingEvidence(words.say("audit.never_solved"), Message("audit.mend_cases_first"))
     return None
-
-
-def without_extra_lines(
-    traces: Sequence[Trace], paths: PathInterpretation
-) -> tuple[PathInterpretation, MissingEvidence] | None:
-    """The traces without the trace lines that never begin a search, if then they fit the answers.
-
-    Such a line is likely to stand inside propagation, or where values are scored or undone.
-    """
-    lines = {(e.file, e.line) for each, _ in traces for e in each.events}
-    main = {(each.events[0].file, each.events[0].line) for each, _ in traces if each.events}
-    if lines == main or any(each.watched for each, _ in traces):
-        return None
-    kept = []
-    for observation, tries in traces:
-        numbers = [i for i, e in enumerate(observation.events) if (e.file, e.line) in main]
-        events = [observation.events[i] for i in numbers]
-        kept.append((replace(observation, events=events), [tries[i] for i in numbers]))
-    other = best_interpretation(kept, paths.searches[0].goal, paths.rules, paths.seed)
-    if other.mismatched:
-        return None
-    file, line = min(lines - main)
-    message = Message("audit.extra_line", file=file, line=line)
-    return other, MissingEvidence(message, Message("audit.extra_line_hint"))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.audit.evidence import MissingEvidence, Observation
-from judge.audit.model.packed import packed_model
 from judge.core.instance import Instance
 from judge.core.messages import Message
 from judge.core.model import Try
@@ -18,7 +17,7 @@ def without_idle_tries(observation: Observation) -> Observation:
     a search may try a column beyond a full board, and see it fail.
     """
     instance, events = observation.instance, observation.events
-    givens = packed_model(instance).givens.items()
+    givens = observation.model.givens.items()
     restated = {(instance.variables[v], instance.values[x]) for v, x in givens}
     overruns = _are_numbered(instance.variables) and any(e.variable == 0 for e in events)
     beyond = len(instance.variables) if overruns else None
@@ -30,6 +29,12 @@ def without_idle_tries(observation: Observation) -> Observation:
     if len(places) == len(events):
         return observation
     return replace(observation, events=[events[place] for place in places], places=places)
+
+
+def restates_givens(observation: Observation) -> bool:
+    variables = observation.instance.variables
+    names = {variables[given] for given in observation.model.givens}
+    return any(event.variable in names for event in observation.events)
 
 
 def read_tries(observation: Observation) -> list[Try] | None:

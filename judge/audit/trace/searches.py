@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from judge.audit.evidence import MissingEvidence, Observation
-from judge.audit.model.packed import Pruning, Undecided, packed_model
+from judge.audit.model.packed import Undecided
 from judge.audit.model.state import State
 from judge.audit.trace.tree import Node, SearchTree
 from judge.core.answers import Mistake
@@ -32,8 +32,14 @@ class TracedSearch:
         self.observation = observation
         self.goal = goal
         self.instance = observation.instance
-        self.model = packed_model(observation.instance)
-        self.tree = SearchTree(State(self.model), steps, first_only=goal is Goal.ONE)
+        self.model = observation.model
+        # On a timed run, the trace must show all the work that was done.
+        answers = (
+            observation.answer.solutions if observation.answer and not observation.timed else ()
+        )
+        self.tree = SearchTree(
+            State(self.model), steps, first_only=goal is Goal.ONE, answers=answers
+        )
         self.mistake = observation.answer and observation.answer.mistake
         if observation.complete:
             self.tree.conclude()
@@ -93,7 +99,7 @@ class TracedSearch:
         if not self.observation.timed or not self.observation.complete or self.tree.reached:
             return NO_MESSAGE
         leaves = [node for node in self.tree.choices if not node.tried]
-        if leaves and all(node.is_dead_end(Pruning.ARCS) for node in leaves):
+        if leaves and all(node.is_dead_end(self.model.strongest_pruning) for node in leaves):
             return NO_MESSAGE
         return self.instance.words.say("audit.stops_early")
 

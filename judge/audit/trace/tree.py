@@ -57,6 +57,13 @@ class Node:
     """The search went back past it."""
     led_to_solution: bool = False
     """A solution was found beneath it."""
+    parent: "Node | None" = None
+    own: int = 0
+    """The domains that the solver says it chose from, if it shows them."""
+
+    def domains(self, pruning: Pruning) -> int:
+        """The values that were left before this try."""
+        return self.own if pruning is Pruning.OWN else self.before.domains(pruning)
 
     @property
     def picks_variable(self) -> bool:
@@ -78,7 +85,7 @@ class Node:
 
     def is_explained_by(self, pruning: Pruning) -> bool:
         """If the solver turned back here or skipped a value, this much pruning gives a reason."""
-        if not self.left or self.state.immediate_solutions():
+        if not self.left or (self.led_to_solution and not self.tried):
             return True
         if not self.tried:
             return self.is_dead_end(pruning)
@@ -98,8 +105,19 @@ class Node:
 
 
 class SearchTree:
-    def __init__(self, root: State, steps: Iterable[tuple[int, Try]], *, first_only: bool) -> None:
-        """With `first_only`, the search is judged up to its first solution."""
+    def __init__(
+        self,
+        root: State,
+        steps: Iterable[tuple[int, Try]],
+        *,
+        first_only: bool,
+        answers: Sequence[Solution] = (),
+    ) -> None:
+        """With `first_only`, the search is judged up to its first solution.
+
+        The solver may have reached one of its `answers` by inference that the judge does not know.
+        """
+        self._answers = answers
         self.root = Node(root, root, -1)
         self.nodes: list[Node] = []
         self.reached: set[Solution] = set()
@@ -119,7 +137,7 @@ class SearchTree:
                     continue
                 self._leave(path, level)
             above = path[-1]
-            node = Node(above.state, above.state.child(*step), number, above.tried)
+            node = Node(above.state, above.state.child(*step), number, above.tried, parent=above)
             if not self._done:
                 above.continued = True
                 if node.state.consistent:
@@ -140,7 +158,7 @@ class SearchTree:
 
     def _note_solution(self, path: list[Node]) -> None:
         last = path[-1]
-        if not last.tried and (solutions := last.state.immediate_solutions()):
+        if not last.tried and (solutions := self._solutions_at(last.state)):
             if not self.reached.issuperset(solutions) and not self.resumed:
                 self.resumed = next((node for node in path[1:] if node.is_repeat), None)
             self.reached.update(solutions)
@@ -148,6 +166,18 @@ class SearchTree:
             for node in path:
                 node.led_to_solution = True
             self._done = self._first_only
+
+    def _solutions_at(self, state: State) -> list[Solution]:
+        if not state.consistent:
+            return []
+        return state.immediate_solutions() or list(filter(state.has_only_solution, self._answers))
+
+    def first_descent(self) -> Iterator[Node]:
+        """The choices before the search first goes back."""
+        for depth, node in enumerate(self.choices):
+            if node.before.depth != depth:
+                return
+            yield node
 
     def conclude(self) -> None:
         """The solver returned: unless it stands at its one solution, it has left its path."""
