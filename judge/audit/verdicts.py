@@ -173,9 +173,11 @@ class _Audit:
     def giving_up(self) -> RuleFinding:
         probes = self.paths.probes
         given_up = [(search, search.gave_up) for search in probes if search.gave_up]
-        search, gave_up = min(given_up, key=lambda pair: pair[0].model.size)
+        shows_domains = self.paths.own_domains is OwnDomains.UNSOUND
+        losses = {search: lost_value(search) if shows_domains else None for search, _ in given_up}
+        search, gave_up = min(given_up, key=lambda pair: (not losses[pair[0]], pair[0].model.size))
         message, example = show_giving_up(search, gave_up)
-        if lost := lost_value(search):
+        if lost := losses[search]:
             message = sentences(message, show_lost_value(search, lost))
         self.shown.append((search, 0))
         reached = gave_up.branch is not None and not gave_up.branch.state.unassigned

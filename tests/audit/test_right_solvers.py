@@ -136,7 +136,7 @@ def test_domains_that_are_made_up_to_fit_prove_nothing(graded):
 
 def test_domains_that_are_never_pruned_do_not_show_forward_checking(graded):
     full = "trace(region, color, domains=dict.fromkeys(neighbors, colors))"
-    found = rules(graded, changed(DROPS, CALL, full))
+    found = rules(graded, changed(TRIALS, CALL, full))
     assert "still hold colours that clash" in found["forward_checking"].message
 
 
@@ -159,8 +159,8 @@ def test_a_value_that_was_wrongly_lost_is_named(graded):
 )  # fmt: skip
 def test_dropping_a_failed_value_is_no_fault(graded, source):
     assert with_verdict("violated", rules(graded, source)) == set()
-    told = changed(source, CALL, "trace(region, color, depth=depth, domains=domains)")
-    assert with_verdict("used", rules(graded, told)) >= {"backtracking", "mrv", "degree", "lcv"}
+    told = changed(source, CALL, "trace(region, color, depth=depth)")
+    assert len(with_verdict("used", rules(graded, told))) == 6
 
 
 @pytest.mark.parametrize(

@@ -92,8 +92,8 @@ def test_domains_and_solutions_are_those_of_the_plain_version():
             steps = [(v, x) for v in problem.variables if v not in assigned for x in problem.values]
             for variable, value in steps:
                 assert state.child(variable, value).consistent == (value in left[variable]), seed
-                is_explained = value in left[variable] or value not in model.domains[variable]
-                assert bool(state.opponents(variable, value)) != is_explained, seed
+                if value in model.domains[variable]:
+                    assert bool(state.opponents(variable, value)) != (value in left[variable]), seed
             if not (steps := [(v, x) for v, x in steps if x in left[v]]):
                 break
             variable, value = random.choice(steps)

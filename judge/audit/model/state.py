@@ -1,5 +1,6 @@
 """A partial assignment, with the values that it leaves to each variable."""
 
+from copy import copy
 from itertools import islice
 
 from judge.audit.model.packed import PackedModel, Pruning, Undecided
@@ -11,8 +12,8 @@ class State:
     """The end of a path of tries. Its children and propagated domains are worked out on demand."""
 
     __slots__ = (
-        "_arcs", "_children", "_others", "consistent", "depth", "legal", "model", "parent",
-        "unassigned", "used", "value", "variable",
+        "_arcs", "_children", "_others", "_wider", "consistent", "depth", "legal", "model",
+        "parent", "unassigned", "used", "value", "variable",
     )  # fmt: skip
 
     def __init__(
@@ -25,6 +26,7 @@ class State:
         self._children: dict[Try, State] = {}
         self._others: dict[Pruning, int] = {}
         self._arcs: int | None = None
+        self._wider: State | None = None
         self.depth: int = parent.depth + 1 if parent else 0
         self.legal: int = parent.legal if parent else model.initial
         """The values that break no constraint whose other variables are all assigned."""
@@ -56,6 +58,15 @@ class State:
             found = self._children[variable, value] = State(self.model, self, (variable, value))
         return found
 
+    def without(self, failed: int) -> "State":
+        """The same path, for a solver that has dropped these values because they failed."""
+        if not failed:
+            return self
+        narrower = copy(self)
+        narrower._children, narrower._others, narrower._arcs = {}, {}, None
+        narrower._wider, narrower.legal = self, self.legal & ~failed
+        return narrower
+
     def domains(self, pruning: Pruning) -> int:
         if pruning is Pruning.LEGAL:
             return self.legal
@@ -70,7 +81,11 @@ class State:
     def _propagated(self, pruning: Pruning) -> int:
         model = self.model
         from_tries = pruning is Pruning.ARCS_FROM_TRIES
-        if self.parent is None:
+        if self._wider:
+            before = self._wider.domains(pruning)
+            domains = before & self.legal
+            changed = model.more_than(before ^ domains, 0)
+        elif self.parent is None:
             before = domains = self.legal
             changed = 0 if from_tries else model.all_variables
         else:

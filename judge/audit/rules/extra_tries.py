@@ -6,6 +6,7 @@ They can make a right solver seem to break a rule. A rule that is kept once they
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from judge.audit.evidence import MissingEvidence
 from judge.audit.model.state import State
@@ -13,6 +14,7 @@ from judge.audit.rules.interpretation import PathInterpretation, Trace, best_int
 from judge.audit.trace.tree import Nesting, levels
 from judge.core.messages import Message
 from judge.core.runs import Event
+from judge.core.terms import Rule
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,13 @@ class WithoutExtraTries:
 def without_extra_tries(
     traces: Sequence[Trace], paths: PathInterpretation
 ) -> WithoutExtraTries | None:
-    """None unless there are signs of such tries, and the rest of each trace fits its answer."""
+    """None unless there are signs of such tries, and what is left is a sound search."""
     if any(observation.watched for observation, _ in traces):
         return None
-    for keep, why in (*_second_line(traces), *_line_inside_assign(traces)):
+    for keep, why in chain(_second_line(traces), _line_inside_assign(traces)):
         kept = [_only(trace, keep(trace)) for trace in traces]
         other = best_interpretation(kept, paths.searches[0].goal, paths.rules, paths.seed)
-        if not other.mismatched:
+        if not other.mismatched and not other.violations(Rule.BACKTRACKING):
             return WithoutExtraTries(other, why)
     return None
 

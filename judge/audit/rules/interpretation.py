@@ -2,7 +2,9 @@
 
 A trace has no undo call. Most often the path follows from the names alone, but a solver that turns
 to another variable at the same level needs the depth that it gave, or that of the call stack. Each
-way is tried on all of a task's traces at once, and the one that fits them best is judged.
+way is tried on all of a task's traces at once, and the one that fits them best is judged. A
+solver that turns away from a variable with values still to try may also be read as dropping each
+value that has failed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -150,6 +152,15 @@ def best_interpretation(
 def _interpretations(
     traces: Sequence[Trace], goal: Goal, rules: tuple[Rule, ...], seed: int
 ) -> Iterator[PathInterpretation]:
+    def read(
+        traces: Sequence[Trace], found: list[list[int]], transposed: bool, drops_failed: bool
+    ) -> PathInterpretation:
+        searches = [
+            TracedSearch(each, goal, zip(own, tries, strict=True), drops_failed=drops_failed)
+            for (each, tries), own in zip(traces, found, strict=True)
+        ]
+        return PathInterpretation(searches, rules, seed, transposed)
+
     for transposed in (False, True):
         if transposed:
             if not _reads_as_transposed(traces):
@@ -162,11 +173,10 @@ def _interpretations(
             flat = nesting is Nesting.STACK and not any(map(any, found))
             if found not in seen and not flat:
                 seen.append(found)
-                searches = [
-                    TracedSearch(each, goal, zip(own, tries, strict=True))
-                    for (each, tries), own in zip(traces, found, strict=True)
-                ]
-                yield PathInterpretation(searches, rules, seed, transposed)
+                paths = read(traces, found, transposed, False)
+                yield paths
+                if paths.switches and not paths.is_explained_by_arcs:
+                    yield read(traces, found, transposed, True)
 
 
 def _reads_as_transposed(traces: Sequence[Trace]) -> bool:

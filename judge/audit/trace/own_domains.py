@@ -36,17 +36,17 @@ def read_own_domains(searches: Sequence[TracedSearch]) -> OwnDomains:
         return OwnDomains.ABSENT
     # A trace line may stand after the inference. Then a choice was made from its parent's domains.
     after = all(not shown[node] & _others(node) & ~node.state.legal for node in shown)
+    if not after and all(_shows_only_its_value(node, shown[node]) for node in shown):
+        return OwnDomains.ABSENT  # The domain that the choice was made from is overwritten.
     unpruned = False
     for node in shown:
         before, model = node.before, node.before.model
         mask = shown.get(node.parent or node, before.legal) if after else shown[node]
         waiting = model.fields_of(before.unassigned)
-        unpruned |= bool(mask & waiting & ~before.legal)
+        unpruned |= bool(mask & waiting & ~before.legal & ~node.earlier)
         node.own = mask & waiting | before.legal & ~waiting
     if unpruned:
         return OwnDomains.UNPRUNED
-    if not after and all(_shows_only_its_value(node, shown[node]) for node in shown):
-        return OwnDomains.ABSENT  # The domain that the choice was made from is overwritten.
     try:
         sound = all(_is_sound(node) for node in shown)
     except Undecided:
@@ -55,13 +55,13 @@ def read_own_domains(searches: Sequence[TracedSearch]) -> OwnDomains:
 
 
 def lost_value(search: TracedSearch) -> LostValue | None:
-    """For a search that missed a solution: where its own domains first lacked a value of it."""
+    """For a search that missed a solution, once its own domains are read."""
     if not search.gave_up:
         return None
     model, solution = search.model, search.gave_up.solution
     bits = sum(model.bit(*step) for step in enumerate(solution))
-    for node, mask in _shown(search):
-        if node.state.legal & bits == bits and (lost := bits & _others(node) & ~mask):
+    for node in search.tree.choices:
+        if node.own and node.before.legal & bits == bits and (lost := bits & ~node.own):
             variable = next(model.members(model.more_than(lost, 0)))
             return LostValue((variable, solution[variable]), node)
     return None

@@ -26,7 +26,12 @@ class GaveUp:
 
 class TracedSearch:
     def __init__(
-        self, observation: Observation, goal: Goal, steps: Iterable[tuple[int, Try]]
+        self,
+        observation: Observation,
+        goal: Goal,
+        steps: Iterable[tuple[int, Try]],
+        *,
+        drops_failed: bool = False,
     ) -> None:
         """`steps` are the tries, each with the number of earlier tries that stay beneath it."""
         self.observation = observation
@@ -38,7 +43,11 @@ class TracedSearch:
             observation.answer.solutions if observation.answer and not observation.timed else ()
         )
         self.tree = SearchTree(
-            State(self.model), steps, first_only=goal is Goal.ONE, answers=answers
+            State(self.model),
+            steps,
+            first_only=goal is Goal.ONE,
+            answers=answers,
+            drops_failed=drops_failed,
         )
         self.mistake = observation.answer and observation.answer.mistake
         if observation.complete:

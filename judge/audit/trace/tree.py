@@ -112,12 +112,14 @@ class SearchTree:
         *,
         first_only: bool,
         answers: Sequence[Solution] = (),
+        drops_failed: bool = False,
     ) -> None:
         """With `first_only`, the search is judged up to its first solution.
 
         The solver may have reached one of its `answers` by inference that the judge does not know.
+        One that `drops_failed` values takes each out of its domain, and goes on from what is left.
         """
-        self._answers = answers
+        self._answers, self._drops_failed = answers, drops_failed
         self.root = Node(root, root, -1)
         self.nodes: list[Node] = []
         self.reached: set[Solution] = set()
@@ -137,35 +139,47 @@ class SearchTree:
                     continue
                 self._leave(path, level)
             above = path[-1]
-            node = Node(above.state, above.state.child(*step), number, above.tried, parent=above)
+            before = above.state.without(above.tried) if drops_failed else above.state
+            node = Node(before, before.child(*step), number, above.tried, parent=above)
             if not self._done:
                 above.continued = True
                 if node.state.consistent:
                     above.tried |= root.model.bit(*step)
                 self.nodes.append(node)
             path.append(node)
-        self._note_solution(path)
+        self._note_solutions(path, 0)
         self.path = path
         """Where the trace ends."""
         self.choices = [node for node in self.nodes if node.state.consistent]
         """The tries that the rules judge."""
 
     def _leave(self, path: list[Node], level: int) -> None:
-        self._note_solution(path)
+        self._note_solutions(path, level + 1)
         for node in path[level + 1 :]:
             node.left = not self._done
         del path[level + 1 :]
 
-    def _note_solution(self, path: list[Node]) -> None:
-        last = path[-1]
-        if not last.tried and (solutions := self._solutions_at(last.state)):
-            if not self.reached.issuperset(solutions) and not self.resumed:
-                self.resumed = next((node for node in path[1:] if node.is_repeat), None)
-            self.reached.update(solutions)
-            self.unfinished.update(solutions if len(solutions) > 1 else ())
-            for node in path:
-                node.led_to_solution = True
-            self._done = self._first_only
+    def _note_solutions(self, path: list[Node], kept: int) -> None:
+        """Before the search leaves all but the first `kept` nodes of its path, or ends."""
+        if not path[-1].tried:
+            self._note(path, self._solutions_at(path[-1].state))
+        for length in range(len(path) - 1, kept, -1) if self._drops_failed else ():
+            node = path[length - 1]
+            if not self._done and (solutions := self._solutions_at(node.state.without(node.tried))):
+                for failed in path[length:]:
+                    failed.left = True
+                self._note(path[:length], solutions)
+
+    def _note(self, path: list[Node], solutions: list[Solution]) -> None:
+        if not solutions:
+            return
+        if not self.reached.issuperset(solutions) and not self.resumed:
+            self.resumed = next((node for node in path[1:] if node.is_repeat), None)
+        self.reached.update(solutions)
+        self.unfinished.update(solutions if len(solutions) > 1 else ())
+        for node in path:
+            node.led_to_solution = True
+        self._done = self._first_only
 
     def _solutions_at(self, state: State) -> list[Solution]:
         if not state.consistent:
