@@ -7,7 +7,7 @@ from judge.grading.grader import Progress, grade
 from judge.grading.reference_program import reference_submission
 from judge.grading.result import Result
 from judge.problems.model import Problem
-from judge.sandbox.protocol import Sandbox
+from judge.sandbox.protocol import CourseCode, Sandbox
 
 
 def grade_model(
@@ -18,5 +18,5 @@ def grade_model(
         replace(task, entry=f"{task.entry}_by_reference", kind=task.kind.for_reference())
         for task in problem.tasks
     )
-    renamed = replace(problem, tasks=tasks, languages=(Language.PYTHON,))
+    renamed = replace(problem, tasks=tasks, languages=(Language.PYTHON,), course=CourseCode())
     return grade(renamed, reference_submission(renamed), sandbox, seed, progress)

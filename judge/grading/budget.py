@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from judge.core.runs import Status
 from judge.problems.model import Problem
-from judge.sandbox.protocol import Call, Run, Session, Starved
+from judge.sandbox.protocol import Call, Crash, Run, Session, Starved
 
 _LEAST_DEFAULT_SECONDS = 80.0
 _MOST_DEFAULT_SECONDS = 1500.0
@@ -101,6 +101,8 @@ class SolverSession:
         self._budget = budget
         self.usage = Usage()
         self.least_call_seconds = float("inf")
+        self.course_fault: Crash | None = None
+        """The first failure of the adapter or of a support file."""
         self._allowed_until = budget.total_seconds
 
     def allow(self, seconds: float) -> None:
@@ -119,6 +121,8 @@ class SolverSession:
         self.least_call_seconds = min(self.least_call_seconds, self.usage.seconds - before)
         if run.status is Status.TIME_LIMIT and left < call.cpu_seconds:
             raise OutOfTime
+        if run.crash and run.crash.in_course_code:
+            self.course_fault = self.course_fault or run.crash
         return run
 
 

@@ -1,7 +1,7 @@
 """Calling a task's function, and reading what came back."""
 
 from judge.audit.evidence import Observation
-from judge.core.answers import CheckedAnswer
+from judge.core.answers import CheckedAnswer, Mistake
 from judge.core.instance import Instance
 from judge.core.runs import Status
 from judge.kinds.answers import check_answer
@@ -22,6 +22,8 @@ def call_for(task: Task, instance: Instance, cpu_seconds: float, max_events: int
 def answer_of(run: Run, task: Task, instance: Instance) -> CheckedAnswer | None:
     if run.status is not Status.RETURNED:
         return None
+    if run.bad_output:
+        return CheckedAnswer((), Mistake.MALFORMED, run.bad_output.message, run.bad_output.hint)
     answer = task.kind.answer_to_check(instance, task.goal, run.answer)
     return check_answer(instance, task.goal, answer, run.output)
 

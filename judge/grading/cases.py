@@ -117,7 +117,8 @@ def _judge(run: Run, task: Task, instance: Instance) -> CaseResult:
         reference_nodes=reference_nodes(instance, task.goal, task.requires),
     )
     limit = task.limits.cpu_seconds
-    if run.cpu_seconds > limit and run.status in (Status.RETURNED, Status.TIME_LIMIT):
+    is_late = run.cpu_seconds > limit and run.status in (Status.RETURNED, Status.TIME_LIMIT)
+    if is_late and not (run.crash and run.crash.in_course_code):
         message = Message("grading.over_time_limit", limit=limit)
         hint = _time_limit_hint(run, result.reference_nodes)
         crash = run.crash and replace(run.crash, message=message, hint=hint)

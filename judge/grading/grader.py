@@ -14,6 +14,7 @@ from judge.grading.schedule import run_tasks
 from judge.grading.scoring import total
 from judge.grading.source_advice import CallGraph, with_source_advice
 from judge.grading.task_grading import Grading, Progress, TaskGrading, unloaded
+from judge.intake.course_files import with_course_code
 from judge.intake.submission import Submission
 from judge.problems.model import Problem
 from judge.sandbox.protocol import Crash, Sandbox
@@ -32,6 +33,9 @@ def grade(
 
     JudgeError means that the judge failed, and ProblemError that the problem's author did.
     """
+    submission = with_course_code(
+        submission, problem.course, problem.course_files, problem.starter_files
+    )
     sources = tuple(Source(name, source_text(data)) for name, data in submission.files.items())
     if submission.language not in problem.languages:
         accepted = list(map(str, problem.languages))
@@ -41,7 +45,7 @@ def grade(
     problem = with_sandbox(problem, sandbox)
     memory_mb = max(task.limits.memory_mb for task in problem.tasks)
     call_graph = CallGraph(sources)
-    if problem.packages and submission.language is Language.PYTHON:
+    if problem.packages and (submission.language is Language.PYTHON or problem.has_adapter):
         submission = replace(submission, packages=sandbox.install(problem.packages))
     with sandbox.open(submission, memory_mb) as session:
         budget = Budget(problem)
@@ -50,7 +54,8 @@ def grade(
         )
         work = [TaskGrading(grading, task) for task in problem.tasks]
         run_tasks(work, budget)
-    tasks = [fit_hints(each.result(), submission.language) for each in work]
+    tasks = [replace(each.result(), course_fault=each.session.course_fault) for each in work]
+    tasks = [fit_hints(task, submission.language) for task in tasks]
     tasks = with_source_advice(tasks, call_graph)
     return _with_submission(_result(problem, tasks, sandbox.name, seed), submission, sources)
 
@@ -70,9 +75,10 @@ def ungradable(
 
 
 def _ambiguities(result: Result) -> list[Message]:
-    """Where two files define a task's function, a person must say which one counts."""
+    """Where two files define a task's function or a program, a person must say which counts."""
+    codes = ("crash.ambiguous", "crash.several_programs")
     crashes = (case.crash for task in result.tasks for case in task.cases if case.crash)
-    return list(dict.fromkeys(c.message for c in crashes if c.message.code == "crash.ambiguous"))
+    return list(dict.fromkeys(c.message for c in crashes if c.message.code in codes))
 
 
 def _with_submission(result: Result, submission: Submission, sources: tuple[Source, ...]) -> Result:

@@ -112,6 +112,8 @@ class TaskResult:
     not_run: NotRun | None = None
     interrupted: bool = False
     """A busy machine left work undone, and no person has confirmed the score yet."""
+    course_fault: Crash | None = None
+    """How the adapter or a support file failed, until a person has confirmed the score."""
 
     @property
     def answered(self) -> bool:
@@ -149,7 +151,7 @@ class Result:
 
     def for_student(self, *, keep_seed: bool = False) -> "Result":
         """A copy that holds only the name and the verdict of each hidden case."""
-        tasks = tuple(replace(task, cases=tuple(map(_withheld, task.cases))) for task in self.tasks)
+        tasks = tuple(map(_for_student, self.tasks))
         return replace(self, tasks=tasks, seed=self.seed if keep_seed else None)
 
     def to_json(self) -> str:
@@ -162,6 +164,12 @@ class Result:
         """Text that was stored without a code, as by 0.1.0, comes back as a verbatim message."""
         result: Result = with_codes(_adapter().validate_json(text), json.loads(text))
         return result
+
+
+def _for_student(task: TaskResult) -> TaskResult:
+    # The error may quote a hidden input.
+    fault = task.course_fault and Crash(NO_MESSAGE, in_course_code=True)
+    return replace(task, cases=tuple(map(_withheld, task.cases)), course_fault=fault)
 
 
 def _withheld(case: CaseResult) -> CaseResult:

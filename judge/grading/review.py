@@ -7,6 +7,7 @@ it, after which the reason is no longer listed:
     SPEED_WITHHELD  override_speed(result, reason.task, counts, why)
     UNREADABLE      confirm_score(result), once staff have looked at the files
     INTERRUPTED     grade it again, or confirm_score(result)
+    ADAPTER         mend the adapter and grade it again, or confirm_score(result)
 
 A student's own crash, load error or endless loop is no reason: it leaves nothing to decide.
 """
@@ -29,6 +30,8 @@ class ReviewKind(StrEnum):
     """The hand-in holds something that the judge could not read."""
     INTERRUPTED = "interrupted"
     """The clock ended part of the grading, and not the solver's own use of time."""
+    ADAPTER = "adapter"
+    """The adapter or a support file failed, which may or may not be the student's fault."""
     UNPROVEN = "unproven"
     """The solver works, but its search neither shows a rule nor breaks it."""
     SPEED_WITHHELD = "speed_withheld"
@@ -64,6 +67,9 @@ def _task_reasons(task: TaskResult) -> Iterator[ReviewReason]:
     if task.interrupted:
         message = Message("review.interrupted", tasks=[task.name])
         yield ReviewReason(ReviewKind.INTERRUPTED, message, task.name)
+    if task.course_fault:
+        message = Message("adapter.review", tasks=[task.name])
+        yield ReviewReason(ReviewKind.ADAPTER, message, task.name)
     # Rules that a busy machine left unchecked are part of the interruption.
     unchecked = task.not_run and task.not_run.rules and task.not_run.machine_busy
     for rule, finding in task.rules.items() if task.answered and not unchecked else ():

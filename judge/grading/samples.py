@@ -9,7 +9,8 @@ from judge.problems.model import Problem, Sample
 
 
 def sample_submission(problem: Problem, sample: Sample) -> Submission:
-    return submission_from_files(files_under(problem.files, sample.path))
+    given = [*problem.starter_files.values(), *problem.course_files.values()]
+    return submission_from_files(files_under(problem.files, sample.path), given)
 
 
 def surprises(sample: Sample, result: Result) -> list[Message]:

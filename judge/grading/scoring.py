@@ -71,8 +71,8 @@ def override_speed(result: Result, task_name: str, counts: bool, reason: str) ->
 
 
 def confirm_score(result: Result) -> Result:
-    """The result once a person has dealt with its unreadable files and interrupted tasks."""
-    tasks = tuple(replace(task, interrupted=False) for task in result.tasks)
+    """The result once a person has dealt with unreadable files and unfinished tasks."""
+    tasks = tuple(replace(task, interrupted=False, course_fault=None) for task in result.tasks)
     return replace(result, tasks=tasks, notes=(*result.unreadable, *result.notes), unreadable=())
 
 

@@ -98,7 +98,7 @@ def starter(
 
 def authors_starter_contents(problem: Problem) -> list[bytes]:
     """For the intake, which knows a generated starter by its stubs but cannot know the author's."""
-    return [data for name, data in problem.files.items() if name.startswith(STARTER)]
+    return [*problem.starter_files.values(), *problem.course_files.values()]
 
 
 def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:

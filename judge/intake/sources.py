@@ -107,9 +107,13 @@ class SourceFile:
         """As it came if its compiler reads that rightly, and otherwise as UTF-8."""
         if self.language is not Language.PYTHON:
             return as_utf8(self.file.data)
-        if as_python_reads(self.file.data) is not None and not self.file.data.endswith(b"\x1a"):
-            return self.file.data
-        return _CODING_LINE.sub(r"\1utf-8", self.text).encode()
+        return python_for_sandbox(self.file.data)
+
+
+def python_for_sandbox(data: bytes) -> bytes:
+    if as_python_reads(data) is not None and not data.endswith(b"\x1a"):
+        return data
+    return _CODING_LINE.sub(r"\1utf-8", source_text(data)).encode()
 
 
 def as_utf8(data: bytes) -> bytes:

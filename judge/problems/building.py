@@ -12,9 +12,11 @@ from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Language, Rule
 from judge.files.archives import ArchiveError, safe_path
 from judge.files.documents import DATA_KEY, Document, KeyPath, suggest
+from judge.intake.course_files import languages_of
 from judge.kinds import KINDS
 from judge.kinds.cases import CaseFile
 from judge.kinds.kind import Kind
+from judge.problems.course_code import read_course_code
 from judge.problems.model import (
     ANSWERS,
     SPEED,
@@ -37,6 +39,7 @@ from judge.problems.schema import (
 )
 from judge.problems.sections import Sections
 from judge.sandbox.packages.requirements import normalized
+from judge.sandbox.protocol import CourseCode
 
 Fetch = Callable[[str], Mapping[str, bytes]]
 """The files at or under a relative path of the problem's folder."""
@@ -75,7 +78,8 @@ class Builder(Sections):
             return None
         entries = self.items(file.samples, ("samples",), MAX_TASKS) if file.samples else ()
         samples = tuple(filter(None, (self.sample(*item, built) for item in entries)))
-        languages = self.languages(file, tasks)
+        course = read_course_code(self, self.files, file.files)
+        languages = self.languages(file, tasks, course)
         return Problem(
             name,
             file.title,
@@ -87,6 +91,7 @@ class Builder(Sections):
             file.total_seconds,
             tuple(self.warnings),
             packages=self.packages(file),
+            course=course,
         )
 
     def packages(self, file: ProblemFile) -> tuple[str, ...]:
@@ -102,13 +107,17 @@ class Builder(Sections):
             self.complain(("kind",), message, suggest(name, KINDS))
         return KINDS.get(name) if isinstance(name, str) else None
 
-    def languages(self, file: ProblemFile, tasks: tuple[Task, ...]) -> tuple[Language, ...]:
-        limited = next((task for task in tasks if task.signature.python_only), None)
+    def languages(
+        self, file: ProblemFile, tasks: tuple[Task, ...], course: CourseCode
+    ) -> tuple[Language, ...]:
+        # An adapter is called as Python, whatever the language of the program that it runs.
+        direct = tasks if course.adapter is None else ()
+        limited = next((task for task in direct if task.signature.python_only), None)
         possible = [Language.PYTHON] if limited else list(Language)
         if limited and not set(file.languages or ()) <= set(possible):
             message = Message("problem.python_only", task=limited.name)
             self.complain(("languages",), message, Message("problem.python_only_remedy"))
-        return tuple(dict.fromkeys(file.languages or possible))
+        return tuple(dict.fromkeys(file.languages or languages_of(course.names) or possible))
 
     def task(self, path: KeyPath, data: Any, kind: Kind | None) -> Task | None:
         before = len(self.flaws)

@@ -14,12 +14,12 @@ from judge.core.terms import Rule
 from judge.files.archives import ArchiveError, ArchiveLimits, read_folder, unwrap
 from judge.files.documents import read_yaml, suggest
 from judge.problems.building import Builder, Fetch
-from judge.problems.model import ANSWERS, SPEED, Problem, Sample
+from judge.problems.model import ADAPTER, ANSWERS, SPEED, SUPPORT, Problem, Sample
 from judge.resources import PROBLEMS
 
 PROBLEM_FILE = "problem.yaml"
 PROBLEM_LIMITS = ArchiveLimits(files=500, file_bytes=2**20, total_bytes=10 * 2**20)
-_ALWAYS_TAKEN = ("statement.md", "starter", "pictures")
+_ALWAYS_TAKEN = ("statement.md", "starter", "pictures", ADAPTER, SUPPORT)
 
 PartialProblem = tuple[Problem | None, tuple[Flaw, ...]]
 """The sound part of a problem, if any, and every flaw in the rest."""

@@ -11,10 +11,16 @@ from judge.core.signature import Signature
 from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict
 from judge.kinds.cases import CaseSource
 from judge.kinds.kind import Kind
+from judge.sandbox.protocol import CourseCode
 
 # With the rules, these name the parts of a task that earn points.
 ANSWERS = "answers"
 SPEED = "speed"
+
+# In a problem's folder.
+ADAPTER = "adapter.py"
+SUPPORT = "support"
+STARTER = "starter/"
 
 
 @dataclass(frozen=True)
@@ -109,6 +115,27 @@ class Problem:
     """What was guessed or left out in reading the files. `judge verify` shows it."""
     packages: tuple[str, ...] = ()
     """What the sandbox installs for Python, such as `networkx>=3`."""
+    course: CourseCode = field(default=CourseCode(), repr=False, kw_only=True)
+    """The adapter, the support files, and the names that `files:` asks for."""
+
+    @property
+    def has_adapter(self) -> bool:
+        return self.course.adapter is not None
+
+    @property
+    def course_files(self) -> dict[str, bytes]:
+        """Those that run beside a student's code, by their paths in the problem."""
+        return {
+            path: data
+            for path, data in self.files.items()
+            if path == ADAPTER or path.startswith(f"{SUPPORT}/")
+        }
+
+    @property
+    def starter_files(self) -> dict[str, bytes]:
+        """The author's own, by their paths in the folder `starter`."""
+        paths = (path for path in self.files if path.startswith(STARTER))
+        return {path.removeprefix(STARTER): self.files[path] for path in paths}
 
     @property
     def max_score(self) -> float:

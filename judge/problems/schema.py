@@ -45,6 +45,7 @@ def _listed_packages(value: Any) -> Any:
 _Word = BeforeValidator(spelt)
 _Rule = Annotated[Rule, _Word]
 _Language = Annotated[Language, _Word]
+_FileName = Annotated[str, Field(min_length=1, max_length=200)]
 _Weight = Annotated[float, Field(ge=0, le=10_000)]
 
 
@@ -112,6 +113,8 @@ class ProblemFile(Section):
         None
     )
     """The languages accepted. By default, all in which this kind can be solved."""
+    files: Annotated[list[_FileName], BeforeValidator(_listed), Field(max_length=50)] = []
+    """The names of the files that students hand in, under which the adapter finds them."""
     tasks: SkipValidation[Annotated[list[TaskFile], Field(min_length=1, max_length=MAX_TASKS)]]
     samples: SkipValidation[Annotated[list[SampleFile], Field(max_length=MAX_TASKS)]] = []
     """Solvers with the verdicts that they should get."""

@@ -140,6 +140,10 @@ def staff_questions(result: Result) -> list[Message]:
             tasks = [each.task for each in reasons if each.kind is reason.kind]
             busy = Message("review.interrupted", tasks=tasks)
             lines.append(sentences(busy, Message("grading.interrupted_hint")))
+        elif reason.kind is ReviewKind.ADAPTER:
+            failed = {task.name: task.course_fault for task in result.tasks if task.course_fault}
+            lines.append(Message("adapter.review", tasks=list(failed)))
+            lines += [fault.message for fault in failed.values() if fault.message]
         else:
             lines.append(
                 Message("summary.look_at_files") if reason.message in said else reason.message
@@ -187,6 +191,8 @@ def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
 
 def _urgency_and_title(symptoms: list[Symptom]) -> tuple[Urgency, Message]:
     first = symptoms[0]
+    if first.case and first.case.crash and first.case.crash.in_course_code:
+        return _CASE_URGENCY[first.case.verdict], Message("adapter.failed_title")
     if first.case:
         return _CASE_URGENCY[first.case.verdict], Message(f"summary.case_{first.case.verdict}")
     if first.over_budget:

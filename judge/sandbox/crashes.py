@@ -31,6 +31,26 @@ def read_crash(said: dict[str, Any], program: Program) -> Crash:
     return Crash(message, hint, tuple(frames), detail)
 
 
+def read_course_fault(said: dict[str, Any], program: Program) -> Crash | None:
+    match said.get("course_fault"):
+        case [str(file), int(line), str(error)] if program.course:
+            code, error = "adapter.failed" if error else "adapter.stopped", text(error, 400)
+            message = Message(code, file=text(file, 100), line=count(line), error=error)
+            return Crash(message, Message("adapter.failed_hint"), in_course_code=True)
+    return None
+
+
+def read_bad_output(sent: object, program: Program) -> Crash | None:
+    match sent:
+        case [str(reason), ""] if program.course:
+            message = Message("adapter.bad_output", reason=text(reason, _VALUE_CHARACTERS))
+            return Crash(message, Message("adapter.bad_output_hint"))
+        case [str(), str(name)] if program.course:
+            message = Message("adapter.file_not_written", name=text(name, 100))
+            return Crash(message, Message("adapter.file_not_written_hint"))
+    return None
+
+
 def _message(sent: object) -> Message:
     """Empty unless it is a code of `crash.toml` with every value that its words need."""
     match sent:

@@ -7,7 +7,7 @@ from typing import Any
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.runs import Status
 from judge.core.terms import Language
-from judge.sandbox.crashes import read_crash
+from judge.sandbox.crashes import read_bad_output, read_course_fault, read_crash
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
 from judge.sandbox.inside.values import TooLarge, plain, untagged
@@ -59,6 +59,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
 
     said = records.values.get(b"crash")
     said = said if isinstance(said, dict) else {}
+    bad_output = read_bad_output(records.values.get(b"bad_output"), program)
     printed = outcome.printed_text()
     crash = read_crash(said, program)
     intact = loaded and not records.garbled
@@ -78,10 +79,14 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         elif not crash.message:
             said_limit, explained = language.explain_exit(printed, program)
             limit = limit or said_limit
-            crash = explained or Crash(*_explain_exit_code(outcome.exit_code), crash.frames)
+            # Under an adapter, the program that crashed is a child of the call's process.
+            code = said["exit_code"] if type(said.get("exit_code")) is int else outcome.exit_code
+            crash = explained or Crash(*_explain_exit_code(code), crash.frames)
         limit = limit or str(said.get("limit"))
     compiled = program.language is not Language.PYTHON
-    if compiled and call.signature.empty_is_none and answer in ([], {}):
+    if bad_output:
+        answer, changed = {"$repr": "?"}, {}
+    elif compiled and call.signature.empty_is_none and answer in ([], {}):
         answer = None
 
     cpu_seconds = outcome.cpu_seconds
@@ -100,6 +105,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
             message = sentences(message, Message("run.was_at", file=frame.file, line=frame.line))
         crash = Crash(message, hint, crash.frames)
 
+    crash = read_course_fault(said, program) or crash
     if status.failed and not crash.frames and records.events and tries == len(records.events):
         last = records.events[-1]
         if last.file in program.files:
@@ -119,6 +125,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         asleep_seconds=outcome.asleep_seconds if loaded else 0.0,
         changed=changed if status is Status.RETURNED else {},
         domain_changes=records.domain_changes if call.domains else {},
+        bad_output=bad_output if status is Status.RETURNED else None,
     )
 
 

@@ -13,12 +13,28 @@ from judge.core.terms import Language
 
 
 @dataclass(frozen=True)
+class CourseCode:
+    """The instructor's files that run together with a student's. False if there are none."""
+
+    adapter: bytes | None = None
+    """Python that defines each entry, in place of the student's code."""
+    support: Mapping[str, bytes] = field(default_factory=dict)
+    """Put beside the student's files."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """For each file name that the assignment asks for, the path of the student's file, or ""."""
+
+    def __bool__(self) -> bool:
+        return self.adapter is not None or bool(self.support or self.names)
+
+
+@dataclass(frozen=True)
 class Program:
     language: Language
     files: Mapping[str, bytes] = field(repr=False)
     """Source as it was saved, by relative POSIX path."""
     packages: tuple[str, ...] = field(default=(), kw_only=True)
     """What its Python may import, such as `networkx>=3`. The sandbox installs them if need be."""
+    course: CourseCode = field(default=CourseCode(), repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -75,6 +91,8 @@ class Crash:
     """The student's own lines only, innermost last; for a compiler, the lines at fault."""
     detail: str = ""
     """Longer text to show as it is, such as a compiler's output."""
+    in_course_code: bool = False
+    """The adapter or a support file failed, so it may not be the student's fault."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +128,8 @@ class Run:
     )
     """By the index of each event that has `domains=`: the domains that differ from those shown
     before, with None for a variable that is no longer shown. A long trace has only its start."""
+    bad_output: Crash | None = None
+    """Why the adapter could not read the student's answer. `answer` is then no answer at all."""
 
     def domains(self) -> Iterator[Mapping[Label, frozenset[Label]] | None]:
         """For each event, the values left for each variable, if the solver showed them there.

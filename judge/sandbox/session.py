@@ -11,6 +11,7 @@ from judge.core.messages import Message, sentences
 from judge.core.runs import Status
 from judge.core.signature import Parameter, Signature
 from judge.core.terms import Language
+from judge.sandbox.course_code import Combined
 from judge.sandbox.faults import Damaged, Lost, message_of
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import REJECTED
@@ -57,6 +58,7 @@ class ProgramSession:
     def __init__(self, program: Program, executor: Executor) -> None:
         self._program = program
         self._language = LANGUAGES[program.language]
+        self._combined = Combined(program)
         self._executor = executor
         self._built_for: tuple[Parameter, ...] | None = None
         self._built: Build | Crash = Build({})
@@ -133,7 +135,9 @@ class ProgramSession:
             self._next_check = time.monotonic() + _RECHECK_SECONDS
 
     def _run(self, call: Call) -> Run:
-        compiled = self._program.language is not Language.PYTHON
+        # An adapter is called as Python, whatever the language of the program that it runs.
+        combined = self._combined
+        compiled = combined.is_compiled and not combined.has_adapter
         if compiled and call.signature.python_only:
             raise JudgeError(Message("run.python_only", entry=call.entry))
         # A compiled program is built for the parameters of its calls; Python's serves any.
@@ -142,9 +146,9 @@ class ProgramSession:
             self._built, self._built_for = self._build(call.signature), parameters
         if isinstance(self._built, Crash):
             return Run(Status.LOAD_ERROR, crash=self._built)
-        if self._built.commands and call.entry not in self._built.functions:
+        if compiled and call.entry not in self._built.functions:
             return Run(Status.LOAD_ERROR, crash=self._missing(call, self._built))
-        data = self._language.encode(call)
+        data = (self._language if compiled else LANGUAGES[Language.PYTHON]).encode(call)
         if len(data) > limits.INPUT_BYTES:
             raise JudgeError(
                 Message("run.input_too_large", megabytes=limits.INPUT_BYTES // limits.MB)
@@ -160,7 +164,8 @@ class ProgramSession:
             "domains": call.domains,
             "watch": call.watch is not None,
             "random_seed": call.random_seed,
-            "data": data_files(self._program) if compiled else {},
+            "data": data_files(combined.program) if compiled else {},
+            "course": combined.settings,
         }
         outcome = self._execute(job, call.cpu_seconds, data)
         return read_run(outcome, call, self._program, self._language)
@@ -178,7 +183,10 @@ class ProgramSession:
         return outcome
 
     def _build(self, signature: Signature) -> Build | Crash:
-        build, outcome = self._compile(self._program, signature)
+        build = self._combined.build(signature, self._executor.precompiled)
+        if isinstance(build, Crash):
+            return build
+        outcome = self._compile(build)
         self._build_seconds = outcome.used_seconds
         if not outcome.exit_code and not outcome.limit:
             if self._program.packages:
@@ -187,7 +195,8 @@ class ProgramSession:
         # Blame the student only if the toolchain is whole and can build something.
         self._check_before_blaming()
         self_test = Program(self._program.language, self._language.self_test)
-        _, control = self._compile(self_test, SELF_TEST)
+        precompiled = self._executor.precompiled
+        control = self._compile(self._language.build(self_test, SELF_TEST, precompiled))
         if control.exit_code or control.limit:
             title, output = self._language.title, control.printed_text()[-2000:].rstrip()
             raise JudgeError(Message("compiled.toolchain_broken", language=title, output=output))
@@ -213,15 +222,15 @@ class ProgramSession:
                 else Message("packages.import_failed", output=outcome.printed_text()[-2000:])
             )
 
-    def _compile(self, program: Program, signature: Signature) -> tuple[Build, Outcome]:
-        build = self._language.build(program, signature, self._executor.precompiled)
+    def _compile(self, build: Build) -> Outcome:
         job = {
             "job": "build",
             "files": dict(build.files),
+            "adapter_files": dict(build.adapter_files),
             "commands": [list(command) for command in build.commands],
             "memory_mb": self._language.build_memory_mb,
         }
-        return build, self._execute(job, limits.BUILD_CPU_SECONDS, b"")
+        return self._execute(job, limits.BUILD_CPU_SECONDS, b"")
 
     def _compiler_faults(self, printed: str) -> Crash:
         files = self._program.files

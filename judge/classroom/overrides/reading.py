@@ -151,7 +151,7 @@ def _override(row: Row, problem: Problem, items: Mapping[str, float]) -> Overrid
     elif name in by_hand:
         item = by_hand[name]
         value = _points(row, item, items.get(item))
-    elif name in (ReviewKind.UNREADABLE, ReviewKind.INTERRUPTED):
+    elif name in (ReviewKind.UNREADABLE, ReviewKind.INTERRUPTED, ReviewKind.ADAPTER):
         item = name
         if word != _KEEP_SCORE and not re.search(r"\d", word):
             raise ValueError(Message("overrides.not_keep_or_points", item=item, value=row["value"]))

@@ -46,14 +46,14 @@ def review_columns(result: Result) -> dict[str, Any]:
 
 def _best_possible_score(result: Result) -> float:
     """The score if every open question were decided for the student."""
-    interrupted = set()
+    unfinished = set()
     for reason in review_reasons(result):
-        if reason.kind is ReviewKind.INTERRUPTED:
-            interrupted.add(reason.task)
+        if reason.kind in (ReviewKind.INTERRUPTED, ReviewKind.ADAPTER):
+            unfinished.add(reason.task)
         elif reason.kind is ReviewKind.SPEED_WITHHELD:
             result = override_speed(result, reason.task, True, "")
         elif reason.rule:
             result = override_rule(result, reason.task, reason.rule, RuleVerdict.USED, "")
         else:
             return result.max_score
-    return sum(task.max_score if task.name in interrupted else task.score for task in result.tasks)
+    return sum(task.max_score if task.name in unfinished else task.score for task in result.tasks)

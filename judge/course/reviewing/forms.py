@@ -17,6 +17,7 @@ _SEEN = "The student sees it."
 REASON_LABELS = {
     ReviewKind.UNREADABLE: "Unreadable file",
     ReviewKind.INTERRUPTED: "Grading interrupted",
+    ReviewKind.ADAPTER: "Adapter failed",
     ReviewKind.UNPROVEN: "Unproven",
     ReviewKind.SPEED_WITHHELD: "Speed withheld",
 }

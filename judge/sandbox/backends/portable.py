@@ -108,7 +108,7 @@ class _Executor:
                 Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(scratch, name).write_bytes(content)
             outcome = _run(command, environment, scratch, greeting + data, cpu_seconds, deadline)
-        if job["job"] == "build" and job["commands"]:
+        if job["job"] == "build" and job["commands"] and not job["adapter_files"]:
             self._binary = self._folder / "solver.exe"
             self._binary.write_bytes(outcome.records)
             self._binary.chmod(0o700)

@@ -10,13 +10,16 @@ from .values import label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
 class DomainRecorder:
     """Keeps only the domains that differ from those of the try before, up to a limit."""
 
-    def __init__(self) -> None:
+    def __init__(self, translate: Callable[[Any, Any], tuple[Any, Any]] | None = None) -> None:
+        """`translate` is an adapter's."""
+        self._translate = translate
         self._last: dict[Any, frozenset[Any]] = {}
         self._unsent: list[object] = []
         self._may_send = limits.DOMAIN_ITEMS
@@ -28,6 +31,13 @@ class DomainRecorder:
             return
         try:
             now = _read(domains, label(variable), label(value))
+            if translate := self._translate:
+                now = {
+                    translate(name, next(iter(left), value))[0]: frozenset(
+                        translate(name, each)[1] for each in left
+                    )
+                    for name, left in now.items()
+                }
         except Exception:
             return  # The call of `trace` must not be what breaks a solver.
         last, self._last = self._last, now

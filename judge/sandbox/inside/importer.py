@@ -25,6 +25,10 @@ class Unreadable(SyntaxError):
     """A file that did not compile was imported. The argument is the crash report."""
 
 
+class MissingFile(ModuleNotFoundError):
+    """A file that the assignment asks for was imported, and is absent. The argument is its name."""
+
+
 class Importer:
     """The student's imports see the student's files first; the standard library's never do."""
 
@@ -35,6 +39,7 @@ class Importer:
         self._files: dict[str, str | None] = {_TOP: None}
         self._packages = {_TOP}
         self._shadows: dict[str, str] = {}
+        self._absent: set[str] = set()
         for path in self._code:
             self._add([_TOP, *_parts(path)], path)
 
@@ -88,6 +93,31 @@ class Importer:
                 for path in self._code:
                     self._add([package, *_parts(path)], path)
 
+    def add_names(self, paths: dict[str, str]) -> None:
+        """Let each dotted name mean the file at its path. "" is a file that was not handed in."""
+        for name, path in paths.items():
+            if not path:
+                self._absent.add(name)
+            elif not _is_standard(name.partition(".")[0]):
+                self._add(name.split("."), path)
+                self._files[name.removesuffix(".__init__")] = path
+            elif "." not in name:
+                self._shadows[name] = ".".join([_TOP, *_parts(path)])
+
+    def path_of(self, name: str) -> str:
+        if path := self._files.get(self._shadows.get(name, name).replace("/", ".")):
+            return path
+        raise MissingFile(f"{name}.py") if name in self._absent else ModuleNotFoundError(name)
+
+    def run_as_main(self, path: str) -> None:
+        """As `python path` would, in a new interpreter: no module of ours is imported yet."""
+        for name in self._files.keys() - {self._entry}:
+            sys.modules.pop(name, None)
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        module.__package__ = ".".join([_TOP, *_parts(path)[:-1]])
+        self._files["__main__"] = path
+        self.exec_module(module)
+
     def load_entry(self) -> ModuleType:
         self._top_folder = os.getcwd()
         data_files.make_findable(self._data, self._home)
@@ -101,6 +131,8 @@ class Importer:
         return module
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name in self._absent:
+            raise MissingFile(f"{name}.py")
         if name not in self._files:
             return None
         return ModuleSpec(name, self, is_package=name in self._packages)  # type: ignore[arg-type]

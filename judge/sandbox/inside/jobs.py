@@ -32,13 +32,15 @@ def prepare(job: dict[str, Any], built: Any) -> Callable[[], None]:
 
 def keep(job: dict[str, Any], product: bytes) -> Any:
     """A build runs none of the student's code, so its product can be loaded."""
-    return product if job["commands"] else marshal.loads(product)
+    return product if job["commands"] and not job["adapter_files"] else marshal.loads(product)
 
 
 def _build(job: dict[str, Any]) -> None:
     from . import sources
 
     product = _compile(job) if job["commands"] else marshal.dumps(sources.survey(job["files"]))
+    if job["adapter_files"]:
+        product = marshal.dumps({**sources.survey(job["adapter_files"]), "binary": product})
     write_all(1, product)
     os._exit(0)
 

@@ -37,7 +37,7 @@ _PRELOADED = frozenset({
 })  # fmt: skip
 
 
-class _Call:
+class SolverCall:
     """Made before the fork, and used once in each child."""
 
     def __init__(self, survey: dict[str, Any], job: dict[str, Any]) -> None:
@@ -55,7 +55,7 @@ class _Call:
         _add_precompiled(survey["imports"], self._tracer.trace, job["random_seed"])
         if job["watch"]:
             import_module(".watch", __package__)
-        self._new_recorder: Callable[[], Any] = lambda: None
+        self._new_recorder: Callable[..., Any] = lambda: None
         if job["domains"]:
             self._new_recorder = import_module(".domains", __package__).DomainRecorder
         self._importer = Importer(survey, self._places[0][0]) if self._places else None
@@ -76,7 +76,7 @@ class _Call:
         try:
             write_files(self._survey["data"])
             function = self._load()
-            _flush()
+            flush_streams()
             self._send(READY)
             loading = False
             max_events, cut_off, arguments, watch = marshal.loads(_read(source))
@@ -93,7 +93,17 @@ class _Call:
             self.end(b"answer", answer)
         except BaseException as error:
             setrecursionlimit(sys.getrecursionlimit() + 100)
-            self.end(b"crash", crashes.explain(error, self._files, loading))
+            self.end(b"crash", self._explain(error, loading))
+
+    def _explain(self, error: BaseException, loading: bool) -> crashes.Crash:
+        return crashes.explain(error, self._files, loading)
+
+    def program_seconds(self) -> float:
+        """The time of a program that it runs in another process."""
+        return 0.0
+
+    def _last_output(self) -> None:
+        flush_streams()
 
     def _load(self) -> Any:
         entry, parameters = self._entry, self.job["parameters"]
@@ -140,18 +150,26 @@ class _Call:
                     sys.settrace(None)
                     last += record(b"watched", self._watcher.report())
                 self._send(last + record(word, value))
-            _flush()
+            self._last_output()
         finally:
             _exit(0)
 
 
-_prepared: _Call | None = None
+_prepared: SolverCall | None = None
+
+
+def _new_call(survey: dict[str, Any], job: dict[str, Any]) -> SolverCall:
+    if job["course"]:
+        from .adapted import AdaptedCall
+
+        return AdaptedCall(survey, job)
+    return SolverCall(survey, job)
 
 
 def prepare(survey: dict[str, Any], job: dict[str, Any]) -> Callable[[], None]:
     global _prepared
     if not _prepared or _prepared.job != job:
-        _prepared = _Call(survey, job)
+        _prepared = _new_call(survey, job)
     return _prepared.run_forked
 
 
@@ -159,8 +177,12 @@ def run_unsupervised(survey: dict[str, Any], job: dict[str, Any]) -> None:
     """With no supervisor, the main thread times the solver's thread."""
     import threading
 
-    call = _Call(survey, job)
-    cpu_clock, wall_clock, sleep = time.process_time, time.perf_counter, time.sleep
+    call = _new_call(survey, job)
+    process_time, wall_clock, sleep = time.process_time, time.perf_counter, time.sleep
+
+    def cpu_clock() -> float:
+        return process_time() + call.program_seconds()
+
     allowance, cpu_start, wall_start = limits.IMPORT_CPU_SECONDS, cpu_clock(), wall_clock()
 
     def start() -> None:
@@ -231,7 +253,7 @@ def _read(descriptor: int) -> bytes:
     return data
 
 
-def _flush() -> None:
+def flush_streams() -> None:
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):
         try:
             stream.flush()  # type: ignore[union-attr]

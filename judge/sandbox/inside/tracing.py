@@ -39,6 +39,7 @@ class Tracer:
         started = False
         cut_off: Callable[[], None] | None = None
         recorder: DomainRecorder | None = None
+        translate: Callable[[object, object], tuple[object, object]] | None = None
         # Shared with the processes that the solver forks, each of which counts in its own place.
         forked_tries: Any = ()
 
@@ -51,6 +52,11 @@ class Tracer:
                 if cut_off:
                     cut_off()
                 return
+            if recorder and domains is not None:
+                with lock:
+                    recorder.add(tries - 1, variable, value, domains)
+            if translate:
+                variable, value = translate(variable, value)
             frame = get_frame(1)
             if frame is not last_frame:
                 last_frame, file = frame, frame.f_code.co_filename
@@ -61,9 +67,6 @@ class Tracer:
                 level = label(depth) if isinstance(depth, int) else None
                 level = level if isinstance(level, int) else None
                 add_new((label(variable), label(value), level, stack, file, frame.f_lineno or 0))
-            if recorder and domains is not None:
-                with lock:
-                    recorder.add(tries - 1, variable, value, domains)
             if tries >= next_send:
                 send_batch()
 
@@ -126,6 +129,28 @@ class Tracer:
 
             cut_off = count  # `trace` calls it at every try past the limit, which is zero.
 
+        def translate_with(function: Callable[[object, object], tuple[object, object]]) -> None:
+            nonlocal translate
+            translate = function
+
+        def room() -> tuple[int, bool]:
+            """How many more tries are recorded, and whether the call ends with the last."""
+            return max(0, limit - tries), bool(cut_off)
+
+        def add_recorded(items: list[Any], count: int) -> None:
+            """Add the items of another program's `trace` records, and its count of tries."""
+            nonlocal tries
+            own_numbers: list[int] = []
+            for item in items:
+                if type(item) is int:
+                    append(own_numbers[item])
+                    continue
+                names: tuple[object, object] = label(item[0]), label(item[1])
+                event = (*map(label, translate(*names) if translate else names), *item[2:])
+                add_new(event)
+                own_numbers.append(numbers[event])
+            tries += count
+
         def rest() -> bytes:
             """The records that are still to be sent."""
             if not started:
@@ -135,3 +160,4 @@ class Tracer:
 
         trace.__qualname__ = "trace"  # It appears in the message of a wrong call.
         self.trace, self.start, self.rest = trace, start, rest
+        self.translate_with, self.room, self.add_recorded = translate_with, room, add_recorded

@@ -10,7 +10,7 @@ from judge.core.errors import JudgeError
 from judge.core.messages import Message
 from judge.core.signature import INT, TEXT, DictOf, ListOf, Parameter, Signature, TupleOf, Type
 from judge.sandbox.languages import compiled
-from judge.sandbox.languages.declaration import Build, Declaration
+from judge.sandbox.languages.declaration import Build, Declaration, WholeProgram
 from judge.sandbox.protocol import Crash, Frame, Program
 
 _SUPPORT, _MAIN = "judge_trace.hpp", "judge_main.cpp"
@@ -23,6 +23,8 @@ _HEADERS = (
 # A definition in an outline: a type, a name without a scope, `()`, perhaps more, and `{`.
 _FUNCTION = re.compile(rb"[\w>&*\]]\s{0,200}?(?<![\w:])([A-Za-z]\w*)\s*\(\s*\)[^;{}()=]{0,200}\{")
 _INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"')
+_HAS_MAIN = re.compile(rb"\bmain\s*\(\s*\)[^;{}()=]{0,200}\{")
+_CALLS_TRACE = re.compile(rb"(?<![\w.>:])trace\s*\(")
 _THROWN = re.compile(r"after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?")
 _ASSERTION = re.compile(
     r"(?m)^(?:solver\S*: (?:\./)?(.+?):(\d{1,9}): )?.*Assertion [`'](.*)' failed"
@@ -62,15 +64,53 @@ def _build(program: Program, signature: Signature, _precompiled: str) -> Build:
     units = [f"./{path}" for path in own]
     types = ", ".join(_type(parameter.type) for parameter in compiled.parameters(signature))
     filled_in = f"{compiled.in_place_bits(signature)}, {types}".removesuffix(", ")
-    header = compiled.support(_SUPPORT).replace(b"JUDGE_PARAMETERS", filled_in.encode())
-    files |= dict.fromkeys(supports, header) | {_MAIN: compiled.support(_MAIN)}
+    files |= _support_files(files, filled_in)
+    return Build(files, _commands(files, units, [], ["-include", _SUPPORT]), functions)
+
+
+def _is_main(path: str, source: bytes) -> bool:
+    return path.lower().endswith(_UNITS) and bool(_HAS_MAIN.search(compiled.outline(source)))
+
+
+def _build_program(program: Program, main: str, _precompiled: str) -> Build:
+    files = {path: data for path, data in program.files.items() if path != _MAIN}
+    sources = [
+        data
+        for path, data in files.items()
+        if path.lower().endswith((*_UNITS, ".h", ".hpp")) and PurePosixPath(path).name != _SUPPORT
+    ]
+    included = {name for source in sources for name in _INCLUDE.findall(source)}
+    units = []
+    for path in sorted(files):
+        if path != main and _is_main(path, files[path]):
+            hidden = b"#define main static judge_unused_main\n#line 1\n%b\n#undef main\n"
+            files[path] = hidden % files[path].removeprefix(b"\xef\xbb\xbf")
+        if path.lower().endswith(_UNITS) and PurePosixPath(path).name.encode() not in included:
+            units.append(f"./{path}")
+    # A program that was not written for the judge may have a `trace` for a purpose of its own.
+    has_own = any(re.search(rb"\btrace\b", compiled.outline(source)) for source in sources)
+    forced = ["-include", _SUPPORT] if any(map(_CALLS_TRACE.search, sources)) else []
+    files |= _support_files(files, "0")
+    mode = ["-DJUDGE_WHOLE_PROGRAM"]
+    return Build(files, _commands(files, units, mode, [] if has_own else forced))
+
+
+def _support_files(files: Mapping[str, bytes], parameters: str) -> dict[str, bytes]:
+    """The judge's own files, also in the place of each copy of the starter's header."""
+    copies = [path for path in files if PurePosixPath(path).name == _SUPPORT]
+    header = compiled.support(_SUPPORT).replace(b"JUDGE_PARAMETERS", parameters.encode())
+    return dict.fromkeys([_SUPPORT, *copies], header) | {_MAIN: compiled.support(_MAIN)}
+
+
+def _commands(
+    files: Mapping[str, bytes], units: list[str], macros: list[str], includes: list[str]
+) -> list[list[str]]:
     folders = sorted({f"-I./{PurePosixPath(path).parent}" for path in files})
-    options = ["-fmax-errors=10", "-fdiagnostics-color=never", "-w", *folders, "-include", _SUPPORT]
-    commands = [
-        [*_COMPILER, "-O0", "-c", _MAIN, "-o", "judge_main.o"],
+    options = ["-fmax-errors=10", "-fdiagnostics-color=never", "-w", *folders, *macros, *includes]
+    return [
+        [*_COMPILER, *macros, "-O0", "-c", _MAIN, "-o", "judge_main.o"],
         [*_COMPILER, *options, "-s", "judge_main.o", "-x", "c++", *units, "-o", "solver.exe"],
     ]
-    return Build(files, commands, functions)
 
 
 def _explain_exit(printed: str, program: Program) -> tuple[str, Crash | None]:
@@ -204,6 +244,7 @@ CPP = Declaration(
     self_test={"solver.cpp": b"std::vector<int> first(int n) { trace(0, n); return {n}; }"},
     starter=_starter,
     explain_exit=_explain_exit,
+    whole_program=WholeProgram(_is_main, _build_program),
     build_memory_mb=1024,
     package="g++",
     helpers=("as", "ld"),

@@ -19,6 +19,29 @@ class Build:
     """An argument `{cwd}` stands for the folder of the files."""
     functions: Mapping[str, Frame] = field(default_factory=dict)
     """What the compiled program can be asked to call."""
+    adapter_files: Mapping[str, bytes] = field(default_factory=dict)
+    """The adapter, its modules and the data files, if it is the adapter that runs the program."""
+
+
+@dataclass(frozen=True)
+class WholeProgram:
+    """How `judge_adapter.run` builds and starts a program at the student's own `main`.
+
+    The program keeps its standard streams and arguments. Its `trace` appends the lines `trace`,
+    `tries`, `seconds`, `cut` and `crash` of `judge.sandbox.records` to the file that the variable
+    JUDGE_RECORDS names. JUDGE_MAX_EVENTS and JUDGE_CUT_OFF (0 or 1) are as in `Call`. It writes
+    `tries` however it ends, and on SIGXCPU. `inside/compiled_program.py` is the other side.
+    """
+
+    is_main: Callable[[str, bytes], bool]
+    """Whether a file, given by its path and content, has a `main`."""
+    build: Callable[[Program, str, str], Build]
+    """Also takes the path of the file whose `main` is to run, and the precompiled folder."""
+    command: Sequence[str] = ("{program}",)
+    """`{program}` stands for the path of `solver.exe`. The adapter's arguments follow."""
+    crash_pattern: str = ""
+    """On standard error, it tells a crash from an exit code that the program chose. A signal is
+    always a crash. `Declaration.explain_exit` words it."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +59,8 @@ class Declaration:
     """The files that a student begins with, given each function's name and signature."""
     explain_exit: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
     """From what a process printed before it died: the limit that it passed, and the crash."""
+    whole_program: WholeProgram | None = None
+    """Every compiled language has one. A Python program runs in the adapter's own process."""
     build_memory_mb: int = 256
     environment: Mapping[str, str] = field(default_factory=dict)
     package: str = ""

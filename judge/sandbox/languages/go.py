@@ -9,13 +9,16 @@ from typing import Any
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.signature import INT, TEXT, DictOf, ListOf, Signature, TupleOf, Type
 from judge.sandbox.languages import compiled
-from judge.sandbox.languages.declaration import Build, Declaration
+from judge.sandbox.languages.declaration import Build, Declaration, WholeProgram
 from judge.sandbox.protocol import Crash, Frame, Program
 
 _SUPPORT, _ENTRIES = "judge_trace.go", "judge_entries.go"
 _PACKAGE = re.compile(rb"\bpackage[ \t]+(\w+)")
 _FUNCTION = re.compile(rb"(?m)^[ \t]*func[ \t]+([A-Za-z]\w*)[ \t]*\(")
 _OWN_TRACE = re.compile(rb"(?m)^func trace\(")
+_STARTERS_TRACE = re.compile(rb"(?m)^func trace\(\w+, \w+ (?:interface\{\}|any), \w+ \.\.\.int\)")
+_NAMED_TRACE = re.compile(rb"(?m)^(?:func|var|const|type) trace\b")
+_MAIN = re.compile(rb"(?m)^([ \t]*func[ \t]+)main([ \t]*\([ \t]*\)[ \t]*\{)")
 _PANIC = re.compile(r"(?m)^(?:panic|fatal error): (.*)")
 _FRAME = re.compile(r"(?m)^main\.(\S+)\(.*\n\t(?:\./)?(.+?):(\d{1,9})\b")
 
@@ -24,14 +27,22 @@ def _find(outline: bytes) -> Iterator[tuple[bytes, int]]:
     return ((found[1], found.start(1)) for found in _FUNCTION.finditer(outline))
 
 
-def _build(program: Program, signature: Signature, precompiled: str) -> Build:
-    sources = {
-        # A pasted copy of the starter's `trace` gives way to the judge's.
-        path: _OWN_TRACE.sub(b"func judgeUnusedTrace(", source)
+def _is_source(path: str) -> bool:
+    is_ours = PurePosixPath(path).name in (_SUPPORT, _ENTRIES)
+    return path.endswith(".go") and not path.endswith("_test.go") and not is_ours
+
+
+def _sources(program: Program, pasted_trace: re.Pattern[bytes]) -> dict[str, bytes]:
+    """A pasted copy of the starter's `trace` gives way to the judge's."""
+    return {
+        path: pasted_trace.sub(lambda found: found[0].replace(b"trace", b"_", 1), source)
         for path, source in sorted(program.files.items())
-        if path.endswith(".go") and not path.endswith("_test.go")
-        if PurePosixPath(path).name not in (_SUPPORT, _ENTRIES)
+        if _is_source(path)
     }
+
+
+def _build(program: Program, signature: Signature, precompiled: str) -> Build:
+    sources = _sources(program, _OWN_TRACE)
     by_file = compiled.functions_by_file(sources, _find)
     functions = {name: place for found in by_file.values() for name, place in found.items()}
     main = "" if functions.pop("main", None) else "func main() {}"
@@ -46,6 +57,25 @@ def _build(program: Program, signature: Signature, precompiled: str) -> Build:
         **{path: _in_main_package(sources[path]) for path in by_file},
         _ENTRIES: (entries + main).encode(),
     }
+    return Build(files, _commands(files, precompiled), functions)
+
+
+def _is_main(path: str, source: bytes) -> bool:
+    return _is_source(path) and bool(_MAIN.search(compiled.outline(source)))
+
+
+def _build_program(program: Program, main: str, precompiled: str) -> Build:
+    files = {_SUPPORT: compiled.support(_SUPPORT)}
+    for path, source in _sources(program, _STARTERS_TRACE).items():
+        # Go has no hook for the end of a program, so each way out is made to send the last tries.
+        source = _MAIN.sub(rb"\1main\2 defer judgeFinish();" if path == main else rb"\1_\2", source)
+        files[path] = _in_main_package(re.sub(rb"\bos\.Exit\(", b"judgeExit(os.Exit)(", source))
+        if _NAMED_TRACE.search(compiled.outline(source)):  # For a purpose of its own.
+            files[_SUPPORT] = files[_SUPPORT].replace(b"func trace(", b"func _(")
+    return Build(files, _commands(files, precompiled))
+
+
+def _commands(files: Mapping[str, bytes], precompiled: str) -> list[list[str]]:
     compile_ = [f"{precompiled}/compile", "-p", "main", "-complete", "-pack", "-dwarf=false"]
     compile_ += ["-trimpath", "{cwd}", "-I", f"{precompiled}/pkg", "-o", "solver.a"]
     link = [
@@ -58,7 +88,7 @@ def _build(program: Program, signature: Signature, precompiled: str) -> Build:
         "solver.exe",
         "solver.a",
     ]
-    return Build(files, [[*compile_, *(f"./{path}" for path in files)], link], functions)
+    return [[*compile_, *(f"./{path}" for path in files)], link]
 
 
 def _in_main_package(source: bytes) -> bytes:
@@ -162,6 +192,9 @@ GO = Declaration(
     },
     starter=_starter,
     explain_exit=_explain_exit,
+    whole_program=WholeProgram(
+        _is_main, _build_program, crash_pattern=r"(?ms)^(?:panic|fatal error): .*^goroutine \d"
+    ),
     build_memory_mb=1024,
     # More threads would only spin, which counts as CPU time.
     environment={"GOMAXPROCS": "1", "GODEBUG": "randautoseed=0"},

@@ -57,16 +57,27 @@ void last_words(int number) {
 
 // Before the solver's own globals, which may print.
 __attribute__((constructor(101))) void take_streams() {
+#ifdef JUDGE_WHOLE_PROGRAM
+    // An adapter runs the student's own main, which keeps its streams.
+    channel = open(getenv("JUDGE_RECORDS"), O_WRONLY | O_APPEND);
+    max_events = atoll(getenv("JUDGE_MAX_EVENTS"));
+    cut_off = atoi(getenv("JUDGE_CUT_OFF"));
+    atexit(account);
+#else
     channel = dup(1);
     input = fdopen(dup(0), "rb");
     dup2(2, 1);
 #ifdef _WIN32
-    setmode(channel, O_BINARY);
     freopen("NUL", "r", stdin);
-    signal(SIGSEGV, last_words);
 #else
     int ends[2];
     if (pipe(ends) == 0) close(ends[1]), dup2(ends[0], 0);
+#endif
+#endif
+#ifdef _WIN32
+    setmode(channel, O_BINARY);
+    signal(SIGSEGV, last_words);
+#else
     // An overflowed stack has no room for a handler.
     static char room[1 << 16];
     stack_t stack = {};
@@ -140,6 +151,7 @@ void offer(const char* name, void (*call)()) { offers = new Offer{name, call, of
 
 }  // namespace judge_support
 
+#ifndef JUDGE_WHOLE_PROGRAM
 int main(int, char** arguments) {
     using namespace judge_support;
     try {
@@ -152,3 +164,4 @@ int main(int, char** arguments) {
     }
     end("wrong_signature", "null");
 }
+#endif

@@ -21,12 +21,52 @@ import (
 var judgeInput, judgeChannel = judgeTakeStreams()
 
 func judgeTakeStreams() (*judgeBufio.Reader, *judgeOS.File) {
+	judgeDebug.SetMaxStack(32 << 20)
+	if path := judgeOS.Getenv("JUDGE_RECORDS"); path != "" {
+		return nil, judgeStartProgram(path)
+	}
 	input, channel := judgeOS.Stdin, judgeOS.Stdout
 	empty, closed, _ := judgeOS.Pipe()
 	closed.Close()
 	judgeOS.Stdin, judgeOS.Stdout = empty, judgeOS.Stderr
-	judgeDebug.SetMaxStack(32 << 20)
 	return judgeBufio.NewReader(input), channel
+}
+
+// A whole program, which an adapter runs, keeps its streams and writes its records to a file.
+func judgeStartProgram(path string) *judgeOS.File {
+	judge.maxEvents, _ = judgeStrconv.Atoi(judgeOS.Getenv("JUDGE_MAX_EVENTS"))
+	judge.cutOff = judgeOS.Getenv("JUDGE_CUT_OFF") == "1"
+	judge.numbers, judge.places = map[string]int{}, map[uintptr][]byte{}
+	judge.started = judgeTime.Now()
+	channel, _ := judgeOS.OpenFile(path, judgeOS.O_WRONLY|judgeOS.O_APPEND, 0)
+	judgeWatchTheClock(channel)
+	return channel
+}
+
+func judgeFinish() {
+	judge.Lock()
+	defer judge.Unlock()
+	judgeAccount(judgeChannel)
+}
+
+func judgeExit(exit func(int)) func(int) {
+	return func(code int) {
+		judgeFinish()
+		exit(code)
+	}
+}
+
+func judgeWatchTheClock(channel *judgeOS.File) {
+	outOfTime := make(chan judgeOS.Signal, 1)
+	judgeSignal.Notify(outOfTime, judgeSyscall.Signal(24))
+	go func() {
+		<-outOfTime
+		judge.Lock()
+		stacks := make([]byte, 1<<13)
+		judgeOS.Stderr.Write(append([]byte("\npanic: out of time\n"), stacks[:judgeRuntime.Stack(stacks, true)]...))
+		judgeAccount(channel)
+		judgeOS.Exit(0)
+	}()
 }
 
 var judge struct {
@@ -83,23 +123,23 @@ func judgeRecord(event []byte) {
 		judge.batch = append(judge.batch, event...)
 	}
 	if len(judge.batch) > 1<<15 {
-		judgeFlush()
+		judgeFlush(judgeChannel)
 	}
 }
 
-func judgeFlush() {
-	judgeChannel.WriteString("trace [" + string(judge.batch) + "]\n")
+func judgeFlush(channel *judgeOS.File) {
+	channel.WriteString("trace [" + string(judge.batch) + "]\n")
 	judge.batch = judge.batch[:0]
 }
 
-func judgeAccount() {
-	judgeFlush()
+func judgeAccount(channel *judgeOS.File) {
+	judgeFlush(channel)
 	seconds := judgeStrconv.FormatFloat(judgeTime.Since(judge.started).Seconds(), 'f', 6, 64)
-	judgeChannel.WriteString("tries " + judgeStrconv.Itoa(judge.tries) + "\nseconds " + seconds + "\n")
+	channel.WriteString("tries " + judgeStrconv.Itoa(judge.tries) + "\nseconds " + seconds + "\n")
 }
 
 func judgeEnd(record string) {
-	judgeAccount()
+	judgeAccount(judgeChannel)
 	judgeChannel.WriteString(record)
 	judgeOS.Exit(0)
 }
@@ -229,15 +269,7 @@ func judgeMain(functions map[string]interface{}, inPlace int, blanks ...interfac
 	if !judgeFits(function.Type(), arguments) || function.Type().NumOut()+inPlace == 0 {
 		judgeEnd("wrong_signature null\n")
 	}
-	outOfTime := make(chan judgeOS.Signal, 1)
-	judgeSignal.Notify(outOfTime, judgeSyscall.Signal(24))
-	go func() {
-		<-outOfTime
-		judge.Lock()
-		stacks := make([]byte, 1<<13)
-		judgeOS.Stderr.Write(append([]byte("\npanic: out of time\n"), stacks[:judgeRuntime.Stack(stacks, true)]...))
-		judgeEnd("")
-	}()
+	judgeWatchTheClock(judgeChannel)
 
 	judgeChannel.WriteString("ready\n")
 	maxEvents, cutOff, exact := judgeNumber(), judgeNumber(), judgeNumber()
@@ -247,7 +279,7 @@ func judgeMain(functions map[string]interface{}, inPlace int, blanks ...interfac
 	judge.numbers, judge.places = map[string]int{}, map[uintptr][]byte{}
 	judge.maxEvents, judge.cutOff, judge.exact = maxEvents, cutOff == 1, exact == 1
 	judge.tries, judge.started = 0, judgeTime.Now()
-	defer judgeAccount() // Reached only by a panic.
+	defer judgeAccount(judgeChannel) // Reached only by a panic.
 	results := function.Call(arguments)
 	answer := []byte("null")
 	notFound := len(results) == 2 && results[1].Kind() == judgeReflect.Bool && !results[1].Bool()

@@ -178,6 +178,8 @@ void trace(std::pair<long long, long long> variable, const Value& value,
 }
 
 // A student's own main is for trying the solver out; the judge's is in judge_main.cpp.
+#ifndef JUDGE_WHOLE_PROGRAM
 #define main static judge_unused_main
+#endif
 
 #endif
