@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from judge.authoring.outcome import Doubt
+from judge.authoring.outcome import ProblemWarning
 from judge.core.errors import Flaw
 from judge.core.messages import Message
 from judge.core.terms import Rule
@@ -20,16 +20,27 @@ def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:
         if first.entry != second.entry:
             continue
         rules = {*first.requires, *second.requires}
-        both = f"Tasks '{first.name}' and '{second.name}' share the entry {first.entry}"
         if first.goal is not second.goal:
-            message = f"{both}, which cannot serve both the goals {first.goal} and {second.goal}."
+            message = Message(
+                "verify.two_goals",
+                first=first.name,
+                second=second.name,
+                entry=first.entry,
+                goals=[first.goal, second.goal],
+            )
         elif Rule.FIXED_ORDER in rules and (other := sorted(rules & {Rule.MRV, Rule.DEGREE})):
-            message = f"{both}, which cannot keep both fixed_order and {other[0]}."
+            message = Message(
+                "verify.two_orders",
+                first=first.name,
+                second=second.name,
+                entry=first.entry,
+                rule=other[0],
+            )
         else:
             continue
         yield (
             second,
-            Flaw(PROBLEM_FILE, second.line, message, "Give this task an entry of its own."),
+            Flaw(PROBLEM_FILE, second.line, message, Message("verify.own_entry")),
         )
 
 
@@ -41,21 +52,27 @@ def check_handout(problem: Problem) -> Iterator[Flaw]:
         yield Flaw(STATEMENT, error.line, error.message)
         return
     if decoded.guessed:
-        yield Doubt(STATEMENT, None, Message("text.guessed", encoding=decoded.encoding))
+        yield ProblemWarning(STATEMENT, None, Message("text.guessed", encoding=decoded.encoding))
     if missing := _unnamed(problem, statement(problem)):
-        remedy = "Describe it, or add a line <!-- tasks --> for the generated part."
-        yield Doubt(STATEMENT, None, f"The statement never names the function {missing}.", remedy)
+        remedy = Message("verify.not_in_statement_remedy")
+        yield ProblemWarning(
+            STATEMENT, None, Message("verify.not_in_statement", name=missing), remedy
+        )
     for address, name in pictures(problem):
         if name is None:
             file = STATEMENT if STATEMENT in problem.files else PROBLEM_FILE
-            remedy = "Put a PNG, JPEG, GIF or WebP file in the folder pictures/, and name that."
-            yield Doubt(file, None, f"The picture {address[:100]} will not be shown.", remedy)
+            remedy = Message("verify.no_picture_remedy")
+            yield ProblemWarning(
+                file, None, Message("verify.no_picture", address=address[:100]), remedy
+            )
     if any(name.startswith(STARTER) for name in problem.files):
         for language in problem.languages:
             text = b"\n".join(starter(problem, language).values()).decode(errors="replace")
             if missing := _unnamed(problem, text):
-                message = f"The {language} starter lacks the function {missing}."
-                yield Doubt(STARTER, None, message, "Add it, or remove the folder.")
+                message = Message("verify.not_in_starter", language=language, name=missing)
+                yield ProblemWarning(
+                    STARTER, None, message, Message("verify.not_in_starter_remedy")
+                )
 
 
 def _unnamed(problem: Problem, text: str) -> str:

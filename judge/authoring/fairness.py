@@ -11,9 +11,10 @@ from itertools import product
 from random import Random
 
 from judge.authoring.effort import STEPS_PER_SECOND, Effort, measure
-from judge.authoring.outcome import CaseCost, Doubt, Finding
+from judge.authoring.outcome import CaseCost, Finding, ProblemWarning
 from judge.core.errors import Flaw, ProblemError
 from judge.core.instance import Instance
+from judge.core.messages import Message
 from judge.core.terms import Goal, Language, Rule
 from judge.kinds.expected import as_csp, every_solution, solve
 from judge.problems.loading import PROBLEM_FILE
@@ -32,7 +33,6 @@ _TIMED_SPREAD = 2
 _TIMED_TIE_BREAKS = 4
 _TRACE_OVERHEAD = 3.5
 """How much slower a right solver is for tracing before it tests a value."""
-_SMALLER = "Use a smaller case, or require a stronger heuristic."
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,11 @@ class _Variant:
     wasteful: bool = False
     """It tries every tied variable at each level, not just one of them."""
 
-    def __str__(self) -> str:
-        name = " + ".join(rule.label for rule in self.heuristics) or "plain backtracking"
-        return f"{name} in another order of variables" if self.shuffled else name
+    @property
+    def name(self) -> Message:
+        labels = " + ".join(rule.label for rule in self.heuristics)
+        name = Message.verbatim(labels) if labels else Message("verify.plain")
+        return Message("verify.shuffled", name=name) if self.shuffled else name
 
     def search(self, csp: CSP[int, int], counts: Counts) -> Iterator[object]:
         if self.shuffled:
@@ -91,31 +93,30 @@ def check_fairness(
     for task in problem.tasks:
         try:
             for case in task.cases:
-                progress(f"{task.name}: trying right solvers on {case.name}")
+                progress(Message("verify.trying_solvers", case=case.name, task=task.name))
                 yield from _check_case(task, case, seed, meter)
         except _TooMuchWork:
-            message = (
-                f"Trying right solvers is too much work, so the cases from '{case.name}' of task "
-                f"'{task.name}' on are not checked."
-            )
-            yield Flaw(PROBLEM_FILE, case.line, message, "Use fewer or smaller cases.")
+            message = Message("verify.too_much_work", case=case.name, task=task.name)
+            yield Flaw(PROBLEM_FILE, case.line, message, Message("verify.fewer_cases"))
             return
         if task.speed:
-            progress(f"{task.name}: trying tie-breaks on the timed instances")
+            progress(Message("verify.trying_ties", task=task.name))
             yield from _check_timing(problem, task, seed)
 
 
 def _check_case(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[Finding]:
-    subject = f"case '{case.name}' of task '{task.name}'"
     limit = task.limits.cpu_seconds
     instance = case.instance(seed)
-    model = meter.run(_Variant(task.requires), instance, task)
-    if not model.finished:
-        message = (
-            f"The reference cannot settle {subject} within its limit of {limit:g} s: "
-            f"it is still searching after {model.nodes:,} nodes."
+    reference_run = meter.run(_Variant(task.requires), instance, task)
+    if not reference_run.finished:
+        message = Message(
+            "verify.too_hard",
+            case=case.name,
+            task=task.name,
+            limit=limit,
+            nodes=reference_run.nodes,
         )
-        yield Flaw(PROBLEM_FILE, case.line, message, _SMALLER)
+        yield Flaw(PROBLEM_FILE, case.line, message, Message("verify.smaller_case"))
         return
     try:
         solve(instance) if task.goal is Goal.ONE else every_solution(instance, task.goal)
@@ -125,48 +126,59 @@ def _check_case(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[Fi
 
     runs = list(_runs(task, case, seed, meter))
     variant, slowest = max(runs, key=lambda run: run[1].steps)
-    fewest, most = (of(model.nodes, *(effort.nodes for _, effort in runs)) for of in (min, max))
+    fewest, most = (
+        of(reference_run.nodes, *(effort.nodes for _, effort in runs)) for of in (min, max)
+    )
     seconds = slowest.steps / STEPS_PER_SECOND
     yield CaseCost(task.name, case.name, len(runs), fewest, most, seconds, slowest.finished, limit)
     if not slowest.finished:
-        message = (
-            f"Luck decides {subject}: the reference needs {model.nodes:,} nodes, but another "
-            f"right solver ({variant}) is still searching after {slowest.nodes:,}, at the limit "
-            f"of {limit:g} s."
+        message = Message(
+            "verify.luck",
+            case=case.name,
+            task=task.name,
+            nodes=reference_run.nodes,
+            solver=variant.name,
+            most=slowest.nodes,
+            limit=limit,
         )
-        yield Flaw(PROBLEM_FILE, case.line, message, _SMALLER)
+        yield Flaw(PROBLEM_FILE, case.line, message, Message("verify.smaller_case"))
     elif seconds * MARGIN > limit:
-        message = (
-            f"The limit of {limit:g} s is unfair on {subject}: right solvers need {fewest:,} to "
-            f"{most:,} nodes, and the slowest ({variant}), at about {seconds:.2g} s, is not "
-            f"{MARGIN} times under it."
+        message = Message(
+            "verify.unfair_limit",
+            case=case.name,
+            task=task.name,
+            limit=limit,
+            fewest=fewest,
+            most=most,
+            solver=variant.name,
+            seconds=seconds,
+            margin=MARGIN,
         )
         enough = math.ceil(seconds * MARGIN)
-        longer = f"Use a smaller case, or set limits: {{cpu_seconds: {enough}}}."
-        yield Flaw(PROBLEM_FILE, case.line, message, longer if enough <= 60 else _SMALLER)
+        longer = Message("verify.longer_limit", seconds=enough)
+        yield Flaw(
+            PROBLEM_FILE,
+            case.line,
+            message,
+            longer if enough <= 60 else Message("verify.smaller_case"),
+        )
     elif (
         task.goal is Goal.ONE
         and {Rule.MRV, Rule.DEGREE} & set(task.requires)
         and not meter.run(_Variant(task.requires, wasteful=True), instance, task).finished
     ):
-        message = (
-            "A solver that loops over all the tied variables at each level, which is wasteful "
-            f"but not wrong, cannot finish {subject}."
-        )
-        remedy = "To let it lose speed points only, use a smaller or a solvable case."
-        yield Doubt(PROBLEM_FILE, case.line, message, remedy)
+        message = Message("verify.tied_loop", case=case.name, task=task.name)
+        remedy = Message("verify.tied_loop_remedy")
+        yield ProblemWarning(PROBLEM_FILE, case.line, message, remedy)
 
 
 def _check_timing(problem: Problem, task: Task, seed: int) -> Iterator[Flaw]:
     full = task.speed[Language.PYTHON].full
     if Language.PYTHON in problem.languages and full < _TRACE_OVERHEAD:
-        cause = "its tie-breaks" if full < _TIMED_SPREAD else "where its trace line stands"
-        message = (
-            f"With full: {full:g}, a right solver can lose speed points in task '{task.name}' "
-            f"merely by {cause}."
-        )
-        sort = Flaw if full < _TIMED_SPREAD else Doubt
-        yield sort(PROBLEM_FILE, task.line, message, "Set full to 4 or more.")
+        cause = "tie_breaks" if full < _TIMED_SPREAD else "trace_line"
+        message = Message(f"verify.narrow_band_{cause}", full=full, task=task.name)
+        sort = Flaw if full < _TIMED_SPREAD else ProblemWarning
+        yield sort(PROBLEM_FILE, task.line, message, Message("verify.narrow_band_remedy"))
 
     if flaws := list(task.kind.timing_flaws(task.requires, seed)):
         yield from flaws
@@ -178,11 +190,10 @@ def _check_timing(problem: Problem, task: Task, seed: int) -> Iterator[Flaw]:
         for search in searches
     ]
     if max(nodes) > _TIMED_SPREAD * min(nodes):
-        message = (
-            f"Task '{task.name}' cannot be timed fairly: by tie-break alone, the reference needs "
-            f"{min(nodes):,} to {max(nodes):,} nodes for the timed instances."
+        message = Message(
+            "verify.timing_varies", task=task.name, fewest=min(nodes), most=max(nodes)
         )
-        yield Flaw(PROBLEM_FILE, task.line, message, "Remove speed from this task.")
+        yield Flaw(PROBLEM_FILE, task.line, message, Message("problem.remove_speed"))
 
 
 def _runs(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[tuple[_Variant, Effort]]:

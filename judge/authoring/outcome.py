@@ -9,7 +9,7 @@ from judge.core.errors import Flaw
 
 
 @dataclass(frozen=True)
-class Doubt(Flaw):
+class ProblemWarning(Flaw):
     """Worth the author's attention, but no reason to refuse the problem."""
 
 

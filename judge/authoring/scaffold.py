@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from judge.core.errors import Flaw, ProblemError
+from judge.core.messages import Message
 from judge.files.archives import read_folder
 from judge.kinds.kind import Kind
 from judge.problems.loading import PROBLEM_FILE, PROBLEM_LIMITS
@@ -31,7 +32,12 @@ def write_problem(files: Mapping[str, bytes], folder: Path) -> list[str]:
         text = _EDITOR_LINE + text
     files = {**files, PROBLEM_FILE: text, SCHEMA_FILE: editor_schema().encode()}
     if taken := [folder / name for name in files if (folder / name).exists()]:
-        flaw = Flaw(str(taken[0]), None, "This file exists already.", "Name a new folder.")
+        flaw = Flaw(
+            str(taken[0]),
+            None,
+            Message("command.file_exists"),
+            Message("command.file_exists_remedy"),
+        )
         raise ProblemError([flaw])
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

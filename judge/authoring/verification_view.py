@@ -11,24 +11,25 @@ from judge.audit.probes.power import PLENTY
 from judge.authoring.outcome import CaseCost, Verification
 from judge.core import text
 from judge.core.errors import Flaw
+from judge.core.messages import Message
 
 
 def print_verification(verification: Verification, console: Console) -> None:
     _print_table(
         console,
-        "The slowest right solver, on each task's hardest case",
+        Message("verify.title_costs"),
         ("Task", "Case", "Nodes", "Estimate", "Limit"),
         (_hardest(list(costs)) for _, costs in groupby(verification.costs, lambda cost: cost.task)),
     )
     _print_table(
         console,
-        "How many times the probes catch each near miss",
+        Message("verify.title_power"),
         ("Task", "Near misses, weakest first"),
         ((task, _catches(catches)) for task, catches in verification.power.items()),
     )
     _print_table(
         console,
-        "Solvers run in the sandbox",
+        Message("verify.title_samples"),
         ("Solver", "Score", "As expected"),
         (
             (
@@ -42,7 +43,7 @@ def print_verification(verification: Verification, console: Console) -> None:
     _print_flaws(console, verification.warnings, "warning", "yellow")
     _print_flaws(console, verification.flaws, "fault", "red")
     if not verification.flaws:
-        console.print(Text("The problem is sound and fair.", "bold green"))
+        console.print(Text(Message("verify.sound"), "bold green"))
 
 
 def _hardest(costs: Sequence[CaseCost]) -> tuple[str, ...]:

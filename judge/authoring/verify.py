@@ -9,8 +9,15 @@ from judge.audit.probes.near_misses import NEAR_MISSES
 from judge.audit.probes.power import power
 from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import MARGIN, check_fairness
-from judge.authoring.model import grade_model
-from judge.authoring.outcome import CaseCost, Doubt, Finding, Power, SampleScore, Verification
+from judge.authoring.outcome import (
+    CaseCost,
+    Finding,
+    Power,
+    ProblemWarning,
+    SampleScore,
+    Verification,
+)
+from judge.authoring.reference_grading import grade_reference
 from judge.core.errors import Flaw, ProblemError, SubmissionError
 from judge.core.messages import Message, sentences
 from judge.core.terms import CaseVerdict, RuleVerdict
@@ -26,7 +33,7 @@ from judge.sandbox.protocol import Sandbox, Starved
 
 ENOUGH_CATCHES = 5
 LONGEST_SECONDS = 600
-MODEL = "the reference"
+REFERENCE = "the reference"
 
 _T = TypeVar("_T")
 
@@ -58,8 +65,8 @@ def verify(
     except ProblemError as error:
         found += error.flaws
     except _OutOfTime as error:
-        message = f"Verifying takes over {longest_seconds:g} s, and was stopped at: {error}."
-        remedy = "If the machine is not just busy, use fewer or smaller cases, or fewer samples."
+        message = Message("verify.too_long", seconds=longest_seconds, activity=error.args[0])
+        remedy = Message("verify.too_long_remedy")
         found.append(Flaw(PROBLEM_FILE, None, message, remedy))
 
     def each(sort: type[_T]) -> tuple[_T, ...]:
@@ -67,7 +74,7 @@ def verify(
 
     return Verification(
         flaws=each(Flaw),
-        warnings=tuple(Flaw(d.file, d.line, d.message, d.remedy) for d in each(Doubt)),
+        warnings=tuple(Flaw(d.file, d.line, d.message, d.remedy) for d in each(ProblemWarning)),
         costs=each(CaseCost),
         power={finding.task: finding.catches for finding in each(Power)},
         samples=each(SampleScore),
@@ -75,7 +82,7 @@ def verify(
 
 
 def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> Iterator[Finding]:
-    yield from (Doubt(w.file, w.line, w.message, w.remedy) for w in problem.warnings)
+    yield from (ProblemWarning(w.file, w.line, w.message, w.remedy) for w in problem.warnings)
     yield from check_handout(problem)
     clashes = list(check_entries(problem))
     yield from (flaw for _, flaw in clashes)
@@ -83,7 +90,7 @@ def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> 
     for task in problem.tasks:
         sources = {case.name: case.source for case in task.cases}
         doubts = task.kind.doubts(task.requires, sources, seed)
-        yield from (Doubt(w.file, w.line, w.message, w.remedy) for w in doubts)
+        yield from (ProblemWarning(w.file, w.line, w.message, w.remedy) for w in doubts)
 
     fair = set()
     for finding in check_fairness(problem, seed, step):
@@ -97,15 +104,17 @@ def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> 
         return
     for task in sound.tasks:
         if task in problem.tasks and all(solve(c.instance(seed)) is None for c in task.cases):
-            message = f"No case of task '{task.name}' has a solution, so giving up passes them all."
-            yield Doubt(PROBLEM_FILE, task.line, message, "Add a solvable case.")
-    yield from _check_model(sound, sandbox, seed, step)
+            message = Message("verify.none_solvable", task=task.name)
+            yield ProblemWarning(
+                PROBLEM_FILE, task.line, message, Message("verify.none_solvable_remedy")
+            )
+    yield from _check_reference(sound, sandbox, seed, step)
     for sample in sound.samples:
         yield from _check_sample(sound, sample, sandbox, seed, step)
     if not any(map(_is_right_somewhere, problem.samples)) and (
         doubt := problem.tasks[0].kind.untested_without_sample()
     ):
-        yield Doubt(doubt.file, doubt.line, doubt.message, doubt.remedy)
+        yield ProblemWarning(doubt.file, doubt.line, doubt.message, doubt.remedy)
 
 
 def _is_right_somewhere(sample: Sample) -> bool:
@@ -138,31 +147,30 @@ def _sound_part(
 
 def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Finding]:
     for task in (task for task in problem.tasks if task.requires):
-        step(f"{task.name}: running the near misses on the probes")
+        step(Message("verify.running_near_misses", task=task.name))
         catches = power(task.kind, task.goal, task.requires, seed)
         yield Power(task.name, catches)
         if weak := [name for name, times in catches.items() if times < ENOUGH_CATCHES]:
-            message = (
-                f"The probes of task '{task.name}' catch these near misses fewer than "
-                f"{ENOUGH_CATCHES} times: {', '.join(weak)}."
+            message = Message(
+                "verify.weak_probes", task=task.name, times=ENOUGH_CATCHES, names=weak
             )
             rules = dict.fromkeys(miss.rule for miss in NEAR_MISSES if miss.name in weak)
             needed = map(task.kind.what_exposes, rules)
             hint = sentences(*needed, task.kind.stronger_probes(task.goal))
-            yield Doubt(PROBLEM_FILE, task.line, message, hint)
+            yield ProblemWarning(PROBLEM_FILE, task.line, message, hint)
 
 
-def _check_model(
+def _check_reference(
     problem: Problem, sandbox: Sandbox, seed: int, step: Progress
 ) -> Iterator[Finding]:
     """Only a real run shows a limit on memory or output that no right solver can keep."""
-    result = grade_model(problem, sandbox, seed, _naming(MODEL, step))
-    flaws = list(_model_flaws(problem, result))
-    yield SampleScore(MODEL, result.score, result.max_score, not flaws)
+    result = grade_reference(problem, sandbox, seed, _naming(REFERENCE, step))
+    flaws = list(_reference_flaws(problem, result))
+    yield SampleScore(REFERENCE, result.score, result.max_score, not flaws)
     yield from flaws
 
 
-def _model_flaws(problem: Problem, result: Result) -> Iterator[Flaw]:
+def _reference_flaws(problem: Problem, result: Result) -> Iterator[Flaw]:
     if not_run := next((task.not_run for task in result.tasks if task.not_run), None):
         if not_run.machine_busy:
             raise Starved
@@ -173,21 +181,25 @@ def _model_flaws(problem: Problem, result: Result) -> Iterator[Flaw]:
         lines = {case.name: case.line for case in task.cases}
         for case in graded.cases:
             if case.verdict not in (CaseVerdict.ACCEPTED, CaseVerdict.SKIPPED):
-                message = (
-                    f"The reference gets {case.verdict} on case '{case.name}' of task "
-                    f"'{task.name}'. {case.message}"
+                message = Message(
+                    "verify.reference_fails", verdict=case.verdict, case=case.name, task=task.name
                 )
-                remedy = "Use a smaller case, or raise the task's limits."
-                yield Flaw(PROBLEM_FILE, lines[case.name], message.strip(), remedy)
+                remedy = Message("verify.reference_fails_remedy")
+                yield Flaw(PROBLEM_FILE, lines[case.name], sentences(message, case.message), remedy)
         if all(case.verdict is CaseVerdict.ACCEPTED for case in graded.cases):
             for rule, finding in graded.rules.items():
                 if finding.verdict is not RuleVerdict.USED:
-                    message = (
-                        f"{rule} cannot be shown in task '{task.name}': even for the reference "
-                        f"it is {finding.verdict}. {finding.message}"
+                    message = Message(
+                        "verify.rule_cannot_show",
+                        rule=rule,
+                        task=task.name,
+                        verdict=finding.verdict,
+                        why=finding.message,
                     )
-                    remedy = f"Remove {rule} from this task. {task.kind.what_exposes(rule)}"
-                    yield Flaw(PROBLEM_FILE, task.line, message, remedy.strip())
+                    remedy = sentences(
+                        Message("verify.remove_rule", rule=rule), task.kind.what_exposes(rule)
+                    )
+                    yield Flaw(PROBLEM_FILE, task.line, message, remedy)
 
 
 def _check_sample(
@@ -196,14 +208,19 @@ def _check_sample(
     try:
         submission = sample_submission(problem, sample)
     except SubmissionError as error:
-        yield Flaw(PROBLEM_FILE, sample.line, f"{sample.path} is not a solver.", str(error))
+        yield Flaw(
+            PROBLEM_FILE,
+            sample.line,
+            Message("verify.not_a_solver", path=sample.path),
+            error.message,
+        )
         return
     result = grade(problem, submission, sandbox, seed, _naming(sample.path, step))
     unexpected = surprises(sample, result)
     yield SampleScore(sample.path, result.score, result.max_score, not unexpected)
     if unexpected:
-        message = f"{sample.path} does not get what you expect. {' '.join(unexpected)}"
-        remedy = "Correct the sample or its entry here; `judge check --staff` explains a verdict."
+        message = Message("verify.unexpected", path=sample.path, why=sentences(*unexpected))
+        remedy = Message("verify.unexpected_remedy")
         yield Flaw(PROBLEM_FILE, sample.line, message, remedy)
 
 

@@ -7,6 +7,7 @@ from rich.console import Console
 
 from judge.cli.options import problem_argument, sandbox_option, seed_option
 from judge.core.errors import SubmissionError
+from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
 from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import read_submission
@@ -42,7 +43,7 @@ def command(
     """
     outputs = [file.resolve() for file in (json_file, html_file) if file]
     if len({*outputs, path.resolve()}) <= len(outputs):
-        raise click.UsageError("The submission, --json and --html must be different files.")
+        raise click.UsageError(Message("command.same_files"))
     with open_sandbox(sandbox_name) as sandbox, progress_line(Console(stderr=True)) as progress:
         try:
             submission = read_submission(path, authors_starter_contents(problem))

@@ -8,6 +8,7 @@ from rich.console import Console
 
 from judge.classroom.pages import IndexRow, render_index
 from judge.cli.options import sandbox_option, seed_option
+from judge.core.messages import Message
 from judge.grading.grader import grade
 from judge.grading.samples import sample_submission
 from judge.problems.loading import bundled_problems, load_problem
@@ -39,7 +40,7 @@ def command(out: Path, sandbox_name: str, seed: int) -> None:
         try:
             sandbox = stack.enter_context(open_sandbox(sandbox_name))
         except NoSandbox:
-            console.print("No sandbox is at hand. The samples are ours, so they run without one.")
+            console.print(Message("command.demo_without_sandbox"))
             sandbox = stack.enter_context(open_sandbox("none"))
         console.print(f"Sandbox: {sandbox.name}")
         progress = stack.enter_context(progress_line(console))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from judge.core.messages import Message
 from judge.kinds import KINDS
 from judge.problems.loading import PROBLEM_FILE, load_problem
 from judge.problems.schema import spelt
@@ -22,15 +23,23 @@ def command(words: tuple[str, ...], original: str | None) -> None:
     from judge.files.documents import suggest
 
     if len(words) != 2 and not (original and len(words) == 1):
-        raise click.UsageError("Give a kind and a folder, as in: judge new coloring my-problem")
+        raise click.UsageError(Message("command.new_usage"))
     kind = spelt(words[0]) if len(words) == 2 else None
     if kind is not None and kind not in KINDS:
-        raise click.UsageError(f"{words[0]!r} is not a kind. {suggest(kind, KINDS)}")
+        raise click.UsageError(
+            Message("command.not_a_kind", name=repr(words[0]), remedy=suggest(kind, KINDS))
+        )
     problem = load_problem(original) if original else None
     if problem and kind not in (None, problem.kind):
-        raise click.UsageError(f"{original} is a {problem.kind} problem, not {kind}.")
+        raise click.UsageError(
+            Message("command.other_kind", name=str(original), its=problem.kind, asked=str(kind))
+        )
 
     folder = Path(words[-1])
     for name in write_problem(problem.files if problem else template(KINDS[str(kind)]), folder):
-        click.echo(visible(f"Wrote {folder / name}"))
-    click.echo(visible(f"Edit {folder / PROBLEM_FILE}, then run: judge verify {folder}"))
+        click.echo(visible(Message("command.wrote", path=str(folder / name))))
+    click.echo(
+        visible(
+            Message("command.edit_then_verify", file=str(folder / PROBLEM_FILE), folder=str(folder))
+        )
+    )

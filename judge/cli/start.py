@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from judge.cli.options import problem_argument
+from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Problem
@@ -27,22 +28,22 @@ def command(problem: Problem, folder: Path | None, language_name: str | None) ->
     DIR defaults to a folder named after the problem. No file is ever overwritten.
     """
     from judge.authoring.starting import STATEMENT_PAGE, start
-    from judge.core.text import listing, visible
+    from judge.core.text import visible
 
     accepted = [language for language in Language if language in problem.languages]
     language = Language(language_name or accepted[0])
     if language not in accepted:
-        raise click.UsageError(f"This problem accepts only {listing(accepted)}.")
+        raise click.UsageError(Message("command.language_refused", languages=accepted))
     folder = folder or _default_folder(problem, language)
     if (folder / PROBLEM_FILE).exists():
-        raise click.UsageError(f"{folder} holds a problem, which students must not see.")
+        raise click.UsageError(Message("command.holds_a_problem", folder=str(folder)))
 
     started = start(problem, language, folder)
     for name in started.written:
-        click.echo(visible(f"Wrote {folder / name}"))
+        click.echo(visible(Message("command.wrote", path=str(folder / name))))
     for name in started.kept:
-        click.echo(visible(f"Kept  {folder / name}, which is there already and differs"))
-    click.echo(visible(f"Begin with {folder / STATEMENT_PAGE}."))
+        click.echo(visible(Message("command.kept", path=str(folder / name))))
+    click.echo(visible(Message("command.begin_with", path=str(folder / STATEMENT_PAGE))))
 
 
 def _default_folder(problem: Problem, language: Language) -> Path:

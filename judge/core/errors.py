@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from judge.core.messages import Message
+from judge.core.messages import NO_MESSAGE, Message
 
 
 class SubmissionError(Exception):
@@ -26,8 +26,8 @@ class Flaw:
 
     file: str
     line: int | None
-    message: str
-    remedy: str = ""
+    message: Message
+    remedy: Message = NO_MESSAGE
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"

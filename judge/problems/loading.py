@@ -120,7 +120,7 @@ def _read(name: str, fetch: Fetch) -> PartialProblem:
         problem = builder.problem(name)
         PROBLEM_LIMITS.enforce((path, len(data)) for path, data in builder.files.items())
     except ArchiveError as error:
-        return None, (Flaw(name, None, str(error)),)
+        return None, (Flaw(name, None, error.args[0]),)
     except ProblemError as error:
         return None, error.flaws
     return problem, tuple(dict.fromkeys(builder.flaws))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.audit.solvers import EVERY_RULE, changed, line_of
+from tests.corpus.catalog import ROOT
 
 PROPAGATE = """
 from judge_trace import trace
@@ -141,8 +142,8 @@ def test_domains_that_are_never_pruned_do_not_show_forward_checking(graded):
 
 
 def test_a_value_that_was_wrongly_lost_is_named(graded):
-    unsound = "if works(r, c) and (len(own) != 2 or c == own[0])]"
-    source = changed(changed(TRIALS, CALL, WITH_DOMAINS), "if works(r, c)]", unsound)
+    never_undone = (ROOT / "near_misses" / "forward_not_undone.py").read_text(encoding="utf-8")
+    source = changed(never_undone, "trace(zones[0], paint)", "trace(zones[0], paint, domains=cans)")
     [task] = graded("coloring", EVERY_RULE, source).tasks
     assert task.rules["backtracking"].verdict == "violated"
     assert "had lost" in task.rules["backtracking"].message

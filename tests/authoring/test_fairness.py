@@ -3,7 +3,7 @@ import re
 import pytest
 
 from judge.authoring.fairness import check_fairness
-from judge.authoring.outcome import CaseCost, Doubt
+from judge.authoring.outcome import CaseCost, ProblemWarning
 from judge.core.errors import Flaw
 from tests.authoring.problems import problem
 
@@ -56,11 +56,11 @@ def test_the_suggested_limit_is_fair():
 def test_the_wasteful_loop_is_a_warning():
     task = "requires: [mrv], limits: {cpu_seconds: 0.2}"
     [doubt] = flaws("coloring", task, "{map: ring.yaml, colors: 2}, {map: ring.yaml, colors: 3}")
-    assert type(doubt) is Doubt
+    assert type(doubt) is ProblemWarning
     assert "loops over all the tied" in doubt.message and "ring-2" in doubt.message
 
 
-@pytest.mark.parametrize(("full", "sorts"), [(1.5, [Flaw]), (3, [Doubt]), (4, [])])
+@pytest.mark.parametrize(("full", "sorts"), [(1.5, [Flaw]), (3, [ProblemWarning]), (4, [])])
 def test_a_narrow_speed_band(full, sorts):
     found = flaws("queens", f"goal: all, speed: {{full: {full}, half: 9}}", "{n: 1}")
     assert [type(flaw) for flaw in found] == sorts

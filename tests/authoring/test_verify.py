@@ -4,7 +4,7 @@ import pytest
 
 from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.fairness import check_fairness
-from judge.authoring.outcome import Doubt, SampleScore, Verification
+from judge.authoring.outcome import ProblemWarning, SampleScore, Verification
 from judge.authoring.verify import verify
 from judge.core.errors import Flaw
 from judge.kinds import KINDS
@@ -128,8 +128,8 @@ def test_a_handout_that_has_gone_stale():
         "starter/old.py": "def colour(): ...",
     }
     assert [(type(doubt), doubt.message) for doubt in check_handout(town(own))] == [
-        (Doubt, "The statement never names the function solve."),
-        (Doubt, "The picture https://example.org/map.png will not be shown."),
-        (Doubt, "The python starter lacks the function solve."),
+        (ProblemWarning, "The statement never names the function solve."),
+        (ProblemWarning, "The picture https://example.org/map.png will not be shown."),
+        (ProblemWarning, "The python starter lacks the function solve."),
     ]
     assert not list(check_handout(town()))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.results import gradescope_results, staff_notes
-from judge.authoring.model import grade_model
+from judge.authoring.reference_grading import grade_reference
 from judge.core.errors import JudgeError, SubmissionError
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
@@ -33,7 +33,7 @@ def prepare(problem: Problem, seed: int) -> None:
                     raise JudgeError(
                         Message("gradescope.language_fails", language=language, reason=finding.note)
                     )
-        result = grade_model(problem, sandbox, seed)
+        result = grade_reference(problem, sandbox, seed)
     print(Message("gradescope.reference_score", score=result.score, max_score=result.max_score))
     if result.score < result.max_score:
         raise JudgeError(Message("gradescope.reference_fails"))

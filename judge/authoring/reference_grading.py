@@ -10,7 +10,7 @@ from judge.problems.model import Problem
 from judge.sandbox.protocol import CourseCode, Sandbox
 
 
-def grade_model(
+def grade_reference(
     problem: Problem, sandbox: Sandbox, seed: int, progress: Progress | None = None
 ) -> Result:
     # The reference has functions of its own with names such as mrv, which an entry may have too.
