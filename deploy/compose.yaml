@@ -12,7 +12,8 @@ x-judge: &judge
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
-  security_opt: ["no-new-privileges:true"]
+  # Docker from snap cannot start a container with this option: set the variable to false there.
+  security_opt: ["no-new-privileges:${NO_NEW_PRIVILEGES:-true}"]
   # Longer than the judge takes to finish or hand back its jobs.
   stop_grace_period: 45s
   depends_on:

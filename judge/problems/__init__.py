@@ -1,1 +1,1 @@
-"""What an instructor writes, the instances it stands for, and what answers them. Private."""
+"""What an instructor writes: loads a problem's folder, and checks it."""

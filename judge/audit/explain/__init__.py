@@ -1,1 +1,1 @@
-"""Shows a student what went wrong. Nothing here changes a verdict."""
+"""Shows a student what went wrong: the step, the near miss that fits, and a replay."""

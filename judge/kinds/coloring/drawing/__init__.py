@@ -1,1 +1,1 @@
-"""Works out where everything goes in a picture of a map or a board. Templates write the SVG."""
+"""Works out where everything goes in a picture of a map. Templates write the SVG."""
