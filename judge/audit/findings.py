@@ -41,6 +41,8 @@ class Counterexample:
     """A few lines of Python that show the step on the student's machine."""
     file: str = ""
     line: int | None = None
+    chosen: int | None = None
+    """In place of `step`, where a function chose a variable but no value."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,11 @@ def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:
         if first.entry != second.entry:
             continue
         rules = {*first.requires, *second.requires}
-        if first.goal is not second.goal:
+        if first.step is not second.step:
+            message = Message(
+                "steps.shared_entry", first=first.name, second=second.name, entry=first.entry
+            )
+        elif first.goal is not second.goal:
             message = Message(
                 "verify.two_goals",
                 first=first.name,

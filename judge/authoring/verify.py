@@ -102,7 +102,7 @@ def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> 
     sound = _sound_part(problem, fair, [task.name for task, _ in clashes])
     if not sound.tasks:
         return
-    for task in sound.tasks:
+    for task in (task for task in sound.tasks if not task.step):
         if task in problem.tasks and all(solve(c.instance(seed)) is None for c in task.cases):
             message = Message("verify.none_solvable", task=task.name)
             yield ProblemWarning(
@@ -142,11 +142,12 @@ def _sound_part(
         )
         for sample in problem.samples
     ]
-    return replace(problem, tasks=tuple(t for t in tasks if t.cases), samples=tuple(samples))
+    left = tuple(task for task in tasks if task.cases or task.step)
+    return replace(problem, tasks=left, samples=tuple(samples))
 
 
 def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Finding]:
-    for task in (task for task in problem.tasks if task.requires):
+    for task in (task for task in problem.tasks if task.requires and not task.step):
         step(Message("verify.running_near_misses", task=task.name))
         catches = power(task.kind, task.goal, task.requires, seed)
         yield Power(task.name, catches)
@@ -185,7 +186,8 @@ def _reference_flaws(problem: Problem, result: Result) -> Iterator[Flaw]:
                     "verify.reference_fails", verdict=case.verdict, case=case.name, task=task.name
                 )
                 remedy = Message("verify.reference_fails_remedy")
-                yield Flaw(PROBLEM_FILE, lines[case.name], sentences(message, case.message), remedy)
+                line = lines.get(case.name, task.line)
+                yield Flaw(PROBLEM_FILE, line, sentences(message, case.message), remedy)
         if all(case.verdict is CaseVerdict.ACCEPTED for case in graded.cases):
             for rule, finding in graded.rules.items():
                 if finding.verdict is not RuleVerdict.USED:

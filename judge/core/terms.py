@@ -34,6 +34,26 @@ _RULE_LABELS = {
 }
 
 
+class Step(StrEnum):
+    """A function of a search, which a task may check by itself."""
+
+    SELECT_VARIABLE = "select_variable"
+    ORDER_VALUES = "order_values"
+    INFER = "infer"
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """Those that it may be required to keep."""
+        return _STEP_RULES[self]
+
+
+_STEP_RULES = {
+    Step.SELECT_VARIABLE: (Rule.MRV, Rule.DEGREE, Rule.FIXED_ORDER),
+    Step.ORDER_VALUES: (Rule.LCV,),
+    Step.INFER: (Rule.FORWARD_CHECKING, Rule.AC3),
+}
+
+
 class Language(StrEnum):
     PYTHON = "python"
     GO = "go"

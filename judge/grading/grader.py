@@ -13,10 +13,11 @@ from judge.grading.result import CaseResult, Result, Source, TaskResult
 from judge.grading.schedule import run_tasks
 from judge.grading.scoring import total
 from judge.grading.source_advice import CallGraph, with_source_advice
+from judge.grading.step_grading import StepGrading
 from judge.grading.task_grading import Grading, Progress, TaskGrading, unloaded
 from judge.intake.course_files import with_course_code
 from judge.intake.submission import Submission
-from judge.problems.model import Problem
+from judge.problems.model import STEP_CASE, Problem, Task
 from judge.sandbox.protocol import Crash, Sandbox
 
 __all__ = ["Progress", "grade", "ungradable"]
@@ -52,12 +53,16 @@ def grade(
         grading = Grading(
             problem, submission.language, call_graph, sandbox, session, budget, seed, progress
         )
-        work = [TaskGrading(grading, task) for task in problem.tasks]
+        work = [_work_on(task, grading) for task in problem.tasks]
         run_tasks(work, budget)
     tasks = [replace(each.result(), course_fault=each.session.course_fault) for each in work]
     tasks = [fit_hints(task, submission.language) for task in tasks]
     tasks = with_source_advice(tasks, call_graph)
     return _with_submission(_result(problem, tasks, sandbox.name, seed), submission, sources)
+
+
+def _work_on(task: Task, grading: Grading) -> TaskGrading | StepGrading:
+    return StepGrading(grading, task, task.step) if task.step else TaskGrading(grading, task)
 
 
 def ungradable(
@@ -66,10 +71,10 @@ def ungradable(
     """The result of files that the intake could not take as a program."""
     message = error.message
     outcome = CaseResult("", CaseVerdict.LOAD_ERROR, message=message, crash=Crash(message))
-    tasks = [
-        unloaded(task, tuple(replace(outcome, name=c.name, hidden=c.hidden) for c in task.cases))
-        for task in problem.tasks
-    ]
+    tasks = []
+    for task in problem.tasks:
+        cases = tuple(replace(outcome, name=case.name, hidden=case.hidden) for case in task.cases)
+        tasks.append(unloaded(task, cases or (replace(outcome, name=STEP_CASE),)))
     result = _result(problem, tasks, sandbox_name, seed)
     return replace(result, unreadable=(message,) if error.unread else ())
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import Result, TaskResult
+from judge.grading.review import solver_failed
 
 _BANDS = 10
 # The site's database holds rows of 0.1.0, which have an English label in place of a name.
@@ -87,7 +88,8 @@ def _task_faults(task: TaskResult) -> list[SolverFault]:
     found = [SolverFault(task.name, str(verdict)) for verdict in CaseVerdict if verdict in failed]
     if task.not_run and not task.not_run.machine_busy:
         found.append(SolverFault(task.name, "over_budget"))
-    if CaseVerdict.LOAD_ERROR in failed or (task.not_run and task.not_run.rules):
+    unchecked = task.step and all(map(solver_failed, task.rules.values()))
+    if CaseVerdict.LOAD_ERROR in failed or unchecked or (task.not_run and task.not_run.rules):
         return found  # Whatever else is amiss follows from this.
     for rule, finding in task.rules.items():
         if finding.verdict is not RuleVerdict.USED:

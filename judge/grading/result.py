@@ -16,7 +16,7 @@ from judge.core.instance import Instance
 from judge.core.message_json import add_codes, with_codes
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.model import Assignment
-from judge.core.terms import CaseVerdict, Goal, Language, Rule
+from judge.core.terms import CaseVerdict, Goal, Language, Rule, Step
 from judge.sandbox.protocol import Crash
 
 
@@ -40,6 +40,8 @@ class CaseResult:
     nodes: int | None = None
     """Tries traced; None without a trace line."""
     reference_nodes: int | None = None
+    call: str = ""
+    """In a step task, Python that repeats the call which failed."""
 
     @property
     def lacks_solution(self) -> bool:
@@ -114,6 +116,8 @@ class TaskResult:
     """A busy machine left work undone, and no person has confirmed the score yet."""
     course_fault: Crash | None = None
     """How the adapter or a support file failed, until a person has confirmed the score."""
+    step: Step | None = None
+    """The one function of a search that it checks. All its calls are then one case."""
 
     @property
     def answered(self) -> bool:

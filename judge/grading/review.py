@@ -59,8 +59,8 @@ def needs_review(result: Result) -> bool:
 
 
 def solver_failed(finding: RuleFinding) -> bool:
-    """The rule is unproven because the solver crashed on the probes, or finished none."""
-    return code_of(finding.message) in ("audit.crashed", "audit.none_finished")
+    """The rule is unproven because the solver failed on the probes, or on a step's states."""
+    return code_of(finding.message) in ("audit.crashed", "audit.none_finished", "steps.unchecked")
 
 
 def _task_reasons(task: TaskResult) -> Iterator[ReviewReason]:

@@ -19,7 +19,7 @@ def score_task(
     not_run: NotRun | None = None,
 ) -> TaskResult:
     points = task.points_by_part
-    parts = [_answers_part(cases, points[ANSWERS])]
+    parts = [(_calls_part if task.step else _answers_part)(cases, points[ANSWERS])]
     parts += [_rule_part(rule, rules[rule], points[rule]) for rule in task.requires]
     if not_run and not_run.speed:
         parts.append(Part(SPEED, 0.0, points[SPEED], Message("scoring.no_time_for_timing")))
@@ -37,6 +37,7 @@ def score_task(
         task.goal,
         tuple(parts),
         not_run=not_run,
+        step=task.step,
     )
 
 
@@ -132,6 +133,14 @@ def _answers_part(cases: Sequence[CaseResult], points: float) -> Part:
         return Part(ANSWERS, 0.0, points, reason)
     reason = Message("scoring.cases_right", right=len(right), count=len(cases))
     return Part(ANSWERS, round(points * len(right) / len(cases), 2), points, reason)
+
+
+def _calls_part(cases: Sequence[CaseResult], points: float) -> Part:
+    """The answers of a step task, which has one case for all its calls."""
+    outcomes = {CaseVerdict.ACCEPTED: "right", CaseVerdict.SKIPPED: "not_run"}
+    outcome = outcomes.get(cases[0].verdict, "wrong")
+    earned = points if outcome == "right" else 0.0
+    return Part(ANSWERS, earned, points, Message(f"steps.answers_{outcome}"))
 
 
 def _is_solvable(case: CaseResult) -> bool:

@@ -27,7 +27,7 @@ class StepGrading:
         self.session = SolverSession(grading.session, grading.budget)
         self._runs: list[Run] = []
         self._failure: CaseResult | None = None
-        if grading.language is not Language.PYTHON:
+        if grading.language is not Language.PYTHON and not grading.problem.has_adapter:
             crash = Crash(Message("steps.python_only"), Message("steps.python_only_hint"))
             self._failure = _crashed(CaseVerdict.LOAD_ERROR, crash)
 
@@ -48,14 +48,17 @@ class StepGrading:
         task, given = self._task, self._states[len(self._runs)]
         if self._grading.progress and not self._runs:
             self._grading.progress(Message("steps.progress", task=task.name, entry=task.entry))
-        arguments = [*given.instance.arguments(), *given.arguments().values()]
+        arguments = [*task.kind.arguments(given.instance), *given.arguments().values()]
         limits = task.limits
         run = self.session.run(
             Call(task.entry, task.signature, arguments, limits.cpu_seconds, limits.memory_mb)
         )
         self._runs.append(run)
-        if crash := run.crash:
-            if run.status is Status.TIME_LIMIT:
+        if run.bad_output:
+            wrong = replace(_crashed(CaseVerdict.WRONG_ANSWER, run.bad_output), crash=None)
+            self._failure = self._on(given, wrong)
+        elif crash := run.crash:
+            if run.status is Status.TIME_LIMIT and not crash.in_course_code:
                 crash = replace(crash, hint=Message("steps.too_slow_hint"))
             self._failure = self._on(given, _crashed(CaseVerdict(run.status), crash))
 

@@ -171,7 +171,7 @@ class TaskGrading:
     def _not_run(self) -> NotRun | None:
         if self.finished:
             return None
-        message, hint = _why_time_ran_out(self._grading.budget, self._grading.language)
+        message, hint = why_time_ran_out(self._grading.budget, self._grading.language)
         rules = self._needs_probes and bool(self._task.requires)
         return NotRun(
             tuple(self._cases.waiting),
@@ -194,7 +194,7 @@ def unloaded(task: Task, cases: tuple[CaseResult, ...]) -> TaskResult:
     return score_task(task, cases, dict.fromkeys(task.requires, finding), None)
 
 
-def _why_time_ran_out(budget: Budget, language: Language) -> tuple[Message, Message]:
+def why_time_ran_out(budget: Budget, language: Language) -> tuple[Message, Message]:
     """What happened, and a hint about whatever took most of the time."""
     if budget.interrupted:
         return Message("grading.interrupted"), Message("grading.interrupted_hint")

@@ -19,7 +19,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from judge.core.instance import Instance
-from judge.core.terms import Language, Rule
+from judge.core.terms import Language, Rule, Step
 from judge.files.text import decode
 from judge.handout.practice import practice_files
 from judge.kinds.assets import asset_name, read_asset
@@ -90,7 +90,7 @@ def starter(
     """The files that a student begins with, by relative path."""
     own = _authors_starter(problem, language)
     if language is not Language.PYTHON:
-        signatures = {task.entry: task.signature for task in problem.tasks}
+        signatures = {task.entry: task.signature for task in problem.tasks if not task.step}
         return own or starter_files(language, signatures)
     files = own or {"solver.py": _render("solver.py.j2", problem, python).encode()}
     return {"judge_trace.py": _render("judge_trace.py.j2", problem, python).encode(), **files}
@@ -153,14 +153,16 @@ def _embed(image: Token, problem: Problem) -> None:
 
 
 def _render(template: str, problem: Problem, python: str) -> str:
-    kind, signature = problem.tasks[0].kind, problem.tasks[0].signature
-    rules = {rule for task in problem.tasks for rule in task.requires}
+    searches = [task for task in problem.tasks if not task.step]
+    first = (searches or problem.tasks)[0]
+    kind, signature = first.kind, first.kind.signature(first.goal)
+    rules = {rule for task in searches for rule in task.requires}
     entries: dict[str, list[Task]] = {}
     for task in problem.tasks:
         entries.setdefault(task.entry, []).append(task)
 
     def with_mrv(rule: Rule) -> bool:
-        return any({Rule.MRV, rule} <= set(task.requires) for task in problem.tasks)
+        return any({Rule.MRV, rule} <= set(task.requires) for task in searches)
 
     return (
         _environment()
@@ -174,7 +176,9 @@ def _render(template: str, problem: Problem, python: str) -> str:
             parameters=signature.parameter_list,
             goals={goal: kind.words.say(f"kind.goal_{goal}") for goal in kind.goals},
             trace_note=kind.trace_note(rules),
-            asked={task.goal for task in problem.tasks},
+            asked={task.goal for task in searches},
+            step_tasks=[task for task in problem.tasks if task.step],
+            step_returns={step: kind.words.say(f"steps.returns_{step}") for step in Step},
             entries=entries,
             rules=rules,
             ordered=bool(rules & _ORDERING),

@@ -49,6 +49,9 @@ def _task(task: Task, example: Instance, keep_file: KeepFile) -> dict[str, Any]:
         "limits": asdict(task.limits),
         "weights": {str(part): weight for part, weight in task.weights.items()},
     }
+    if task.step:
+        del entry["goal"], entry["cases"]
+        entry["step"] = str(task.step)
     if task.speed:
         bands = {str(language): asdict(own) for language, own in task.speed.items()}
         entry["speed"] = bands.pop(Language.PYTHON) | bands

@@ -20,6 +20,8 @@ class Scene:
     marked: Sequence[int] = ()
     rule: Rule | None = None
     """The rule that is broken, which gives the marks their meaning."""
+    chosen: int | None = None
+    """In place of `step`, a variable that was chosen and has no value yet."""
 
     @classmethod
     def of_answer(cls, answer: Assignment, marked: Sequence[int] = ()) -> Self:
@@ -33,11 +35,12 @@ class Scene:
 
     @property
     def focus(self) -> list[int]:
-        return list(dict.fromkeys([*(self.step[:1] if self.step else ()), *self.marked]))
+        tried = self.step[0] if self.step else self.chosen
+        return list(dict.fromkeys([*([] if tried is None else [tried]), *self.marked]))
 
     def role(self, variable: int) -> str:
         """A CSS class, and also the word on the variable's tag."""
-        if self.step and variable == self.step[0]:
+        if variable == (self.step[0] if self.step else self.chosen):
             return "tried"
         if variable not in self.marked:
             return ""

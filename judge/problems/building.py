@@ -38,6 +38,7 @@ from judge.problems.schema import (
     task_file,
 )
 from judge.problems.sections import Sections
+from judge.problems.steps import ANSWERS_SHARE, step_flaws
 from judge.sandbox.packages.requirements import normalized
 from judge.sandbox.protocol import CourseCode
 
@@ -113,11 +114,26 @@ class Builder(Sections):
         # An adapter is called as Python, whatever the language of the program that it runs.
         direct = tasks if course.adapter is None else ()
         limited = next((task for task in direct if task.signature.python_only), None)
+        searches = [task for task in tasks if not task.step]
+        if limited and searches and not any(task.signature.python_only for task in searches):
+            return self.languages_beside_steps(file, limited)
         possible = [Language.PYTHON] if limited else list(Language)
         if limited and not set(file.languages or ()) <= set(possible):
             message = Message("problem.python_only", task=limited.name)
             self.complain(("languages",), message, Message("problem.python_only_remedy"))
         return tuple(dict.fromkeys(file.languages or languages_of(course.names) or possible))
+
+    def languages_beside_steps(self, file: ProblemFile, step_task: Task) -> tuple[Language, ...]:
+        """The author may accept others than Python, for the tasks that are whole searches."""
+        listed = tuple(dict.fromkeys(file.languages or [Language.PYTHON]))
+        if Language.PYTHON not in listed:
+            message = Message("steps.needs_python", task=step_task.name)
+            self.complain(("languages",), message, Message("steps.needs_python_remedy"))
+        elif others := [str(each) for each in listed if each is not Language.PYTHON]:
+            message = Message("steps.other_languages", task=step_task.name, languages=others)
+            remedy = Message("steps.other_languages_remedy")
+            self.warnings.append(self.document.flaw(("languages",), message, remedy))
+        return listed
 
     def task(self, path: KeyPath, data: Any, kind: Kind | None) -> Task | None:
         before = len(self.flaws)
@@ -126,7 +142,14 @@ class Builder(Sections):
             kind = kind and kind.with_options(file)
             self.check_task(path, file, kind, as_written=len(self.flaws) == before)
         listed = file.cases if file else isinstance(data, dict) and data.get("cases")
-        entries = self.items(listed, (*path, "cases"), MAX_CASES) if file or listed else ()
+        # A step that is misspelt is not in `file`, but still says that no cases are meant.
+        if isinstance(data, dict) and data.get("step") is not None:
+            listed = None
+        elif file and listed is None and not file.step:
+            message = Message("problem.missing", key="'cases'")
+            self.complain((*path, "cases"), message, Message("problem.add_it"))
+        wanted = listed is not None if file else listed
+        entries = self.items(listed, (*path, "cases"), MAX_CASES) if wanted else ()
         groups = [self.cases(*item, kind) if kind else [] for item in entries]
         cases = [case for group in groups for case in group]
         self.once_each((*path, "cases"), "case", [g[0].name if g else None for g in groups])
@@ -148,6 +171,7 @@ class Builder(Sections):
             weights=_default_weights(file) | file.weights,
             description=file.description,
             line=self.document.line(path),
+            step=file.step,
         )
 
     def check_task(
@@ -160,7 +184,10 @@ class Builder(Sections):
         if not entry.isidentifier() or keyword.iskeyword(entry):
             message = Message("problem.bad_entry", name=repr(entry))
             complain("entry", message, Message("problem.bad_entry_remedy"))
-        if kind and file.goal not in kind.goals:
+        if file.step:
+            for flaw in step_flaws(file, file.step, kind, as_written):
+                complain(*flaw)
+        elif kind and file.goal not in kind.goals:
             having = [name for name, other in KINDS.items() if file.goal in other.goals]
             message = Message("problem.wrong_goal", goal=file.goal, kinds=having)
             complain("goal", message, Message("problem.wrong_goal_remedy", goals=kind.goals))
@@ -174,7 +201,7 @@ class Builder(Sections):
         if any(bands.half < bands.full for bands in _bands(file).values()):
             complain("speed", Message("problem.bands"), Message("problem.bands_remedy"))
         # The rest would blame the author for whatever a flaw above has removed.
-        if not as_written:
+        if not as_written or (file.step and (file.speed or not file.requires)):
             return
         if file.speed and kind and (reason := kind.why_not_timed(file.goal, file.requires)):
             complain("speed", reason, Message("problem.remove_speed"))
@@ -303,4 +330,5 @@ def _bands(file: TaskFile) -> dict[Language, Bands]:
 
 def _default_weights(file: TaskFile) -> dict[str, float]:
     others = [*map(str, file.requires), *([SPEED] if file.speed else [])]
-    return {ANSWERS: _ANSWERS_WEIGHT} | dict.fromkeys(others, 1.0)
+    answers = len(others) * ANSWERS_SHARE / (1 - ANSWERS_SHARE) if file.step else _ANSWERS_WEIGHT
+    return {ANSWERS: answers} | dict.fromkeys(others, 1.0)

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 
 from judge.core.errors import Flaw
 from judge.core.instance import Instance
-from judge.core.signature import Signature
-from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict
+from judge.core.signature import Parameter, Signature
+from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict, Step
 from judge.kinds.cases import CaseSource
 from judge.kinds.kind import Kind
 from judge.sandbox.protocol import CourseCode
@@ -16,6 +16,9 @@ from judge.sandbox.protocol import CourseCode
 # With the rules, these name the parts of a task that earn points.
 ANSWERS = "answers"
 SPEED = "speed"
+
+STEP_CASE = "states"
+"""The name under which a result tells how the calls of a step task went."""
 
 # In a problem's folder.
 ADAPTER = "adapter.py"
@@ -66,10 +69,18 @@ class Task:
     """The share of `answers`, of each required rule and, if timed, of `speed`."""
     description: str = ""
     line: int | None = None
+    step: Step | None = None
+    """The one function of a search that it checks. Such a task has no cases."""
 
     @property
     def signature(self) -> Signature:
-        return self.kind.signature(self.goal)
+        whole = self.kind.signature(self.goal)
+        if self.step is None:
+            return whole
+        names = [*(parameter.name for parameter in whole.parameters), "assignment"]
+        remaining = Parameter("remaining", in_place=self.step is Step.INFER)
+        variable = () if self.step is Step.SELECT_VARIABLE else (Parameter("variable"),)
+        return Signature((*map(Parameter, names), remaining, *variable), exact_types=True)
 
     @property
     def points_by_part(self) -> dict[str, float]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, SkipValidation, create_model
 
-from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict
+from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict, Step
 from judge.files.documents import fold
 from judge.kinds import KINDS
 from judge.kinds.cases import CaseFile, Section, ShortName
@@ -74,18 +74,23 @@ class TaskFile(Section):
     """The student's function. Defaults to the task's name."""
     description: Annotated[str, Field(max_length=20_000)] = ""
     """Markdown for the statement."""
+    step: Annotated[Step, _Word] | None = None
+    """Check one function of a search, on states that the judge makes. It then has no cases."""
     goal: Annotated[Goal, _Word] = Goal.ONE
     points: Annotated[float, Field(ge=0, le=10_000)]
     requires: Annotated[list[_Rule], BeforeValidator(_listed)] = []
     """The rules that the search must be seen to keep."""
     # The loader checks list items one by one, so that a flaw in one hides none in the others.
-    cases: SkipValidation[Annotated[list[CaseFile], Field(min_length=1, max_length=MAX_CASES)]]
+    cases: SkipValidation[list[CaseFile] | None] = None
     limits: LimitsFile = LimitsFile()
     """For each case."""
     speed: SpeedFile | None = None
     """Leave out for no timing."""
     weights: dict[Annotated[str, _Word], _Weight] = {}
-    """Shares of the points, for `answers` (default 4), each rule (1) and `speed` (1)."""
+    """Shares of the points, for `answers` (default 4), each rule (1) and `speed` (1).
+
+    In a step task, `answers` has a tenth of the points by default.
+    """
 
 
 class ExpectedFile(Section):
@@ -143,7 +148,7 @@ def json_schema() -> dict[str, Any]:
     options = dict.fromkeys(kind.task_file for kind in kinds if kind.task_file is not Section)
     cases = Annotated[list[case], Field(min_length=1, max_length=MAX_CASES)]  # type: ignore[valid-type]
     bases: tuple[type[Section], ...] = (TaskFile, *options)
-    task = create_model("TaskFile", __base__=bases, cases=cases)
+    task = create_model("TaskFile", __base__=bases, cases=(cases | None, None))
     tasks = Annotated[list[task], Field(min_length=1, max_length=MAX_TASKS)]  # type: ignore[valid-type]
     kind = Annotated[str, Field(json_schema_extra={"enum": list(KINDS)})]
     whole = create_model(

@@ -128,6 +128,7 @@ def render_body(
             staff_panel=staff_panel or "",
             heading=heading,
             rules=rules,
+            searched=any(task.rules and not task.step for task in result.tasks),
             praise=praise,
             file_notes=file_notes(result),
             staff_questions=staff_questions(result),

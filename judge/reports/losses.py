@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.audit.findings import RuleFinding
 from judge.core.messages import NO_MESSAGE, Message, code_of
-from judge.core.terms import CaseVerdict, Rule, RuleVerdict
+from judge.core.terms import CaseVerdict, Rule, RuleVerdict, Step
 from judge.grading.result import CaseResult, Speed, TaskResult
 from judge.grading.review import solver_failed
 
@@ -52,6 +52,9 @@ class Loss(NamedTuple):
 
 def losses(task: TaskResult) -> Iterator[Loss]:
     on_cases = list(_case_losses(task))
+    if task.step and not task.not_run:
+        yield from _step_losses(task, on_cases)
+        return
     on_rules = list(_rule_losses(task, [loss for loss in on_cases if loss.direct]))
     yield from _blamed_on_return(on_cases, on_rules)
     yield from on_rules
@@ -67,6 +70,33 @@ def violation_title(rule: Rule, finding: RuleFinding) -> Message:
         return Message("summary.not_returned")
     gave_up = example and example.solution
     return Message("summary.gives_up" if gave_up else "summary.bad_backtracking")
+
+
+def step_violation_title(step: Step, rule: Rule, finding: RuleFinding) -> Message:
+    code = code_of(finding.message)
+    if code == "steps.assigned" or (finding.counterexample and finding.counterexample.solution):
+        return Message(f"steps.title_invalid_{step}")
+    if step is Step.INFER:
+        return Message("steps.title_unreported" if code == "steps.unreported" else f"steps.title_{rule}")
+    return violation_title(rule, finding)
+
+
+def _step_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
+    """An answer that is not valid is one cause, whatever it costs. A rule's picture shows it best."""
+    on_rules = []
+    for rule in sorted(task.rules, key=_RULE_ORDER.index):
+        finding = task.rules[rule]
+        symptom = Symptom(task, finding.message, finding.hint, rule=rule)
+        if task.step and finding.verdict is RuleVerdict.VIOLATED:
+            on_rules.append(Loss((task.name, finding.hint), symptom))
+        elif finding.verdict is RuleVerdict.UNPROVEN and on_cases:
+            on_rules.append(Loss(on_cases[0].cause, symptom, direct=False))
+        elif finding.verdict is RuleVerdict.UNPROVEN:
+            on_rules.append(Loss(("unproven", finding.message), symptom))
+    for loss in on_cases:
+        same = [each for each in on_rules if each.symptom.message == loss.symptom.message]
+        yield Loss(same[0].cause, loss.symptom, direct=False) if same else loss
+    yield from on_rules
 
 
 def _reached_solution(finding: RuleFinding | None) -> bool:

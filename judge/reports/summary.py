@@ -9,7 +9,7 @@ from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import CaseVerdict, RuleVerdict
 from judge.grading.result import Result, TaskResult
 from judge.grading.review import ReviewKind, review_reasons
-from judge.reports.losses import Symptom, losses, violation_title
+from judge.reports.losses import Symptom, losses, step_violation_title, violation_title
 
 
 class Urgency(IntEnum):
@@ -66,6 +66,8 @@ class Fix:
     def cost(self) -> float | None:
         """The points that it loses, where the arithmetic ties them to this cause alone."""
         if self.symptoms[0].case or self.symptoms[0].over_budget:
+            return None
+        if self.symptoms[0].task.step and self.consequences:
             return None
         return sum(
             part.max_score - part.score
@@ -161,7 +163,7 @@ def not_run_line(task: TaskResult) -> Message:
     """What was left undone of a task when the grading's time was over; empty if nothing."""
     if task.not_run is None:
         return NO_MESSAGE
-    count = len(task.not_run.cases)
+    count = 0 if task.step else len(task.not_run.cases)
     parts = [Message("summary.not_run_cases", count=count, total=len(task.cases))] if count else []
     parts += [Message("summary.not_run_rules")] if task.not_run.rules else []
     parts += [Message("summary.not_run_speed")] if task.not_run.speed else []
@@ -179,7 +181,7 @@ def _evidence(symptom: Symptom) -> Hashable:
         worth_showing = case.instance and (case.shown or case.hidden)
         return (case.instance, case.shown) if worth_showing else None
     example = symptom.finding and symptom.finding.counterexample
-    return example and (example.instance, example.path, example.step)
+    return example and (example.instance, example.path, example.step, example.domains)
 
 
 def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
@@ -198,7 +200,10 @@ def _urgency_and_title(symptoms: list[Symptom]) -> tuple[Urgency, Message]:
     if first.over_budget:
         return Urgency.LIMIT, Message("summary.budget_used")
     if first.rule and first.task.rules[first.rule].verdict is RuleVerdict.VIOLATED:
-        return Urgency.RULE, violation_title(first.rule, first.task.rules[first.rule])
+        finding = first.task.rules[first.rule]
+        if first.task.step:
+            return Urgency.RULE, step_violation_title(first.task.step, first.rule, finding)
+        return Urgency.RULE, violation_title(first.rule, finding)
     if first.rule:
         labels = list(dict.fromkeys(each.rule.label for each in symptoms if each.rule))
         code = "summary.rules_unproven" if len(labels) <= 2 else "summary.search_unproven"

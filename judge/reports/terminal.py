@@ -124,7 +124,7 @@ def _arithmetic(task: TaskResult) -> Iterator[Text]:
         tone = text.score_tone(part.score, part.max_score)
         if part.name in verdicts:
             outcome, tone = verdicts[part.name].value, text.tone(verdicts[part.name])
-        elif part.name == "answers":
+        elif part.name == "answers" and not task.step:
             outcome += _failures(task)
         elif part.name == "speed" and task.speed and task.speed.doubt:
             outcome = Message("summary.not_counted")
@@ -147,7 +147,7 @@ def _heading(fix: Fix) -> Text:
 
 def _explanation(fix: Fix, sources: tuple[Source, ...]) -> Iterator[Text]:
     case = fix.symptoms[0].case
-    if case and case.verdict is not CaseVerdict.LOAD_ERROR:
+    if case and case.verdict is not CaseVerdict.LOAD_ERROR and not fix.symptoms[0].task.step:
         yield _plain(Message("summary.in_case", case=case.name, message=fix.message))
     else:
         yield _plain(fix.message)
