@@ -46,10 +46,29 @@ def reference_submission(problem: Problem) -> Submission:
     for entry, task in {task.entry: task for task in problem.tasks}.items():
         rules: set[Rule] = set()
         rules.update(*(each.requires for each in problem.tasks if each.entry == entry))
+        if task.step:
+            source += _step_function(entry, task, rules)
+            continue
         parameters = task.signature.parameter_list
         source += f"\n\ndef {entry}({parameters}):\n"
         source += (
             f"    return reference_search('{task.goal}', {sorted(map(str, rules))}, {parameters})\n"
         )
     files = reference_program(problem.tasks[0].kind).files
-    return Submission(Language.PYTHON, {**files, "solver.py": source.encode()})
+    steps = {"reference_steps.py": Path(__file__).with_name("reference_steps.py").read_bytes()}
+    return Submission(Language.PYTHON, {**files, **steps, "solver.py": source.encode()})
+
+
+def _step_function(entry: str, task: Task, rules: set[Rule]) -> str:
+    own = task.kind.signature(task.goal).parameters
+    names = [parameter.name for parameter in task.signature.parameters]
+    arguments, state = ", ".join(names[: len(own)]), ", ".join(names[len(own) :])
+    settings = f"'{task.step}', {sorted(map(str, rules))}"
+    return f"""
+
+def {entry}({task.signature.parameter_list}):
+    from reference_solver import solve
+    from reference_steps import reference_step
+
+    return reference_step(solve, {settings}, [{arguments}], {state})
+"""

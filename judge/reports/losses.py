@@ -77,12 +77,14 @@ def step_violation_title(step: Step, rule: Rule, finding: RuleFinding) -> Messag
     if code == "steps.assigned" or (finding.counterexample and finding.counterexample.solution):
         return Message(f"steps.title_invalid_{step}")
     if step is Step.INFER:
-        return Message("steps.title_unreported" if code == "steps.unreported" else f"steps.title_{rule}")
+        return Message(
+            "steps.title_unreported" if code == "steps.unreported" else f"steps.title_{rule}"
+        )
     return violation_title(rule, finding)
 
 
 def _step_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
-    """An answer that is not valid is one cause, whatever it costs. A rule's picture shows it best."""
+    """An invalid answer is one cause for all that it costs. A rule's picture shows it best."""
     on_rules = []
     for rule in sorted(task.rules, key=_RULE_ORDER.index):
         finding = task.rules[rule]

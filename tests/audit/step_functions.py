@@ -139,7 +139,11 @@ def forward_removing_in_loop(puzzle, assignment, remaining, name):
 
 def forward_too_eager(puzzle, assignment, remaining, name):
     after = forward(puzzle, assignment, remaining, name)
-    return after if after and all(len(after[v]) > 1 or after[v] == remaining[v] for v in after) else None
+    return (
+        after
+        if after and all(len(after[v]) > 1 or after[v] == remaining[v] for v in after)
+        else None
+    )
 
 
 def revise(puzzle, remaining, tail, head):
@@ -201,8 +205,20 @@ RIGHT = {
 # With the rule that each breaks, and its diagnosis where that is the same on every kind.
 WRONG = {
     "first for mrv": (SELECT, [MRV], first_unassigned, MRV, "first_unassigned"),
-    "mrv for order": (SELECT, [ORDER], selecting(lambda p, a, r, v: len(r[v])), ORDER, "fewest_values_first"),
-    "largest": (SELECT, [MRV], selecting(lambda p, a, r, v: -len(r[v])), MRV, "largest_domain_first"),
+    "mrv for order": (
+        SELECT,
+        [ORDER],
+        selecting(lambda p, a, r, v: len(r[v])),
+        ORDER,
+        "fewest_values_first",
+    ),
+    "largest": (
+        SELECT,
+        [MRV],
+        selecting(lambda p, a, r, v: -len(r[v])),
+        MRV,
+        "largest_domain_first",
+    ),
     "recounts": (
         SELECT,
         [MRV],
@@ -218,7 +234,13 @@ WRONG = {
         MRV,
         "degree_above_mrv",
     ),
-    "no degree": (SELECT, [MRV, DEGREE], selecting(lambda p, a, r, v: len(r[v])), DEGREE, "degree_absent"),
+    "no degree": (
+        SELECT,
+        [MRV, DEGREE],
+        selecting(lambda p, a, r, v: len(r[v])),
+        DEGREE,
+        "degree_absent",
+    ),
     "lowest degree": (
         SELECT,
         [MRV, DEGREE],
@@ -227,7 +249,13 @@ WRONG = {
         "lowest_degree_first",
     ),
     "given order": (VALUES, [LCV], lambda p, a, r, v: r[v], LCV, "order_unchanged"),
-    "reversed": (VALUES, [LCV], ordering(lambda *s: -ruled_out(*s)), LCV, "most_constraining_first"),
+    "reversed": (
+        VALUES,
+        [LCV],
+        ordering(lambda *s: -ruled_out(*s)),
+        LCV,
+        "most_constraining_first",
+    ),
     "assigned neighbours": (
         VALUES,
         [LCV],

@@ -148,7 +148,9 @@ def _not_removed(given: StepState, reading: Reading, domains: int) -> Explanatio
         others = [instance.try_name(*each) for each in given.state.first_opponents(*kept)]
         message = Message("steps.kept_clash", last=last, step=step, others=others)
     else:
-        message = say("steps.kept_unsupported", last=last, step=step, name=instance.variable_name(head))
+        message = say(
+            "steps.kept_unsupported", last=last, step=step, name=instance.variable_name(head)
+        )
     listed = holders if head is None else [head, *holders]
     table = _domain_table(given, domains, listed, Message("steps.must_go_column"), wrong)
     return message, replace(_after_try(given), marked=tuple(holders[:_TABLE_ROWS]), table=table)

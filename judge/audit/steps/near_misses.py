@@ -219,9 +219,9 @@ NEAR_MISSES: tuple[NearMiss, ...] = (
     InferenceMiss("always_fails", _INFERENCE, lambda s: 0, unsound=True),
     InferenceMiss("prunes_everyone", _INFERENCE, _from_everyone, unsound=True),
     InferenceMiss("fails_at_one_value", _INFERENCE, _fails_at_one_value, unsound=True),
-    InferenceMiss("failure_not_reported", _INFERENCE, _forward, reports_failure=False),
     InferenceMiss("removes_while_looping", _INFERENCE, _skips_after_removing),
     InferenceMiss("same_as_forward_checking", _AC3, _forward),
+    InferenceMiss("failure_not_reported", _INFERENCE, _forward, reports_failure=False),
     InferenceMiss("only_single_values", _AC3, _singles),
     *(InferenceMiss("no_requeue", _AC3, partial(_rounds, times=n)) for n in (1, 2, 3)),
     *(

@@ -27,7 +27,7 @@ def step_states(
     """Smallest first."""
     # The states do the catching, so the probes need not be chosen for the rules.
     found = probes(source, Goal.ONE, (), seed)
-    small = [probe for probe in found if not (probe.extra or probe.large)] or found
+    small = [probe for probe in found if not probe.extra] or found
     instances = tuple(dict.fromkeys(probe.instance for probe in small))[:_MOST_INSTANCES]
     return _chosen(instances, step, tuple(sorted(rules)), seed)
 
@@ -50,7 +50,9 @@ def _chosen(
         min(candidates, key=lambda each: len(each.unassigned)),
     ]
     chosen = list(dict.fromkeys([*corners, *_catching(candidates, rules)]))
-    chosen += [each for each in candidates if each not in chosen][: max(0, FEWEST_STATES - len(chosen))]
+    chosen += [each for each in candidates if each not in chosen][
+        : max(0, FEWEST_STATES - len(chosen))
+    ]
     return tuple(sorted(chosen, key=lambda each: (each.model.size, each.state.depth)))
 
 

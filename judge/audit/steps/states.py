@@ -14,6 +14,10 @@ from judge.core.terms import Step
 
 _FROM_ONE_SEARCH = {True: 9, False: 5}
 """By whether the search has a choice there. Most states have a forced value, and show less."""
+_UNPRUNED_SHARE = 0.3
+_ROUNDS = 6
+_VARIABLES_IN_ALL = 30_000
+"""Of all candidates together. The work on each grows with its variables."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +84,9 @@ def candidate_states(
 ) -> list[StepState]:
     """From searches that prune in each of these ways, with MRV and without. In random order."""
     found: dict[object, StepState] = {}
-    for model, pruning, mrv in product(models, prunings, (True, False)):
+    for number, model, pruning, mrv in product(range(_ROUNDS), models, prunings, (True, False)):
+        if number and len(found) * model.size > _VARIABLES_IN_ALL:
+            break
         root = State(model)
         visited = list(islice(_search(root, pruning, mrv, random), 2 * model.size + 20))
         if step is Step.INFER:
@@ -130,8 +136,18 @@ def _step_state(state: State, step: Step, pruning: Pruning, random: Random) -> S
     given = StepState(state, _with_assigned(state, last_pruned, pruning))
     if step is Step.SELECT_VARIABLE:
         return given
+    return _for_ordering(given, random)
+
+
+def _for_ordering(given: StepState, random: Random) -> StepState:
+    model, remaining = given.model, given.remaining
     several = [variable for variable in given.unassigned if given.count(variable) > 1]
-    return StepState(state, given.remaining, random.choice(several or given.unassigned))
+    variable = random.choice(several or given.unassigned)
+    # Only a value that clashes with an assigned neighbour shows whether those are counted. It is
+    # there in a search that takes the variable's first domain, and tests each value as it tries it.
+    if random.random() < _UNPRUNED_SHARE:
+        remaining |= given.state.ancestors()[0].legal & model.fields[variable]
+    return StepState(given.state, remaining, variable)
 
 
 def _with_assigned(state: State, earlier: State, pruning: Pruning) -> int:

@@ -139,7 +139,11 @@ class _Judging:
             max(self.chances(best), len(broken[best])),
             len(broken[best]),
             message,
-            say("steps.unreported_hint" if message.code == "steps.unreported" else f"steps.hint_{rule}"),
+            say(
+                "steps.unreported_hint"
+                if message.code == "steps.unreported"
+                else f"steps.hint_{rule}"
+            ),
             self.diagnosis(rule),
             example,
         )
@@ -160,7 +164,7 @@ class _Judging:
         return Diagnosis(name, words.say(f"steps.diagnosis_{name}")) if name else None
 
     def stops_early(self) -> bool:
-        """It does all of forward checking, and at times more. How much depends on its arcs' order."""
+        """It does all of forward checking, and at times more. How much depends on its order."""
         (forward,) = readings_of(Rule.FORWARD_CHECKING, self.returns)
         return not any(breaks(given, forward, own) for given, own in self.returns.items()) and any(
             isinstance(own, Inferred)

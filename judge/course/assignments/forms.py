@@ -148,7 +148,9 @@ class Tasks(forms.Form):
                 label="Required",
                 required=False,
                 coerce=Rule,
-                choices=[(rule.value, rule.label) for rule in (task.step.rules if task.step else Rule)],
+                choices=[
+                    (rule.value, rule.label) for rule in (task.step.rules if task.step else Rule)
+                ],
                 initial=task.requires,
                 widget=forms.CheckboxSelectMultiple,
             )
