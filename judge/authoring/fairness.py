@@ -213,11 +213,13 @@ def _runs(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[tuple[_V
 
 def _variants(task: Task, instance: Instance) -> Iterator[_Variant]:
     required, sparse = set(task.requires), not instance.all_are_neighbors
+    scattered = sparse and not task.kind.order_given_is_natural
     orders: list[tuple[Rule, ...]] = [(), (Rule.MRV,)]
     if Rule.FIXED_ORDER in required:
         orders = [()]
     elif sparse:
-        orders += [(Rule.DEGREE,), (Rule.MRV, Rule.DEGREE)]
+        orders += [(Rule.DEGREE,)] * (scattered or Rule.DEGREE in required)
+        orders += [(Rule.MRV, Rule.DEGREE)]
     inferences = [(), (Rule.FORWARD_CHECKING,), (Rule.AC3,)]
     for order, values, inference in product(orders, [(), (Rule.LCV,)], inferences):
         heuristics = (*order, *values, *inference)
@@ -226,7 +228,7 @@ def _variants(task: Task, instance: Instance) -> Iterator[_Variant]:
             kept.add(Rule.FORWARD_CHECKING)
         if required <= kept:
             yield _Variant(heuristics)
-            if sparse and not (order or values or Rule.FIXED_ORDER in required):
+            if scattered and not (order or values or Rule.FIXED_ORDER in required):
                 yield _Variant(heuristics, shuffled=True)
 
 

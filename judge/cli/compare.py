@@ -8,6 +8,7 @@ import click
 @click.command(name="compare", short_help="Measure what each heuristic saves.")
 @click.argument("subject", metavar="SUBJECT")
 @click.option("--colors", type=click.IntRange(1, 100), help="How many, for a map.  [default: 4]")
+@click.option("--diagonal", is_flag=True, help="For a Sudoku whose diagonals are units too.")
 @click.option(
     "--goal",
     type=click.Choice(["one", "all"], case_sensitive=False),
@@ -38,11 +39,12 @@ import click
     help="The folder for compare.html, compare.svg and compare.csv.",
 )
 def command(
-    subject: str, colors: int | None, goal: str, runs: int, max_nodes: int, seed: int, out: Path
+    subject: str, goal: str, runs: int, max_nodes: int, seed: int, out: Path, **options: object
 ) -> None:
     """Run the reference with and without each heuristic, and chart nodes, checks and time.
 
-    SUBJECT is a bundled map, a map file, a csp file, or the number of queens.
+    SUBJECT is a bundled map, a map file, a csp file, the number of queens, the cells of a Sudoku,
+    or a file of Sudokus, of which the first is taken.
     """
     from rich.console import Console
 
@@ -53,11 +55,11 @@ def command(
     from judge.reports.terminal import progress_line
 
     # The first kind takes whatever no later one does, and says what is wrong with it.
-    found = (kind.subject(subject, {"colors": colors}) for kind in reversed(KINDS.values()))
+    found = (kind.subject(subject, options) for kind in reversed(KINDS.values()))
     instance = next(filter(None, found))
 
     out.mkdir(parents=True, exist_ok=True)
-    name = instance.kind if subject.isdecimal() else Path(subject).stem
+    name = Path(subject).stem if any(map(str.isalpha, subject)) else instance.kind
     experiment = Experiment(name, instance, Goal(goal), runs, max_nodes, seed)
     with progress_line(Console(stderr=True)) as progress:
         comparison = compare(experiment, progress)

@@ -16,7 +16,7 @@ from judge.problems.schema import spelt
 def command(words: tuple[str, ...], original: str | None) -> None:
     """Write a working problem into DIR, for you to edit.
 
-    KIND is coloring, queens, csp or custom. With --from it may be left out.
+    KIND is coloring, queens, sudoku, csp or custom. With --from it may be left out.
     """
     from judge.authoring.scaffold import template, write_problem
     from judge.core.text import visible

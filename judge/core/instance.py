@@ -7,9 +7,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from judge.core.answers import MalformedAnswer, is_blank, is_opaque, quote
-from judge.core.messages import Message, Value, placeholders
+from judge.core.messages import NO_MESSAGE, Message, Value, placeholders
 from judge.core.model import Assignment, Constraint, Model, Solution
-from judge.core.runs import Label
+from judge.core.runs import Event, Label
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -139,6 +139,10 @@ class Instance(ABC):
         else:
             message = self.words.say("instance.returned_other", given=quote(answer))
         return MalformedAnswer(message, shape)
+
+    def trace_hint(self, events: Sequence[Event]) -> Message:
+        """What to change, if these tries misname things in a way that is usual on this kind."""
+        return NO_MESSAGE
 
     def call_source(self, function: str) -> tuple[list[str], str]:
         """Python that calls `function` on this instance: the lines before it, and the call."""

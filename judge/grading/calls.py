@@ -25,7 +25,7 @@ def answer_of(run: Run, task: Task, instance: Instance) -> CheckedAnswer | None:
     if run.bad_output:
         return CheckedAnswer((), Mistake.MALFORMED, run.bad_output.message, run.bad_output.hint)
     answer = task.kind.answer_to_check(instance, task.goal, run.answer)
-    return check_answer(instance, task.goal, answer, run.output)
+    return check_answer(instance, task.goal, answer, run.output, run.changed)
 
 
 def observation_of(run: Run, task: Task, instance: Instance, *, timed: bool = False) -> Observation:

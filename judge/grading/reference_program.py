@@ -19,9 +19,9 @@ from reference import Strategy, solutions
 from reference_solver import solve
 
 
-def reference_search(goal, heuristics, *arguments):
+def reference_search(goal, heuristics, options, *arguments):
     search = partial(solutions, strategy=Strategy.using(heuristics), trace=trace)
-    return solve(search, goal, *arguments)
+    return solve(search, goal, *arguments, **options)
 """
 
 
@@ -36,7 +36,7 @@ def reference_program(kind: Kind) -> Program:
 
 def reference_call(call: Call, task: Task) -> Call:
     """The same call, addressed to `reference_program`."""
-    settings = [str(task.goal), list(map(str, task.requires))]
+    settings = [str(task.goal), list(map(str, task.requires)), task.kind.reference_options()]
     return replace(call, entry="reference_search", arguments=[*settings, *call.arguments])
 
 
@@ -51,9 +51,8 @@ def reference_submission(problem: Problem) -> Submission:
             continue
         parameters = task.signature.parameter_list
         source += f"\n\ndef {entry}({parameters}):\n"
-        source += (
-            f"    return reference_search('{task.goal}', {sorted(map(str, rules))}, {parameters})\n"
-        )
+        settings = f"'{task.goal}', {sorted(map(str, rules))}, {task.kind.reference_options()}"
+        source += f"    return reference_search({settings}, {parameters})\n"
     files = reference_program(problem.tasks[0].kind).files
     steps = {"reference_steps.py": Path(__file__).with_name("reference_steps.py").read_bytes()}
     return Submission(Language.PYTHON, {**files, **steps, "solver.py": source.encode()})

@@ -9,8 +9,11 @@ from judge.kinds.csp.kind import Csp
 from judge.kinds.custom.kind import Custom
 from judge.kinds.kind import Kind
 from judge.kinds.queens.kind import Queens
+from judge.kinds.sudoku.kind import Sudoku
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Coloring(), Queens(), Csp(), Custom())}
+KINDS: dict[str, Kind] = {
+    kind.name: kind for kind in (Coloring(), Queens(), Sudoku(), Csp(), Custom())
+}
 
 
 def kind_of(instance: Instance) -> Kind:

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -17,8 +17,22 @@ from judge.kinds.expected import every_solution, model_of, solve
 _PRINTED_LITERAL = re.compile(r"\{[^{}]{1,4000}\}|\[[^\[\]]{1,4000}\]")
 
 
-def check_answer(instance: Instance, goal: Goal, answer: Any, output: str = "") -> CheckedAnswer:
-    """`output` is what the solver printed, in case the answer went there."""
+def check_answer(
+    instance: Instance,
+    goal: Goal,
+    answer: Any,
+    output: str = "",
+    changed: Mapping[str, Any] | None = None,
+) -> CheckedAnswer:
+    """`output` is what the solver printed, in case the answer went there.
+
+    `changed` are the arguments in which it may leave its answer, as it left them.
+    """
+    for argument in (changed or {}).values() if answer is True or answer is None else ():
+        checked = _check_one(instance, argument)
+        # None may also mean "no solution", and then the argument holds mere leftovers.
+        if not checked.mistake or (answer and argument not in instance.arguments()):
+            return checked
     if answer is None or answer is False or answer in ([], {}, ()):
         return _check_nothing(instance, goal, answer, output)
     if goal is Goal.ONE:

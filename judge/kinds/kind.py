@@ -39,6 +39,9 @@ class Kind(ABC):
     task_file: ClassVar[type[Section]] = Section
     """The keys that this kind adds to a task."""
     goals: ClassVar[tuple[Goal, ...]] = (Goal.ONE, Goal.ALL)
+    order_given_is_natural: ClassVar[bool] = False
+    """A solver without MRV takes the variables in the order given, as one reads a grid. So a case
+    is fair even if a scattered order could not finish it."""
 
     @property
     def words(self) -> Words:
@@ -73,7 +76,10 @@ class Kind(ABC):
 
     @abstractmethod
     def read_case(self, file: Any, reader: CaseReader) -> Mapping[str, CaseSource]:
-        """The cases of one `case_file`, by their default names. Empty if it has a flaw."""
+        """The cases of one `case_file`, by their default names. Empty if it has a flaw.
+
+        A case whose default name is empty is named after its key and its place in the list.
+        """
 
     def case_entry(self, source: Any, keep_file: KeepFile) -> dict[str, Any]:
         """The reverse of `read_case`, for the practice problem that students are given."""
@@ -179,6 +185,10 @@ class Kind(ABC):
         It returns what a student's function should. `search(csp)` yields the reference's solutions.
         """
         return (self.folder / "reference_solver.py").read_bytes()
+
+    def reference_options(self) -> dict[str, Any]:
+        """Keyword arguments for that `solve`: what a student learns from the statement alone."""
+        return {}
 
     # Reports
 

@@ -138,9 +138,9 @@ class Builder(Sections):
     def task(self, path: KeyPath, data: Any, kind: Kind | None) -> Task | None:
         before = len(self.flaws)
         file = self.parse(task_file(kind), data, path)
+        as_written = len(self.flaws) == before
         if file:
             kind = kind and kind.with_options(file)
-            self.check_task(path, file, kind, as_written=len(self.flaws) == before)
         listed = file.cases if file else isinstance(data, dict) and data.get("cases")
         # A step that is misspelt is not in `file`, but still says that no cases are meant.
         if isinstance(data, dict) and data.get("step") is not None:
@@ -152,6 +152,9 @@ class Builder(Sections):
         entries = self.items(listed, (*path, "cases"), MAX_CASES) if wanted else ()
         groups = [self.cases(*item, kind) if kind else [] for item in entries]
         cases = [case for group in groups for case in group]
+        if file:
+            kind = kind and kind.with_cases([case.source for case in cases])
+            self.check_task(path, file, kind, as_written)
         self.once_each((*path, "cases"), "case", [g[0].name if g else None for g in groups])
         if len(cases) > MAX_CASES:
             message = Message("problem.too_many_cases", cases=len(cases), most=MAX_CASES)
@@ -160,7 +163,7 @@ class Builder(Sections):
             return None
         return Task(
             name=file.name,
-            kind=kind.with_cases([case.source for case in cases]),
+            kind=kind,
             entry=file.entry or file.name,
             goal=file.goal,
             points=file.points,
@@ -230,6 +233,8 @@ class Builder(Sections):
             if not name and (file.hidden or not isinstance(source, Instance)):
                 sort = DATA_KEY if DATA_KEY in file.keys else "random"
                 name = f"{'hidden' if file.hidden else sort}-{int(path[-1]) + 1}"
+            if not name and not label:
+                name = f"{min(file.keys)}-{int(path[-1]) + 1}"
             if name and len(sources) > 1:
                 name = f"{name}-{number}"
             cases.append(Case(name or label, source, file.hidden, self.document.line(path)))

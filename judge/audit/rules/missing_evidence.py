@@ -19,6 +19,12 @@ _ENOUGH_BACKTRACKS = 5
 def unreadable_trace(probes: Sequence[Observation]) -> MissingEvidence | None:
     """There is no trace, or it names things that the instance does not have."""
     for observation in probes:
+        if hint := observation.instance.trace_hint(observation.events):
+            event = observation.events[0]
+            call = f"trace({event.variable!r}, {event.value!r})"
+            message = Message("audit.misnamed", line=event.line, file=event.file, call=call)
+            return MissingEvidence(message, hint)
+    for observation in probes:
         if read_tries(observation) is None:
             return wrong_name(observation)
     if any(observation.events for observation in probes):

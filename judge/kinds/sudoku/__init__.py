@@ -1,0 +1,1 @@
+"""Sudoku: 9 by 9 or 4 by 4, with or without the diagonals."""

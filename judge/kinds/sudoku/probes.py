@@ -1,0 +1,100 @@
+"""The puzzles on which the rules are judged and solvers are timed.
+
+A random puzzle shows little: propagation solves it, or plain backtracking never comes to its end.
+Those that show much are rare, and simulating near misses on 81 cells is slow. So
+benchmarks/breed_puzzles.py has chosen them once, and the seed disguises them.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
+from itertools import cycle
+from math import inf
+from pathlib import Path
+from random import Random
+
+from pydantic import TypeAdapter
+
+from judge.core.probes import Candidate, ProbePool
+from judge.core.terms import Goal
+from judge.kinds.expected import reference_nodes
+from judge.kinds.sudoku.generation import full_grid
+from judge.kinds.sudoku.grid import Grid
+from judge.kinds.sudoku.instance import Puzzle
+
+BRED_FILE = Path(__file__).with_name("bred_puzzles.json")
+_TIMED_SOLVABLE = _TIMED_UNSOLVABLE = 2
+_IN_ORDER = 300
+"""About so many tries should refute a puzzle that is timed in fixed order."""
+
+
+def bred_key(grid: Grid) -> str:
+    return f"{grid.size}x{grid.size}{' diagonal' * grid.diagonal}"
+
+
+@cache
+def _bred(grid: Grid) -> dict[str, list[str]]:
+    """The cells of puzzles, under `solvable`, `unsolvable` and `timed`."""
+    adapter = TypeAdapter(dict[str, dict[str, list[str]]])
+    return adapter.validate_json(BRED_FILE.read_bytes())[bred_key(grid)]
+
+
+@cache
+def pool(grid: Grid) -> ProbePool:
+    """Every bred puzzle is kept, whatever the task requires, so nothing is simulated."""
+    solvable, unsolvable = _bred(grid)["solvable"], _bred(grid)["unsolvable"]
+    emptiest_last = sorted(solvable + unsolvable, key=lambda cells: cells.count("."))
+
+    def candidates(random: Random) -> Iterator[Candidate]:
+        return (partial(_disguised, cells, grid) for cells in cycle(emptiest_last))
+
+    return ProbePool(
+        bred_key(grid),
+        candidates,
+        for_choices=False,
+        for_dead_ends=False,
+        solvable=len(solvable),
+        unsolvable=len(unsolvable),
+        most_candidates=len(emptiest_last),
+    )
+
+
+@lru_cache(maxsize=64)
+def timed_puzzles(grid: Grid, in_order: bool, seed: int) -> tuple[Puzzle, ...]:
+    """Some that need no guess, and some without a solution, where every guess is tried.
+
+    Luck in the order of digits thus changes nothing. `in_order` is for a task with `fixed_order`;
+    for MRV, those without a solution are bred so that the choice among tied cells changes little.
+    """
+    random = Random(f"{seed}/timed")
+    if in_order:
+        puzzles = [_unsolvable_in_order(grid, random) for _ in range(_TIMED_UNSOLVABLE)]
+    else:
+        chosen = random.sample(_bred(grid)["timed"], _TIMED_UNSOLVABLE)
+        puzzles = [_disguised(cells, grid, random) for cells in chosen]
+    puzzles += [without_guesses(grid, random) for _ in range(_TIMED_SOLVABLE)]
+    return tuple(random.sample(puzzles, len(puzzles)))
+
+
+def without_guesses(grid: Grid, random: Random) -> Puzzle:
+    """Row by row, each empty cell has one legal digit when its turn comes."""
+    solution = full_grid(grid, random)
+    digits = solution.copy()
+
+    def is_forced(cell: int) -> bool:
+        return len(grid.legal([*solution[:cell], *digits[cell:]], cell)) == 1
+
+    for cell in random.sample(range(len(digits)), len(digits)):
+        digits[cell] = 0
+        if not all(is_forced(each) for each in (cell, *grid.peers[cell]) if not digits[each]):
+            digits[cell] = solution[cell]
+    return Puzzle.of(digits, grid.diagonal)
+
+
+def _unsolvable_in_order(grid: Grid, random: Random) -> Puzzle:
+    """A disguise changes the order of the cells, and with it the length of a search in order."""
+    puzzles = [_disguised(cells, grid, random) for cells in _bred(grid)["timed"] * 3]
+    return min(puzzles, key=lambda p: abs((reference_nodes(p, Goal.ONE, ()) or inf) - _IN_ORDER))
+
+
+def _disguised(cells: str, grid: Grid, random: Random) -> Puzzle:
+    return Puzzle.of(grid.disguise(Puzzle(cells).digits, random), grid.diagonal)

@@ -1,0 +1,19 @@
+"""How a Sudoku solver is called."""
+
+from judge.core.signature import GRID, INT, ListOf, Parameter, Signature, TupleOf
+from judge.core.terms import Goal
+from judge.kinds.sudoku.instance import Puzzle
+
+
+def signature(goal: Goal, example: Puzzle) -> Signature:
+    one = goal is Goal.ONE
+    return Signature(
+        parameters=(Parameter("grid", GRID, in_place=one),),
+        result=GRID if one else ListOf(GRID),
+        returns="the grid with every 0 filled in" if one else "every way to fill the grid",
+        empty_is_none=one,
+        exact_types=True,
+        variable=Parameter("cell", TupleOf((INT, INT), names=("row", "column"))),
+        value=Parameter("digit", INT),
+        example=tuple(example.arguments()),
+    )
