@@ -165,6 +165,7 @@ def _check_case(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[Fi
     elif (
         task.goal is Goal.ONE
         and {Rule.MRV, Rule.DEGREE} & set(task.requires)
+        and not task.kind.needs_orderly_search
         and not meter.run(_Variant(task.requires, wasteful=True), instance, task).finished
     ):
         message = Message("verify.tied_loop", case=case.name, task=task.name)
@@ -213,7 +214,7 @@ def _runs(task: Task, case: Case, seed: int, meter: _Meter) -> Iterator[tuple[_V
 
 def _variants(task: Task, instance: Instance) -> Iterator[_Variant]:
     required, sparse = set(task.requires), not instance.all_are_neighbors
-    scattered = sparse and not task.kind.order_given_is_natural
+    scattered = sparse and not task.kind.needs_orderly_search
     orders: list[tuple[Rule, ...]] = [(), (Rule.MRV,)]
     if Rule.FIXED_ORDER in required:
         orders = [()]

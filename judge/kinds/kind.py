@@ -39,9 +39,9 @@ class Kind(ABC):
     task_file: ClassVar[type[Section]] = Section
     """The keys that this kind adds to a task."""
     goals: ClassVar[tuple[Goal, ...]] = (Goal.ONE, Goal.ALL)
-    order_given_is_natural: ClassVar[bool] = False
-    """A solver without MRV takes the variables in the order given, as one reads a grid. So a case
-    is fair even if a scattered order could not finish it."""
+    needs_orderly_search: ClassVar[bool] = False
+    """A search that takes the variables in a scattered order, or loops over all that tie, finishes
+    hardly any instance, as on a Sudoku. So a case is fair even if it shuts those out."""
 
     @property
     def words(self) -> Words:

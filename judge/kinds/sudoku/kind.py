@@ -34,7 +34,7 @@ class Sudoku(Kind):
     instance_type = Puzzle
     case_file = cases.SudokuCase
     task_file = cases.SudokuTask
-    order_given_is_natural = True
+    needs_orderly_search = True
 
     diagonal: bool = False
     sizes: tuple[int, ...] = (9,)
