@@ -77,7 +77,7 @@ def variation(grid, cells, faulty, random):
         digits = sparse_puzzle(grid, random)
     if faulty.miss.needs_dead_ends:
         trees = [tree for tree in subtrees(grid, digits, random) if tree.dead_ends]
-        usable = [t.cells for t in trees if t.solutions <= MOST_SOLUTIONS]
+        usable = [t.cells for t in trees if t.solutions <= MOST_SOLUTIONS or faulty.miss.stale]
         return random.choice(usable[-3:]) if usable else None
     while (masks := propagated(grid, digits)) and cells_of(masks).count(".") > MOST_EMPTY:
         cell = random.choice([cell for cell, mask in enumerate(masks) if mask.bit_count() > 1])

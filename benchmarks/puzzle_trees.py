@@ -139,5 +139,3 @@ def climb(grid, score, steps, random):
         rivals = subtrees(grid, mutated(grid, digits, random, erasures), random)
         best = max([*rivals, best], key=score)
     return best
-
-

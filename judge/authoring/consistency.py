@@ -32,6 +32,14 @@ def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:
                 entry=first.entry,
                 goals=[first.goal, second.goal],
             )
+        elif (own := first.kind.reference_options()) != second.kind.reference_options():
+            message = Message(
+                "verify.two_options",
+                first=first.name,
+                second=second.name,
+                entry=first.entry,
+                keys=list(own | second.kind.reference_options()),
+            )
         elif Rule.FIXED_ORDER in rules and (other := sorted(rules & {Rule.MRV, Rule.DEGREE})):
             message = Message(
                 "verify.two_orders",

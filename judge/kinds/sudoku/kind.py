@@ -89,7 +89,7 @@ class Sudoku(Kind):
         return Puzzle.of(first.digits, diagonal)
 
     def probe_pools(self, goal: Goal) -> Sequence[ProbePool]:
-        return (probes.pool(self.grid),)
+        return probes.pools(self.grid, goal)
 
     def stronger_probes(self, goal: Goal) -> Message:
         if self.grid.size == 4:

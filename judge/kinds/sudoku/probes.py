@@ -15,9 +15,9 @@ from random import Random
 from pydantic import TypeAdapter
 
 from judge.core.probes import Candidate, ProbePool
-from judge.core.terms import Goal
+from judge.core.terms import Goal, Rule
 from judge.kinds.expected import reference_nodes
-from judge.kinds.sudoku.generation import full_grid
+from judge.kinds.sudoku.generation import full_grid, solutions
 from judge.kinds.sudoku.grid import Grid
 from judge.kinds.sudoku.instance import Puzzle
 
@@ -33,28 +33,33 @@ def bred_key(grid: Grid) -> str:
 
 @cache
 def _bred(grid: Grid) -> dict[str, list[str]]:
-    """The cells of puzzles, under `solvable`, `unsolvable` and `timed`."""
+    """The cells of puzzles, under the rule that they were bred for, or under `timed`."""
     adapter = TypeAdapter(dict[str, dict[str, list[str]]])
     return adapter.validate_json(BRED_FILE.read_bytes())[bred_key(grid)]
 
 
 @cache
-def pool(grid: Grid) -> ProbePool:
-    """Every bred puzzle is kept, whatever the task requires, so nothing is simulated."""
-    solvable, unsolvable = _bred(grid)["solvable"], _bred(grid)["unsolvable"]
-    emptiest_last = sorted(solvable + unsolvable, key=lambda cells: cells.count("."))
+def pools(grid: Grid, goal: Goal) -> tuple[ProbePool, ...]:
+    """Every task gets the puzzles for backtracking, and those for each rule that it requires."""
+    return tuple(_pool(grid, goal, rule) for rule in Rule if _bred(grid)[rule])
+
+
+def _pool(grid: Grid, goal: Goal, rule: Rule) -> ProbePool:
+    """All its puzzles are kept, so nothing is simulated."""
+    known = sorted(_bred(grid)[rule], key=lambda cells: cells.count("."))
+    solvable = sum(any(solutions(grid, Puzzle(cells).digits)) for cells in known)
 
     def candidates(random: Random) -> Iterator[Candidate]:
-        return (partial(_disguised, cells, grid) for cells in cycle(emptiest_last))
+        return (partial(_disguised, cells, grid) for cells in cycle(known))
 
     return ProbePool(
-        bred_key(grid),
+        rule,
         candidates,
         for_choices=False,
         for_dead_ends=False,
-        solvable=len(solvable),
-        unsolvable=len(unsolvable),
-        most_candidates=len(emptiest_last),
+        solvable=solvable,
+        unsolvable=len(known) - solvable,
+        most_candidates=len(known),
     )
 
 
