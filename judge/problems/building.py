@@ -141,6 +141,7 @@ class Builder(Sections):
         as_written = len(self.flaws) == before
         if file:
             kind = kind and kind.with_options(file)
+            self.check_task(path, file, kind, as_written)
         listed = file.cases if file else isinstance(data, dict) and data.get("cases")
         # A step that is misspelt is not in `file`, but still says that no cases are meant.
         if isinstance(data, dict) and data.get("step") is not None:
@@ -152,9 +153,10 @@ class Builder(Sections):
         entries = self.items(listed, (*path, "cases"), MAX_CASES) if wanted else ()
         groups = [self.cases(*item, kind) if kind else [] for item in entries]
         cases = [case for group in groups for case in group]
-        if file:
-            kind = kind and kind.with_cases([case.source for case in cases])
-            self.check_task(path, file, kind, as_written)
+        kind = kind and kind.with_cases([case.source for case in cases])
+        timed = file and file.speed and as_written
+        if file and kind and timed and (reason := kind.why_not_timed(file.goal, file.requires)):
+            self.complain((*path, "speed"), reason, Message("problem.remove_speed"))
         self.once_each((*path, "cases"), "case", [g[0].name if g else None for g in groups])
         if len(cases) > MAX_CASES:
             message = Message("problem.too_many_cases", cases=len(cases), most=MAX_CASES)
@@ -206,8 +208,6 @@ class Builder(Sections):
         # The rest would blame the author for whatever a flaw above has removed.
         if not as_written or (file.step and (file.speed or not file.requires)):
             return
-        if file.speed and kind and (reason := kind.why_not_timed(file.goal, file.requires)):
-            complain("speed", reason, Message("problem.remove_speed"))
         parts = _default_weights(file)
         for name in file.weights:
             if name not in parts:
