@@ -7,10 +7,10 @@ is a rising list of ints from 1.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import combinations, count, product
+from itertools import combinations, cycle, islice, permutations, product
 from random import Random
 from string import ascii_uppercase
 
@@ -21,7 +21,7 @@ from judge.kinds.generic.packing import NamedConstraint
 
 WIDEST = 3
 """What goes wrong on wider constraints goes wrong on three variables too."""
-_VALUES = 5
+_VALUES = 6
 _MOST_CANDIDATES = 400
 
 Scope = tuple[int, ...]
@@ -30,19 +30,33 @@ Scope = tuple[int, ...]
 @dataclass(frozen=True)
 class _Recipe:
     variables: tuple[int, int]
-    """The fewest and the most, once the first small candidates are past."""
+    """The fewest and the most."""
     domain_sizes: tuple[int, ...]
     neighbors: tuple[float, float]
     """The least and the most, on average over the variables."""
     solutions: tuple[float, float]
     """The expected number, in powers of ten. It sets how tight the constraints are."""
+    traps: float = 0
+    """How many for each variable: see `_set_trap`."""
+    has_decoy: bool = False
+    """See `_add_decoy`."""
 
 
-_FOR_CHOICES = {
-    Goal.ONE: _Recipe((12, 16), (2, 3, 3, 4, 4, 4, 5), (3.0, 4.5), (1.5, 4.0)),
-    Goal.ALL: _Recipe((9, 13), (2, 3, 3, 4, 4, 4, 5), (3.0, 4.5), (0.5, 1.8)),
+_SMALL = _Recipe((6, 9), (2, 3, 3, 4), (3, 4), (-0.5, 1.5))
+_SMALL_SIZES = (6, 6, 7, 8, 8, 9)
+# In turn: many choices after a first failure; many ties and failures; long propagations.
+_RECIPES = {
+    Goal.ONE: (
+        _Recipe((11, 14), (5, 6, 6), (4, 6), (7, 9), has_decoy=True),
+        _Recipe((16, 20), (4, 4, 5, 5), (5, 6.5), (6, 8), traps=1),
+        _Recipe((14, 18), (5, 6, 6), (4, 5), (6, 9), traps=2),
+    ),
+    Goal.ALL: (
+        _Recipe((8, 10), (4, 5, 6), (4, 6), (2, 3.3), has_decoy=True),
+        _Recipe((10, 14), (3, 4, 4, 5), (4, 6), (1.5, 3), traps=0.5),
+        _Recipe((12, 16), (4, 5, 6), (4, 5), (3, 5), traps=1),
+    ),
 }
-_FOR_DEAD_ENDS = _Recipe((11, 16), (3, 3, 4, 4, 5), (4.0, 6.5), (-1.0, 0.7))
 
 
 @dataclass(frozen=True)
@@ -54,33 +68,17 @@ class _Shape:
 
 
 @cache
-def pools(goal: Goal, arity: int) -> tuple[ProbePool, ProbePool]:
-    """Loose constraints leave choices to get wrong, and tight ones lead to dead ends."""
-    return (
-        ProbePool(
-            f"choices/{arity}",
-            partial(_candidates, _FOR_CHOICES[goal], arity),
-            for_dead_ends=False,
-            solvable=3,
-            unsolvable=0,
-            most_candidates=_MOST_CANDIDATES,
-        ),
-        ProbePool(
-            f"dead ends/{arity}",
-            partial(_candidates, _FOR_DEAD_ENDS, arity),
-            for_choices=False,
-            solvable=3,
-            unsolvable=4,
-            most_candidates=_MOST_CANDIDATES,
-        ),
-    )
+def pool(goal: Goal, arity: int) -> ProbePool:
+    candidates = partial(_candidates, _RECIPES[goal], arity)
+    return ProbePool(f"csp/{arity}", candidates, most_candidates=_MOST_CANDIDATES)
 
 
-def _candidates(recipe: _Recipe, arity: int, random: Random) -> Iterator[Candidate]:
+def _candidates(recipes: Sequence[_Recipe], arity: int, random: Random) -> Iterator[Candidate]:
     """Small ones first, since they make the clearest counterexamples."""
-    for number in count():
-        size = min(6 + 2 * number, random.randint(*recipe.variables))
-        yield partial(_named, _shape(recipe, size, arity, random))
+    for size in _SMALL_SIZES:
+        yield partial(_named, _shape(_SMALL, size, arity, random))
+    for recipe in cycle(recipes):
+        yield partial(_named, _shape(recipe, random.randint(*recipe.variables), arity, random))
 
 
 def _shape(recipe: _Recipe, size: int, arity: int, random: Random) -> _Shape:
@@ -90,10 +88,66 @@ def _shape(recipe: _Recipe, size: int, arity: int, random: Random) -> _Shape:
     scopes = _scopes(size, pairs, arity, random)
     looseness = (10 ** random.uniform(*recipe.solutions) / math.prod(sizes)) ** (1 / len(scopes))
     tables = {
-        scope: _table([domains[variable] for variable in scope], min(looseness, 0.85), random)
+        scope: _table([domains[variable] for variable in scope], min(looseness, 0.92), random)
         for scope in scopes
     }
-    return _Shape(domains, tables)
+    shape = _Shape(domains, tables)
+    smallest_first = sorted(range(size), key=sizes.__getitem__)
+    for variable in islice(cycle(smallest_first), round(size * recipe.traps)):
+        _set_trap(shape, variable, random)
+    if recipe.has_decoy:
+        _add_decoy(shape, random)
+    return shape
+
+
+def _set_trap(shape: _Shape, variable: int, random: Random) -> None:
+    """Makes one value of the variable look harmless, and yet belong to no solution.
+
+    It leaves to two neighbours only values that their own constraint does not allow together. So
+    even a search with every heuristic has to go back, and still has choices to make afterwards.
+    """
+    domains, tables = shape.domains, shape.tables
+    pairs = [scope for scope in tables if len(scope) == 2]
+    around = {scope[scope[0] == variable]: scope for scope in pairs if variable in scope}
+    triangles = [scope for scope in pairs if around.keys() >= set(scope)]
+    if not triangles:
+        return
+    bait, ends = random.choice(domains[variable]), random.choice(triangles)
+    left = {end: random.sample(domains[end], len(domains[end]) // 2) for end in ends}
+    changed = {ends: tables[ends] - set(product(*left.values()))}
+    for other, scope in around.items():
+        place = scope.index(variable)
+        rows = product([bait], left.get(other, domains[other]))
+        changed[scope] = {row for row in tables[scope] if row[place] != bait}
+        changed[scope] |= {row[::-1] if place else row for row in rows}
+    for scope, rows in changed.items():
+        if any({row[i] for row in rows} != set(domains[each]) for i, each in enumerate(scope)):
+            return
+    tables |= changed
+
+
+def _add_decoy(shape: _Shape, random: Random) -> None:
+    """Adds a variable that MRV takes first, with a value that LCV tries first and that fails.
+
+    That value rules out values all over the instance which the other one leaves. A solver that
+    does not restore its counts then makes every later choice from wrong ones.
+    """
+    domains, tables = shape.domains, shape.tables
+    others = range(len(domains))
+    decoy, first, second = range(len(domains), len(domains) + 3)
+    bait, right = random.sample(range(_VALUES), 2)
+    for place, other in enumerate(random.sample(others, len(others) - 2)):
+        values = random.sample(domains[other], len(domains[other]))
+        lost = random.randint(1, len(values) // 2 - 1)
+        # The bait takes four values from the pair below, and the right value only two.
+        under_bait = values[lost - (place < 3) :]
+        tables[decoy, other] = {*product([bait], under_bait), *product([right], values[:-lost])}
+    # Under the bait, two more variables that must differ have the same one value left.
+    shared, *rest = random.sample(range(_VALUES), 3)
+    domains += [[bait, right], [shared, *rest], [shared, *rest]]
+    tables[first, second] = set(permutations([shared, *rest], 2))
+    for each in (first, second):
+        tables[decoy, each] = {(bait, shared), *product([right], rest)}
 
 
 def _scopes(size: int, pairs: int, arity: int, random: Random) -> list[Scope]:
@@ -113,6 +167,11 @@ def _scopes(size: int, pairs: int, arity: int, random: Random) -> list[Scope]:
         add(variable, random.randrange(variable))
     while len(joined) < pairs:
         add(*random.sample(range(size), 2))
+        # Two neighbours of one variable: dead ends come from short cycles.
+        middle = random.randrange(size)
+        around = [a + b - middle for a, b in sorted(joined) if middle in (a, b)]
+        if len(around) > 1:
+            add(*random.sample(around, 2))
     return scopes
 
 
