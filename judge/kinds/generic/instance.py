@@ -10,14 +10,19 @@ from judge.core.instance import Instance
 from judge.core.messages import Message
 from judge.core.model import Assignment, Constraint, Model, NotEqual, Solution, Table
 from judge.core.runs import Label
+from judge.core.text import clip
 from judge.kinds.generic.packing import (
     NamedConstraint,
+    NumberedConstraint,
     Tables,
     is_label,
     pack,
     unpack,
     with_tuples,
 )
+
+_QUOTED_CHARACTERS = 200
+_QUOTED_ROWS = 12
 
 
 @dataclass(frozen=True)
@@ -141,24 +146,36 @@ class TableInstance(Instance):
     def _shown(self) -> tuple[list[str], list[str]]:
         return _distinct_texts(self.variables), _distinct_texts(self.values)
 
+    def broken_by(self, scope: Sequence[int], values: Sequence[int]) -> NumberedConstraint | None:
+        """The first constraint on exactly this scope that does not allow these values."""
+        own = (each for each in self.tables.constraints if each.scope == scope)
+        return next((each for each in own if not each.allows(values)), None)
+
+    def written(self, constraint: NumberedConstraint) -> str:
+        """As its author wrote it, or else as the start of its table. Short enough to quote."""
+        names = list(map(self.variable_name, constraint.scope))
+        if constraint.text or constraint.rows is None:
+            return clip(constraint.text or " != ".join(names), _QUOTED_CHARACTERS)
+        first = sorted(constraint.rows)[:_QUOTED_ROWS]
+        rows = [f"[{', '.join(map(self.value_name, row))}]" for row in first]
+        rows += ["…"] * (len(constraint.rows) > len(first))
+        return f"{{scope: [{', '.join(names)}], allowed: [{', '.join(rows)}]}}"
+
     def conflict(self, constraint: Constraint, solution: Solution) -> Message:
         values = [solution[variable] for variable in constraint.scope]
-        tries = [self.try_name(variable, solution[variable]) for variable in constraint.scope]
-        for each in self.tables.constraints:
-            if each.scope == constraint.scope and each.text and not each.allows(values):
-                return Message("tables.conflict", count=len(tries), tries=tries, text=each.text)
-        return super().conflict(constraint, solution)
+        return self._breaks(constraint.scope, values) or super().conflict(constraint, solution)
 
     def not_in_domain(self, variable: int, given: str) -> Message:
         """The model's domains lack the values that a constraint on one variable forbids."""
-        for value in self.tables.domains[variable]:
-            for each in self.tables.constraints if self.value_name(value) == given else ():
-                if each.scope == (variable,) and not each.allows([value]):
-                    tries = [self.try_name(variable, value)]
-                    if each.text:
-                        return Message("tables.conflict", count=1, tries=tries, text=each.text)
-                    return Message("tables.unary_conflict", given=tries[0])
-        return super().not_in_domain(variable, given)
+        named = [x for x in self.tables.domains[variable] if self.value_name(x) == given]
+        found = self._breaks((variable,), named) if named else None
+        return found or super().not_in_domain(variable, given)
+
+    def _breaks(self, scope: Sequence[int], values: Sequence[int]) -> Message | None:
+        if (broken := self.broken_by(scope, values)) is None:
+            return None
+        tries = [self.try_name(*each) for each in zip(scope, values, strict=True)]
+        return Message("tables.conflict", count=len(tries), tries=tries, text=self.written(broken))
 
 
 def _distinct_texts(names: Sequence[Label]) -> list[str]:
