@@ -24,7 +24,7 @@ _MakeShape = Callable[[int, Random], Shape]
 
 # These come first, since they make the clearest counterexamples.
 _SMALL = [Recipe((n, n), (2, 3, 3, 4), (3, 4), (-0.5, 1.5)) for n in (6, 6, 7, 8, 8, 9)]
-# In turn: many choices after a first failure; many ties and failures; much to propagate; one long chain.
+# In turn: many choices after a failure; many ties and failures; much to propagate; a long chain.
 _RECIPES: dict[Goal, Sequence[_MakeShape]] = {
     Goal.ONE: (
         Recipe((11, 14), (5, 6, 6), (4, 6), (7, 9), has_decoy=True),
