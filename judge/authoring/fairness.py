@@ -181,9 +181,6 @@ def _check_timing(problem: Problem, task: Task, seed: int) -> Iterator[Flaw]:
         sort = Flaw if full < _TIMED_SPREAD else ProblemWarning
         yield sort(PROBLEM_FILE, task.line, message, Message("verify.narrow_band_remedy"))
 
-    if flaws := list(task.kind.timing_flaws(task.requires, seed)):
-        yield from flaws
-        return
     timed = [as_csp(each) for each in task.kind.timed_instances(task.requires, seed)]
     searches = (_Variant(task.requires, n).search for n in range(_TIMED_TIE_BREAKS))
     nodes = [

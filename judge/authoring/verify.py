@@ -88,6 +88,7 @@ def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> 
     yield from (flaw for _, flaw in clashes)
 
     for task in problem.tasks:
+        yield from task.kind.flaws(task.requires, bool(task.speed), seed)
         sources = {case.name: case.source for case in task.cases}
         doubts = task.kind.doubts(task.requires, sources, seed)
         yield from (ProblemWarning(w.file, w.line, w.message, w.remedy) for w in doubts)

@@ -138,8 +138,8 @@ class Kind(ABC):
         """Warnings about a task with these rules and these cases, by name."""
         return ()
 
-    def timing_flaws(self, requires: tuple[Rule, ...], seed: int) -> Iterable[Flaw]:
-        """Why `timed_instances` may find none under another seed."""
+    def flaws(self, requires: tuple[Rule, ...], timed: bool, seed: int) -> Iterable[Flaw]:
+        """Why such a task would be unfair to right solvers, under this seed or another."""
         return ()
 
     def untested_without_sample(self) -> Flaw | None:

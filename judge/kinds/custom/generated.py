@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import islice
 from random import Random
 
+from judge.audit.model.packed import PackedModel, Pruning
+from judge.audit.model.state import State
 from judge.core.errors import ProblemError
 from judge.core.messages import Message
 from judge.core.probes import Candidate, ProbePool
@@ -15,7 +17,10 @@ from judge.kinds.expected import as_csp
 from reference import Counts, OutOfNodes, Strategy, solutions
 
 BATCH = 12
-_PROBE_BATCHES = 8
+_CHOICE_BATCHES = 2
+DEAD_END_BATCHES = 20
+_MOST_CANDIDATES = 18
+_MOST_TRIES = 60
 
 TIMED_SPREAD = 2
 """The factor by which tie-breaks may change the reference's work on a timed instance."""
@@ -41,15 +46,54 @@ def generated(
                 yield instance
 
 
-def probe_pool(calls: ModelCalls, sizes: Sequence[int]) -> ProbePool:
-    def constant(instance: CustomInstance) -> Candidate:
-        return lambda _random: instance
+def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, ProbePool]:
+    """Most random inputs fall to propagation, so the rare ones that do not get a pool to themselves."""
 
-    def candidates(random: Random) -> Iterator[Candidate]:
+    def any_instance(random: Random) -> Iterator[Candidate]:
         seed = f"probe/{random.getrandbits(64)}"
-        return map(constant, generated(calls, sizes, seed, _PROBE_BATCHES))
+        return map(_constant, generated(calls, sizes, seed, _CHOICE_BATCHES))
 
-    return ProbePool("custom", candidates, most_candidates=_PROBE_BATCHES * BATCH)
+    def with_dead_ends(random: Random) -> Iterator[Candidate]:
+        made = generated(calls, sizes, f"probe/{random.getrandbits(64)}", DEAD_END_BATCHES)
+        return map(_constant, filter(dead_ends, made))
+
+    return (
+        ProbePool("any", any_instance, solvable=3, unsolvable=2, most_candidates=_MOST_CANDIDATES),
+        ProbePool(
+            "dead ends", with_dead_ends, solvable=3, unsolvable=5, most_candidates=_MOST_CANDIDATES
+        ),
+    )
+
+
+def _constant(instance: CustomInstance) -> Candidate:
+    return lambda _random: instance
+
+
+def dead_ends(instance: CustomInstance) -> int:
+    """How often a search with MRV and arc consistency must undo a choice that seemed good."""
+    model = PackedModel(instance)
+    start = State(model).domains(Pruning.ARCS)
+    found = tries = 0
+
+    def succeeds(domains: int) -> bool:
+        nonlocal found, tries
+        undecided = list(model.members(model.more_than(domains, 1)))
+        if not undecided or tries > _MOST_TRIES:
+            return True
+        variable = min(undecided, key=lambda each: model.count(domains, each))
+        for value in model.values(domains, variable):
+            tries += 1
+            narrowed = domains & ~model.fields[variable] | model.bit(variable, value)
+            after = model.propagate(narrowed, model.flags[variable], Pruning.ARCS)
+            if not model.emptied(after):
+                if succeeds(after):
+                    return True
+                found += 1
+        return False
+
+    if not model.emptied(start):
+        succeeds(start)
+    return found
 
 
 @lru_cache(maxsize=16)

@@ -108,7 +108,7 @@ class Custom(Kind):
     # Probes and timing
 
     def probe_pools(self, goal: Goal) -> Sequence[ProbePool]:
-        return (generated.probe_pool(self.calls, self._sizes()),)
+        return generated.probe_pools(self.calls, self._sizes())
 
     def stronger_probes(self, goal: Goal) -> Message:
         return Message("custom.needs_few_solutions") if goal is Goal.ALL else NO_MESSAGE
@@ -137,12 +137,17 @@ class Custom(Kind):
         if self.sizes:
             made = review.sample(self.calls, self.sizes, seed)
             yield from review.doubts(self.calls, made, requires)
+            if requires and Rule.AC3 not in requires and self.goal is Goal.ONE:
+                yield from review.few_dead_ends(self.calls, self.sizes, seed)
             for name, case in sources.items():
                 if isinstance(case, InputCase):
                     yield from review.other_types(self.calls, case.literal, made, name)
 
-    def timing_flaws(self, requires: tuple[Rule, ...], seed: int) -> Iterator[Flaw]:
-        return review.timing_flaws(self.calls, self._sizes()[-1], self.goal, requires, seed)
+    def flaws(self, requires: tuple[Rule, ...], timed: bool, seed: int) -> Iterator[Flaw]:
+        if Rule.AC3 in requires:
+            yield from review.few_dead_ends(self.calls, self._sizes(), seed)
+        if timed:
+            review.check_timing(self.calls, self._sizes()[-1], self.goal, requires, seed)
 
     def untested_without_sample(self) -> Flaw | None:
         message, remedy = Message("custom.read_untested"), Message("custom.read_untested_fix")

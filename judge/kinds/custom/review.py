@@ -4,17 +4,25 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from judge.core.errors import Flaw
+from judge.core.errors import Flaw, ProblemError
 from judge.core.messages import Message
 from judge.core.terms import Goal, Rule
 from judge.kinds.custom.calls import ModelCalls
-from judge.kinds.custom.generated import BATCH, generated, luck_decides, steady_work
+from judge.kinds.custom.generated import (
+    BATCH,
+    DEAD_END_BATCHES,
+    dead_ends,
+    generated,
+    luck_decides,
+    steady_work,
+)
 from judge.kinds.custom.instance import CustomInstance
 from judge.kinds.expected import model_of
 
 _BATCHES = 2
 # A grading looks at four times as many, so with this many here it finds some under any seed.
 _FEWEST_STEADY = 4
+_FEWEST_WITH_DEAD_ENDS = 10
 
 
 def sample(calls: ModelCalls, sizes: Sequence[int], seed: int) -> list[CustomInstance]:
@@ -39,13 +47,25 @@ def _has_equal_degrees(instance: CustomInstance) -> bool:
     return len(degrees) < 2
 
 
-def timing_flaws(
+def few_dead_ends(calls: ModelCalls, sizes: Sequence[int], seed: int) -> Iterator[Flaw]:
+    """A solver may infer more than is required, and must still be seen to go back."""
+    found = 0
+    for instance in generated(calls, sizes, f"review/{seed}", DEAD_END_BATCHES):
+        found += bool(dead_ends(instance))
+        if found == _FEWEST_WITH_DEAD_ENDS:
+            return
+    message = Message("custom.few_dead_ends", found=found, calls=DEAD_END_BATCHES * BATCH)
+    yield calls.file.flaw("generate", message, Message("custom.few_dead_ends_fix"))
+
+
+def check_timing(
     calls: ModelCalls, size: int, goal: Goal, requires: tuple[Rule, ...], seed: int
-) -> Iterator[Flaw]:
+) -> None:
     made = generated(calls, [size], f"timed/{seed}", _BATCHES)
     steady = sum(bool(steady_work(instance, goal, requires)) for instance in made)
     if steady < _FEWEST_STEADY:
-        yield calls.file.flaw("generate", *luck_decides(size, steady))
+        # Nothing further can be timed, so verifying ends here.
+        raise ProblemError([calls.file.flaw("generate", *luck_decides(size, steady))])
 
 
 def other_types(
