@@ -47,7 +47,7 @@ def generated(
 
 
 def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, ProbePool]:
-    """Most random inputs fall to propagation, so the rare ones that do not get a pool to themselves."""
+    """Most random inputs fall to propagation. The rare others get a pool to themselves."""
 
     def any_instance(random: Random) -> Iterator[Candidate]:
         seed = f"probe/{random.getrandbits(64)}"
