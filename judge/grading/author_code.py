@@ -1,5 +1,6 @@
 """Lets a problem run its author's code, in a sandbox that no submission ever enters."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +13,11 @@ from judge.sandbox.protocol import Call, Program, Sandbox
 
 def with_sandbox(problem: Problem, sandbox: Sandbox) -> Problem:
     """The problem, ready to draw cases and probes for as long as `sandbox` is open."""
+    return with_runner(problem, lambda: sandbox)
+
+
+def with_runner(problem: Problem, sandbox: Callable[[], Sandbox]) -> Problem:
+    """The same, with a sandbox that is asked for only when there is code to run."""
 
     def ready(task: Task) -> Task:
         kind = task.kind.with_runner(partial(_run, sandbox))
@@ -21,15 +27,19 @@ def with_sandbox(problem: Problem, sandbox: Sandbox) -> Problem:
     return replace(problem, tasks=tuple(map(ready, problem.tasks)))
 
 
-def _run(sandbox: Sandbox, call: AuthorCall) -> AuthorRun:
-    run = sandbox.resident(Program(Language.PYTHON, call.files)).run(
-        Call(
-            call.entry,
-            Signature(()),
-            call.arguments,
-            call.cpu_seconds,
-            call.memory_mb,
-            random_seed=call.random_seed,
+def _run(sandbox: Callable[[], Sandbox], call: AuthorCall) -> AuthorRun:
+    run = (
+        sandbox()
+        .resident(Program(Language.PYTHON, call.files))
+        .run(
+            Call(
+                call.entry,
+                Signature(()),
+                call.arguments,
+                call.cpu_seconds,
+                call.memory_mb,
+                random_seed=call.random_seed,
+            )
         )
     )
     if run.crash is None:

@@ -43,6 +43,7 @@ def to_instance(built: Mapping[str, Any], file: ModelFile, occasion: Message) ->
                     constraints.append(NamedConstraint(pair, None, said))
                     limits.check_constraints(len(constraints))
         place = "model"
+        constraints = _without_implied_pairs(constraints)
         instance = CustomInstance.named(
             domains, constraints, literal=built["arguments"], parameters=file.parameters
         )
@@ -51,6 +52,16 @@ def to_instance(built: Mapping[str, Any], file: ModelFile, occasion: Message) ->
         raise ProblemError([file.flaw(place, message, error.remedy)]) from None
     numbers = {name: number for number, name in enumerate(domains)}
     return replace(instance, units=tuple(tuple(map(numbers.__getitem__, g)) for g in groups))
+
+
+def _without_implied_pairs(constraints: list[NamedConstraint]) -> list[NamedConstraint]:
+    """`a < b` says `a != b` too. One constraint on a pair is much faster to audit than two."""
+    unequal = {
+        frozenset(scope)
+        for scope, rows, _ in constraints
+        if len(scope) == 2 and rows is not None and all(len(set(row)) == 2 for row in rows)
+    }
+    return [c for c in constraints if c.allowed is not None or frozenset(c.scope) not in unequal]
 
 
 def _checked_rows(
