@@ -1,4 +1,7 @@
-"""The corpus as data: each solver, the tasks to set it, and the verdicts that it should get."""
+"""The corpus as data: each solver, the tasks to set it, and the verdicts that it should get.
+
+Every expected*.yaml here is read. The head of expected.yaml describes their keys.
+"""
 
 import re
 from dataclasses import dataclass
@@ -12,6 +15,19 @@ from judge.core.terms import Goal, Rule
 ROOT = Path(__file__).parent
 
 
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What a trial's problem holds besides its entry, goal and rules."""
+
+    name: str
+    kind: str
+    task: dict
+    files: dict[str, str]
+
+    def read_files(self):
+        return {name: (ROOT / path).read_bytes() for name, path in self.files.items()}
+
+
 @dataclass(frozen=True)
 class Trial:
     """One solver on one task."""
@@ -19,11 +35,15 @@ class Trial:
     group: str
     solver: str
     entry: str
-    kind: str
+    setup: Setup
     goal: Goal
     requires: tuple[Rule, ...]
     breaks: frozenset[Rule]
     open: frozenset[Rule]
+
+    @property
+    def kind(self):
+        return self.setup.kind
 
     @property
     def path(self):
@@ -31,7 +51,7 @@ class Trial:
 
     @property
     def name(self):
-        return f"{self.solver}.{self.entry}[{'+'.join(self.requires)}]"
+        return f"{self.solver}.{self.entry}[{self.setup.name}: {'+'.join(self.requires)}]"
 
     def source(self, traced=True):
         text = self.path.read_text(encoding="utf-8")
@@ -46,13 +66,21 @@ def without_trace(source):
 
 @cache
 def trials():
-    groups = yaml.safe_load((ROOT / "expected.yaml").read_text(encoding="utf-8"))
-    return tuple(
+    return tuple(trial for file in sorted(ROOT.glob("expected*.yaml")) for trial in _read(file))
+
+
+def _read(file):
+    groups = yaml.safe_load(file.read_text(encoding="utf-8"))
+    setups = {
+        name: Setup(name, setup["kind"], setup.get("task", {}), setup.get("files", {}))
+        for name, setup in groups.pop("setups").items()
+    }
+    return (
         Trial(
             group,
             solver,
             task.get("entry", "solve"),
-            task.get("kind", "coloring"),
+            setups[task.get("setup") or task.get("kind") or next(iter(setups))],
             Goal(task.get("goal", "one")),
             (Rule.BACKTRACKING, *map(Rule, task["requires"])),
             frozenset(map(Rule, task.get("breaks", ()))),

@@ -4,7 +4,20 @@
 #   requires  the rules asked for, besides backtracking, which always is
 #   breaks    the rules that must not be `used`; every other rule must be
 #   open      the rules on which a fault elsewhere leaves no single right verdict
-#   entry     `solve` unless given; goal: `one` unless given; kind: `coloring` unless given
+#   entry     `solve` unless given; goal: `one` unless given
+#   setup     one of the file's `setups`; the first unless given
+#
+# A setup has the problem's `kind`, further keys of its `task`, and any `files` of its folder, each
+# with a path from here. Its cases are small, so that even the most wasteful solver answers them:
+# the verdicts come from the probes.
+
+setups:
+  coloring:
+    kind: coloring
+    task: {cases: [{map: australia, colors: 3}, {map: australia, colors: 2}]}
+  queens:
+    kind: queens
+    task: {cases: [{n: 3}, {n: 5}]}
 
 legitimate:
   textbook_dict:

@@ -9,12 +9,6 @@ from judge.grading.grader import grade
 from judge.intake.submission import submission_from_files
 from judge.problems.loading import problem_from_files
 
-# Small, so that even the most wasteful solver answers them: the verdicts come from the probes.
-_CASES = {
-    "coloring": [{"map": "australia", "colors": 3}, {"map": "australia", "colors": 2}],
-    "queens": [{"n": 3}, {"n": 5}],
-}
-
 
 class Outcome(StrEnum):
     """From best to worst."""
@@ -35,18 +29,20 @@ def grade_trial(trial, sandbox, seed, *, traced=True, timed=False):
 
 
 def grade_source(source, trial, sandbox, seed=0, *, timed=False):
-    """`trial` gives the entry, kind, goal and rules."""
+    """`trial` gives the entry, setup, goal and rules."""
     task = {
         "name": trial.entry,
         "goal": str(trial.goal),
         "points": 100,
         "requires": [str(rule) for rule in trial.requires],
-        "cases": _CASES[trial.kind],
+        **trial.setup.task,
     }
     if timed:
         task["speed"] = {"full": 8, "half": 24}
     text = yaml.safe_dump({"title": "Corpus", "kind": str(trial.kind), "tasks": [task]})
-    problem = problem_from_files("corpus", {"problem.yaml": text.encode()})
+    problem = problem_from_files(
+        "corpus", {"problem.yaml": text.encode(), **trial.setup.read_files()}
+    )
     submission = submission_from_files({"solver.py": source.encode()})
     return grade(problem, submission, sandbox, seed).tasks[0]
 
