@@ -68,12 +68,15 @@ def with_tasks(problem: Problem, choices: Mapping[str, tuple[float, Sequence[Rul
             points, requires = choices[task.name]
             timed = task.speed and not task.kind.why_not_timed(task.goal, requires)
             parts = {ANSWERS, *requires, *([SPEED] if timed else [])}
-            changes = {
+            changes: dict[str, Any] = {
                 "points": float(points),
                 "requires": list(map(str, requires)),
                 "speed": entry["speed"] if timed else None,
                 "weights": {part: task.weights[part] for part in task.weights if part in parts},
             }
+            if task.step and ANSWERS not in (entry.get("weights") or ()):
+                # Its default is a share of the points, and so depends on the number of rules.
+                del changes["weights"][ANSWERS]
             entries.append(entry | changes)
     kept = {
         task.name

@@ -128,7 +128,7 @@ class _Judging:
         message, example = counterexamples.show_violation(given, reading, returned)
         note = NO_MESSAGE
         if len(broken) > 1:
-            note = Message("audit.under_all_readings" if under_all else "steps.no_other_reading")
+            note = Message("steps.under_all_readings" if under_all else "steps.no_other_reading")
         example = replace(
             example,
             reading=sentences(example.reading, note),
@@ -149,6 +149,7 @@ class _Judging:
         )
 
     def diagnosis(self, rule: Rule, *, unsound: bool = False) -> Diagnosis | None:
+        readings = readings_of(rule, self.returns)
         explaining = (
             miss.name
             for miss in NEAR_MISSES
@@ -156,6 +157,8 @@ class _Judging:
             and rule in miss.rules
             and unsound == (isinstance(miss, InferenceMiss) and miss.unsound)
             and all(miss.explains(given, own) for given, own in self.returns.items())
+            # One to which everything ties, as degree does on a board, would explain any answers.
+            and any(miss.caught_under(given, readings) for given in self.returns)
         )
         name = next(explaining, "")
         if not name and rule is Rule.AC3 and not unsound and self.stops_early():
