@@ -62,7 +62,7 @@ def _step_function(entry: str, task: Task, rules: set[Rule]) -> str:
     own = task.kind.signature(task.goal).parameters
     names = [parameter.name for parameter in task.signature.parameters]
     arguments, state = ", ".join(names[: len(own)]), ", ".join(names[len(own) :])
-    settings = f"'{task.step}', {sorted(map(str, rules))}"
+    settings = f"'{task.step}', {sorted(map(str, rules))}, {task.kind.reference_options()}"
     return f"""
 
 def {entry}({task.signature.parameter_list}):

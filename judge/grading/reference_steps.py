@@ -11,6 +11,7 @@ def reference_step(
     solve: Callable[..., Any],
     step: str,
     heuristics: list[str],
+    options: dict[str, Any],
     arguments: list[Any],
     assignment: dict[Any, Any],
     remaining: dict[Any, list[Any]],
@@ -23,7 +24,7 @@ def reference_step(
         problems.append(csp)
         return []
 
-    solve(keep, "all", *arguments)
+    solve(keep, "all", *arguments, **options)
     state = State(problems[0], Counts(), None, pruned=step != "order_values")
     # The givens are no variables of that CSP.
     state.assignment = {name: x for name, x in assignment.items() if name in state.domains}

@@ -70,6 +70,10 @@ class Kind(ABC):
         """What the statement promises about the inputs of this one task, if anything."""
         return NO_MESSAGE
 
+    def for_step(self, sources: Sequence[Any]) -> Self:
+        """The same for a step task, which has no cases. `sources` are those of the other tasks."""
+        return self
+
     def options(self) -> dict[str, Any]:
         """The reverse of `with_options`."""
         return {}

@@ -38,7 +38,7 @@ from judge.problems.schema import (
     task_file,
 )
 from judge.problems.sections import Sections
-from judge.problems.steps import ANSWERS_SHARE, step_flaws
+from judge.problems.steps import ANSWERS_SHARE, step_flaws, with_step_kinds
 from judge.sandbox.packages.requirements import normalized
 from judge.sandbox.protocol import CourseCode
 
@@ -73,7 +73,7 @@ class Builder(Sections):
             written = [task for task in listed if isinstance(task, dict)]
             kind = kind.with_files(_FileReader(self, ()), written)
         built = [self.task(*item, kind) for item in self.items(listed, ("tasks",), MAX_TASKS)]
-        tasks = tuple(task for task in built if task)
+        tasks = with_step_kinds([task for task in built if task])
         self.once_each(("tasks",), "task", [task.name if task else None for task in built])
         if file is None or kind is None:
             return None

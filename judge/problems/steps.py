@@ -1,14 +1,24 @@
 """What a step task may set in problem.yaml."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from judge.core.messages import Message
 from judge.core.terms import Goal, Step
 from judge.kinds.kind import Kind
+from judge.problems.model import Task
 from judge.problems.schema import TaskFile
 
 ANSWERS_SHARE = 0.1
 """Of a step task's points, by default. A valid answer takes no work, so the rules earn the rest."""
+
+
+def with_step_kinds(tasks: Sequence[Task]) -> tuple[Task, ...]:
+    """A step task's states are like the other tasks' cases, as far as its kind cares."""
+    sources = [case.source for task in tasks for case in task.cases]
+    return tuple(
+        replace(task, kind=task.kind.for_step(sources)) if task.step else task for task in tasks
+    )
 
 
 def step_flaws(

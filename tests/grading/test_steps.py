@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -107,7 +108,7 @@ def test_inference_in_place_comes_back_from_the_sandbox(sandbox):
 def f(n, assignment, remaining, column):
     row = assignment[column]
     for other in remaining.keys() - assignment.keys():
-        remaining[other] = {r for r in remaining[other] if abs(r - row) not in (0, abs(other - column))}
+        remaining[other] = set(remaining[other]) - {row, row + other - column, row - other + column}
     return all(remaining.values())
 """
     problem = queens(step("step: infer, requires: [forward_checking, ac3]"))
@@ -186,6 +187,14 @@ def test_points_are_shared_by_weight_also_once_the_rules_are_changed():
     assert choose.points_by_part == {"answers": 0, "mrv": 4}
     assert prune.step is Step.INFER
     assert prune.points_by_part == {"answers": 2, "forward_checking": 9, "ac3": 9}
+
+
+def test_a_sudoku_step_has_the_grid_of_the_other_tasks_and_its_own_diagonals(sandbox):
+    search = "{name: solve, points: 5, cases: [{puzzle: '1...............'}]}"
+    task = step("step: infer, requires: [ac3], diagonal: true")
+    problem = load(f"title: T\nkind: sudoku\ntasks: [{task}, {search}]")
+    assert problem.tasks[0].kind.grid.size == 4
+    assert grade_reference(replace(problem, tasks=problem.tasks[:1]), sandbox, 0).score == 10
 
 
 def test_the_handout_describes_the_call_and_its_practice_problem_loads():

@@ -55,6 +55,9 @@ class Sudoku(Kind):
         sizes = Message(f"sudoku.only_{self.sizes[0]}" if len(self.sizes) == 1 else "sudoku.both")
         return sentences(sizes, Message("sudoku.diagonals") if self.diagonal else NO_MESSAGE)
 
+    def for_step(self, sources: Sequence[Any]) -> Self:
+        return self.with_cases(sources)
+
     def options(self) -> dict[str, Any]:
         return {"diagonal": True} if self.diagonal else {}
 
