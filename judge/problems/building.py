@@ -154,7 +154,7 @@ class Builder(Sections):
         groups = [self.cases(*item, kind) if kind else [] for item in entries]
         cases = [case for group in groups for case in group]
         kind = kind and kind.with_cases([case.source for case in cases])
-        timed = file and file.speed and as_written
+        timed = file and file.speed and not file.step and as_written
         if file and kind and timed and (reason := kind.why_not_timed(file.goal, file.requires)):
             self.complain((*path, "speed"), reason, Message("problem.remove_speed"))
         self.once_each((*path, "cases"), "case", [g[0].name if g else None for g in groups])

@@ -9,6 +9,7 @@ import pytest
 
 from judge import grade
 from judge.authoring.gradescope.results import gradescope_results
+from judge.authoring.reference_grading import grade_reference
 from judge.authoring.verify import verify
 from judge.core.errors import ProblemError, SubmissionError
 from judge.core.messages import Message
