@@ -23,7 +23,7 @@ def budget_seconds(problem: Problem) -> float:
     if problem.total_seconds:
         return problem.total_seconds
     needed = sum(
-        len(task.cases) * task.limits.cpu_seconds + _PROBE_SECONDS_PER_TASK
+        task.case_count * task.limits.cpu_seconds + _PROBE_SECONDS_PER_TASK
         for task in problem.tasks
     )
     return min(max(needed, _LEAST_DEFAULT_SECONDS), _MOST_DEFAULT_SECONDS)

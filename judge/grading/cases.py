@@ -113,6 +113,7 @@ def _judge(run: Run, task: Task, instance: Instance) -> CaseResult:
         CaseVerdict.ACCEPTED,
         round(run.cpu_seconds, 6),
         output=run.output,
+        call=run.program_input,
         nodes=run.tries or None,
         reference_nodes=reference_nodes(instance, task.goal, task.requires),
     )

@@ -9,6 +9,7 @@ from judge.files.source_text import source_text
 from judge.grading.author_code import with_sandbox
 from judge.grading.budget import Budget
 from judge.grading.hints import fit_hints
+from judge.grading.pytest_grading import PytestGrading
 from judge.grading.result import CaseResult, Result, Source, TaskResult
 from judge.grading.schedule import run_tasks
 from judge.grading.scoring import total
@@ -46,6 +47,8 @@ def grade(
     problem = with_sandbox(problem, sandbox)
     memory_mb = max(task.limits.memory_mb for task in problem.tasks)
     call_graph = CallGraph(sources)
+    if problem.course:
+        call_graph.add_course_code(problem)
     if problem.packages and (submission.language is Language.PYTHON or problem.has_adapter):
         submission = replace(submission, packages=sandbox.install(problem.packages))
     with sandbox.open(submission, memory_mb) as session:
@@ -56,12 +59,14 @@ def grade(
         work = [_work_on(task, grading) for task in problem.tasks]
         run_tasks(work, budget)
     tasks = [replace(each.result(), course_fault=each.session.course_fault) for each in work]
-    tasks = [fit_hints(task, submission.language) for task in tasks]
+    tasks = [fit_hints(task, submission.language, problem.has_adapter) for task in tasks]
     tasks = with_source_advice(tasks, call_graph)
     return _with_submission(_result(problem, tasks, sandbox.name, seed), submission, sources)
 
 
-def _work_on(task: Task, grading: Grading) -> TaskGrading | StepGrading:
+def _work_on(task: Task, grading: Grading) -> TaskGrading | StepGrading | PytestGrading:
+    if task.tests:
+        return PytestGrading(grading, task, task.tests)
     return StepGrading(grading, task, task.step) if task.step else TaskGrading(grading, task)
 
 
@@ -74,6 +79,11 @@ def ungradable(
     tasks = []
     for task in problem.tasks:
         cases = tuple(replace(outcome, name=case.name, hidden=case.hidden) for case in task.cases)
+        if file := task.tests:
+            cases = tuple(
+                replace(outcome, name=file.shown_name(case), hidden=case.hidden)
+                for case in file.cases
+            )
         tasks.append(unloaded(task, cases or (replace(outcome, name=STEP_CASE),)))
     result = _result(problem, tasks, sandbox_name, seed)
     return replace(result, unreadable=(message,) if error.unread else ())
@@ -108,4 +118,5 @@ def _result(problem: Problem, tasks: list[TaskResult], sandbox_name: str, seed: 
         title=problem.title,
         kind=problem.kind,
         language=problem.languages[0],
+        adapted=problem.has_adapter,
     )

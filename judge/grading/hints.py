@@ -22,16 +22,31 @@ _NOT_PYTHON = {
     "audit.depth_needed_hint": "hints.depth_needed",
     "run.limit_loading_hint": "hints.slow_loading",
 }
+# Messages that assume a function which returns its answer.
+_ADAPTED = {
+    "answers.gave_up": "hints.adapted_gave_up",
+    "counterexample.found_gave_up": "hints.adapted_found_gave_up",
+    "answers.return_it_too": "hints.adapted_output",
+    "answers.printed_hint": "hints.adapted_output",
+    "run.limit_disk": "hints.adapted_flood",
+    "run.limit_disk_hint": "hints.adapted_flood_hint",
+    "run.limit_printed_hint": "hints.adapted_flood_hint",
+}
 _NO_TRACE = {Language.GO: "hints.add_trace_go", Language.CPP: "hints.add_trace_cpp"}
 
 
-def fit_hints(task: TaskResult, language: Language) -> TaskResult:
+def fit_hints(task: TaskResult, language: Language, adapted: bool = False) -> TaskResult:
     codes = {}
     if language is not Language.PYTHON:
         codes = _NOT_PYTHON | {"audit.no_trace_hint": _NO_TRACE[language]}
+    if adapted:
+        codes |= _ADAPTED
     if all(case.verdict is CaseVerdict.ACCEPTED for case in task.cases):
         codes["audit.mend_cases_first"] = "hints.only_probes_fail"
     rules = {rule: _reworded(finding, codes) for rule, finding in task.rules.items()}
+    for rule, finding in rules.items() if adapted else ():
+        if example := finding.counterexample:  # Its code would call a function of the adapter.
+            rules[rule] = replace(finding, counterexample=replace(example, reproduce=""))
     cases = [
         replace(_reworded(case, codes), crash=case.crash and _reworded(case.crash, codes))
         for case in task.cases

@@ -41,7 +41,7 @@ class CaseResult:
     """Tries traced; None without a trace line."""
     reference_nodes: int | None = None
     call: str = ""
-    """In a step task, Python that repeats the call which failed."""
+    """The input, if `instance` does not show it: a step's call, or what a program was given."""
 
     @property
     def lacks_solution(self) -> bool:
@@ -118,6 +118,8 @@ class TaskResult:
     """How the adapter or a support file failed, until a person has confirmed the score."""
     step: Step | None = None
     """The one function of a search that it checks. All its calls are then one case."""
+    tests: str = ""
+    """The pytest file whose tests are its cases, if any."""
 
     @property
     def answered(self) -> bool:
@@ -152,6 +154,8 @@ class Result:
     """What the hand-in holds that the judge could not read, and a person may."""
     packages: tuple[str, ...] = ()
     """`name==version` for each package that the sandbox had."""
+    adapted: bool = False
+    """The tasks' entries are an adapter's functions, and not the student's."""
 
     def for_student(self, *, keep_seed: bool = False) -> "Result":
         """A copy that holds only the name and the verdict of each hidden case."""

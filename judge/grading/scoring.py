@@ -38,6 +38,7 @@ def score_task(
         tuple(parts),
         not_run=not_run,
         step=task.step,
+        tests=task.tests.path if task.tests else "",
     )
 
 

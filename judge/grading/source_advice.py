@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,8 +9,11 @@ from dataclasses import replace
 from judge.audit.findings import Advice, RuleFinding
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
+from judge.files.source_text import source_text
 from judge.grading.result import Source, TaskResult
 from judge.grading.scoring import speed_share
+from judge.intake.functions import parse_python
+from judge.problems.model import Problem
 
 _Definition = ast.FunctionDef | ast.ClassDef | ast.Assign
 _STARTS_A_PROCESS = {"multiprocessing", "Pool", "Process", "ProcessPoolExecutor", "fork"}
@@ -51,13 +53,26 @@ class CallGraph:
     def __init__(self, sources: Sequence[Source]) -> None:
         self.definitions: dict[str, list[tuple[str, _Definition]]] = defaultdict(list)
         self.refers_to: dict[str, set[str]] = defaultdict(set)
+        self._sources = sources
+        self._adapters_entries: set[str] = set()
         for source in sources:
             for name, node in _definitions(source):
                 self.definitions[name].append((source.name, node))
                 self.refers_to[name] |= {used for used, _ in _references(node)}
 
+    def add_course_code(self, problem: Problem) -> None:
+        """Each entry may reach whatever the course's files name, or a whole program calls."""
+        text = " ".join(map(source_text, problem.course_files.values()))
+        if problem.has_adapter:
+            self._adapters_entries = {task.entry for task in problem.tasks}
+            text += " ".join(_outside_definitions(source) for source in self._sources)
+        for task in problem.tasks:
+            self.refers_to[task.entry] |= set(re.findall(r"\w+", text)) - {task.entry}
+
     def file_of(self, name: str) -> str:
-        """Empty unless exactly one file defines it."""
+        """Empty unless exactly one file of the student's defines it."""
+        if name in self._adapters_entries:
+            return ""
         files = {file for file, _ in self.definitions.get(name, ())}
         return files.pop() if len(files) == 1 else ""
 
@@ -87,7 +102,7 @@ class CallGraph:
         self, entry: str, rules: Mapping[Rule, RuleFinding], entries: Sequence[str]
     ) -> Iterator[Advice]:
         """Functions named after a violated rule, where no such function is ever called."""
-        if entry not in self.definitions:
+        if entry not in self.definitions and entry not in self._adapters_entries:
             return
         reached = self._reach(entries) | set(entries)
         functions = {
@@ -103,6 +118,8 @@ class CallGraph:
             if named and not reached.intersection(named):
                 file, node = functions[named[0]]
                 message = Message("grading.never_called", name=named[0], entry=entry)
+                if entry in self._adapters_entries:
+                    message = Message("adapter.never_called", name=named[0])
                 hint = Message("grading.never_called_hint", rule=rule.label)
                 yield Advice(f"idle_{rule}", message, hint, file, node.lineno)
 
@@ -116,14 +133,20 @@ class CallGraph:
         return reached
 
 
+def _tree(source: Source) -> ast.Module:
+    """Empty unless it is Python that can be read."""
+    tree = parse_python(source.text) if source.name.endswith(".py") else None
+    return tree or ast.Module([], [])
+
+
+def _outside_definitions(source: Source) -> str:
+    """The names that the code at the top level uses."""
+    code = (n for n in _tree(source).body if not isinstance(n, ast.FunctionDef | ast.ClassDef))
+    return "".join(f" {name}" for node in code for name, _ in _references(node))
+
+
 def _definitions(source: Source) -> Iterator[tuple[str, _Definition]]:
-    if not source.name.endswith(".py"):
-        return
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.text)
-    except (SyntaxError, ValueError, MemoryError, RecursionError):
-        return
+    tree = _tree(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             yield node.name, node

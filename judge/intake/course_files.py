@@ -18,6 +18,7 @@ PRACTICE = "practice"
 
 # What a browser or a file manager adds to the name of a second copy.
 _COPY_MARK = re.compile(r"(?i)(?:[ _-]*\(\d+\)|[ -]\d+|[ _-]+(?:copy|副本))+$")
+_TEST = re.compile(r"(?i)^(?:conf)?tests?[_.]|_tests?\.")
 
 
 def with_course_code(
@@ -35,12 +36,16 @@ def with_course_code(
         return submission
     untouched = {_plain(data) for data in own_files.values()} - {""}
     expected = {name.lower() for name in course.names}
-    files, notes = {}, list(submission.notes)
+
+    def is_practice(path: str) -> bool:
+        return any(_is_named(path, f"{PRACTICE}/{name}") for name in own_files)
+
+    files = {}
+    notes = [note for note in submission.notes if not is_practice(str(note.values.get("name")))]
     for path, data in submission.files.items():
         copied = next((name for name in course.support if _is_named(path, name)), None)
-        is_practice = any(_is_named(path, f"{PRACTICE}/{name}") for name in own_files)
         is_expected = PurePosixPath(path).name.lower() in expected
-        if is_practice or (_plain(data) in untouched and not is_expected):
+        if is_practice(path) or (_plain(data) in untouched and not is_expected):
             continue
         if copied is None or is_expected:
             files[path] = data
@@ -53,6 +58,10 @@ def with_course_code(
         for name, path in found.items()
         if path and PurePosixPath(path).name != PurePosixPath(name).name
     ]
+    # The course's code may import a file that the student has not begun.
+    for name in (name for name in wanted if not found[name] and name in starters):
+        files[name], found[name] = starters[name], name
+        notes.append(Message("adapter.starter_used", name=name))
     return replace(
         submission,
         files=files,
@@ -83,9 +92,15 @@ def _find(
         asked = defined(starters.get(name, b""))
         return 2 * len(asked & defined(files[path])) > len(asked)
 
-    def is_all_that_is_left(_path: str, name: str) -> bool:
+    def may_be(path: str, name: str) -> bool:
+        """Beside files that were recognised, one with none of its functions is something else."""
+        asked = defined(starters.get(name, b""))
+        is_alike = not asked or not any(found.values()) or bool(asked & defined(files[path]))
+        return is_alike and not _is_test(path, name)
+
+    def is_all_that_is_left(path: str, name: str) -> bool:
         missing = [each for each in wanted if not found[each] and _is_same_type(each, name)]
-        return missing == [name] and _language(name) is not None
+        return missing == [name] and _language(name) is not None and may_be(path, name)
 
     for fits in (_is_exactly, _is_named, _holds_name, has_functions, is_all_that_is_left):
         for name in wanted:
@@ -93,9 +108,9 @@ def _find(
             if len({files[path] for path in paths}) == 1:
                 found[name] = min(paths, key=len)
     return found, [
-        Message("adapter.which_file", expected=name, names=candidates(name))
+        Message("adapter.which_file", expected=name, names=paths)
         for name in wanted
-        if not found[name] and candidates(name)
+        if not found[name] and (paths := [p for p in candidates(name) if may_be(p, name)])
     ]
 
 
@@ -113,8 +128,12 @@ def _is_named(path: str, name: str) -> bool:
 def _holds_name(path: str, name: str) -> bool:
     """As in `studenta_123_csp.py` or `csp_final.py`."""
     wanted, stem = PurePosixPath(name).stem.lower(), PurePosixPath(path).stem.lower()
-    is_test = "test" in stem and "test" not in wanted
-    return not is_test and bool(re.search(rf"(?<![a-z]){re.escape(wanted)}(?![a-z])", stem))
+    word = re.search(rf"(?<![a-z]){re.escape(wanted)}(?![a-z])", stem)
+    return bool(word) and not _is_test(path, name)
+
+
+def _is_test(path: str, name: str) -> bool:
+    return bool(_TEST.search(PurePosixPath(path).name)) and not _TEST.search(name)
 
 
 def _is_same_type(path: str, name: str) -> bool:

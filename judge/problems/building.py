@@ -28,6 +28,8 @@ from judge.problems.model import (
     Sample,
     Task,
 )
+from judge.problems.pytest_file import PytestFile, read_pytest_file
+from judge.problems.pytest_tasks import pytest_flaws, with_pytest
 from judge.problems.schema import (
     MAX_CASES,
     MAX_TASKS,
@@ -80,6 +82,7 @@ class Builder(Sections):
         entries = self.items(file.samples, ("samples",), MAX_TASKS) if file.samples else ()
         samples = tuple(filter(None, (self.sample(*item, built) for item in entries)))
         course = read_course_code(self, self.files, file.files)
+        course = replace(course, has_tests=any(task.tests for task in tasks))
         languages = self.languages(file, tasks, course)
         return Problem(
             name,
@@ -91,7 +94,7 @@ class Builder(Sections):
             self.files,
             file.total_seconds,
             tuple(self.warnings),
-            packages=self.packages(file),
+            packages=with_pytest(self.packages(file), tasks),
             course=course,
         )
 
@@ -111,6 +114,11 @@ class Builder(Sections):
     def languages(
         self, file: ProblemFile, tasks: tuple[Task, ...], course: CourseCode
     ) -> tuple[Language, ...]:
+        if course.adapter is None and (tested := next((t for t in tasks if t.tests), None)):
+            if set(file.languages or ()) - {Language.PYTHON}:
+                message = Message("pytest.python_only", task=tested.name)
+                self.complain(("languages",), message, Message("pytest.python_only_remedy"))
+            return (Language.PYTHON,)
         # An adapter is called as Python, whatever the language of the program that it runs.
         direct = tasks if course.adapter is None else ()
         limited = next((task for task in direct if task.signature.python_only), None)
@@ -144,11 +152,12 @@ class Builder(Sections):
             self.check_task(path, file, kind, as_written)
         listed = file.cases if file else isinstance(data, dict) and data.get("cases")
         # A step that is misspelt is not in `file`, but still says that no cases are meant.
-        if isinstance(data, dict) and data.get("step") is not None:
+        if isinstance(data, dict) and (data.get("step"), data.get("tests")) != (None, None):
             listed = None
         elif file and listed is None and not file.step:
             message = Message("problem.missing", key="'cases'")
             self.complain((*path, "cases"), message, Message("problem.add_it"))
+        tests = self.tests(path, file) if file else None
         wanted = listed is not None if file else listed
         entries = self.items(listed, (*path, "cases"), MAX_CASES) if wanted else ()
         groups = [self.cases(*item, kind) if kind else [] for item in entries]
@@ -162,6 +171,8 @@ class Builder(Sections):
             message = Message("problem.too_many_cases", cases=len(cases), most=MAX_CASES)
             self.complain((*path, "cases"), message, Message("problem.too_many_cases_remedy"))
         if file is None or kind is None or len(self.flaws) > before or not all(groups):
+            return None
+        if file.tests and not tests:  # Its flaw was noted where an earlier task named it.
             return None
         return Task(
             name=file.name,
@@ -177,7 +188,16 @@ class Builder(Sections):
             description=file.description,
             line=self.document.line(path),
             step=file.step,
+            tests=tests,
         )
+
+    def tests(self, path: KeyPath, file: TaskFile) -> PytestFile | None:
+        if file.tests is None:
+            return None
+        tests = _FileReader(self, path).read_file("tests", file.tests, read_pytest_file)
+        for key, message, remedy in pytest_flaws(file, tests):
+            self.complain((*path, key), message, remedy)
+        return tests
 
     def check_task(
         self, path: KeyPath, file: TaskFile, kind: Kind | None, as_written: bool
@@ -186,7 +206,7 @@ class Builder(Sections):
             self.complain((*path, key), message, remedy)
 
         entry = file.entry or file.name
-        if not entry.isidentifier() or keyword.iskeyword(entry):
+        if not file.tests and (not entry.isidentifier() or keyword.iskeyword(entry)):
             message = Message("problem.bad_entry", name=repr(entry))
             complain("entry", message, Message("problem.bad_entry_remedy"))
         if file.step:

@@ -83,7 +83,9 @@ def with_tasks(problem: Problem, choices: Mapping[str, tuple[float, Sequence[Rul
         for task in problem.tasks
         if task.name in choices and set(choices[task.name][1]) == set(task.requires)
     }
-    samples = [_sample_entry(sample, kept, len(kept) == len(entries)) for sample in problem.samples]
+    # Only a full-marks sample shows that an adapter works, so it must meet the new rules too.
+    same_rules = len(kept) == len(entries) or bool(problem.course)
+    samples = [_sample_entry(sample, kept, same_rules) for sample in problem.samples]
     data |= {"tasks": entries, "samples": samples}
     text = yaml.safe_dump(data, allow_unicode=True, sort_keys=False)
     return problem_from_files(problem.name, {**problem.files, PROBLEM_FILE: text.encode()})

@@ -11,6 +11,7 @@ from judge.core.signature import Parameter, Signature
 from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict, Step
 from judge.kinds.cases import CaseSource
 from judge.kinds.kind import Kind
+from judge.problems.pytest_file import PytestFile
 from judge.sandbox.protocol import CourseCode
 
 # With the rules, these name the parts of a task that earn points.
@@ -71,6 +72,16 @@ class Task:
     line: int | None = None
     step: Step | None = None
     """The one function of a search that it checks. Such a task has no cases."""
+    tests: PytestFile | None = None
+    """Its tests take the place of `entry` and `cases`."""
+
+    @property
+    def case_count(self) -> int:
+        return len(self.tests.cases if self.tests else self.cases)
+
+    @property
+    def hidden_count(self) -> int:
+        return sum(case.hidden for case in (self.tests.cases if self.tests else self.cases))
 
     @property
     def signature(self) -> Signature:
@@ -135,8 +146,9 @@ class Problem:
 
     @property
     def course_files(self) -> dict[str, bytes]:
-        """Those that run beside a student's code, by their paths in the problem."""
-        return {
+        """Those that run beside a student's code, by their paths in the problem. None is secret."""
+        tests = [task.tests for task in self.tasks if task.tests]
+        return {file.path: file.public_text().encode() for file in tests} | {
             path: data
             for path, data in self.files.items()
             if path == ADAPTER or path.startswith(f"{SUPPORT}/")

@@ -82,6 +82,8 @@ class TaskFile(Section):
     """The rules that the search must be seen to keep."""
     # The loader checks list items one by one, so that a flaw in one hides none in the others.
     cases: SkipValidation[list[CaseFile] | None] = None
+    tests: _FileName | None = None
+    """A pytest file, in place of `entry` and `cases`. Each test is a case."""
     limits: LimitsFile = LimitsFile()
     """For each case."""
     speed: SpeedFile | None = None

@@ -195,6 +195,8 @@ def _urgency_and_title(symptoms: list[Symptom]) -> tuple[Urgency, Message]:
     first = symptoms[0]
     if first.case and first.case.crash and first.case.crash.in_course_code:
         return _CASE_URGENCY[first.case.verdict], Message("adapter.failed_title")
+    if first.case and first.task.tests and first.case.verdict is CaseVerdict.WRONG_ANSWER:
+        return Urgency.ANSWER, Message("pytest.failed_title")
     if first.case:
         return _CASE_URGENCY[first.case.verdict], Message(f"summary.case_{first.case.verdict}")
     if first.over_budget:

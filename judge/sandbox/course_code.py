@@ -18,6 +18,8 @@ from judge.sandbox.protocol import Crash, Program
 
 # No `import` line can spell this name, so it hides none of the student's modules.
 _ADAPTER = "judge-adapter.py"
+_PYTEST = "judge-pytest.py"
+"""Stands where a test would, and has pytest imported once for all calls."""
 _TEST = re.compile(r"(?i)^tests?[_.]|_?tests?\.")
 
 
@@ -34,6 +36,7 @@ class Combined:
         # Python finds modules and data beside a script. Compiled programs start at the top.
         home = "" if self.is_compiled else _common_folder(named or sources)
         self._adapter = posixpath.join(home, _ADAPTER) if self.has_adapter else ""
+        self._pytest = posixpath.join(home, _PYTEST) if self._course.has_tests else ""
         self._support = {posixpath.join(home, name): name for name in self._course.support}
         support = {path: self._course.support[name] for path, name in self._support.items()}
         self.program = replace(program, files={**program.files, **support})
@@ -41,13 +44,12 @@ class Combined:
 
     def build(self, signature: Signature, precompiled: str) -> Build | Crash:
         language, program = self._language, self.program
-        if not self.has_adapter:
-            return language.build(program, signature, precompiled)
-        adapter = {self._adapter: self._course.adapter or b""}
+        adapter = {self._adapter: self._course.adapter or b"", self._pytest: b"import pytest"}
+        adapter.pop("", None)
         if not self.is_compiled:
-            return language.build(
-                replace(program, files={**program.files, **adapter}), signature, precompiled
-            )
+            program = replace(program, files={**program.files, **adapter})
+        if not self.is_compiled or not self.has_adapter:
+            return language.build(program, signature, precompiled)
         assert language.whole_program
         if len(self._mains) != 1:
             code = "crash.several_programs" if self._mains else "crash.no_program"
@@ -64,6 +66,7 @@ class Combined:
         paths = {**self._course.names, **{name: path for path, name in self._support.items()}}
         settings: dict[str, Any] = {
             "adapter": self._adapter,
+            "pytest": self._pytest,
             "support": [path for path in self._support if path.endswith(".py")],
             "modules": {
                 name.removesuffix(".py").replace("/", "."): path

@@ -10,7 +10,7 @@ from judge.core.terms import Language
 from judge.sandbox.crashes import read_bad_output, read_course_fault, read_crash
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
-from judge.sandbox.inside.values import TooLarge, plain, untagged
+from judge.sandbox.inside.values import TooLarge, plain, text, untagged
 from judge.sandbox.languages.declaration import Declaration
 from judge.sandbox.protocol import Call, Crash, Program, Run
 from judge.sandbox.records import Records, count
@@ -59,6 +59,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
 
     said = records.values.get(b"crash")
     said = said if isinstance(said, dict) else {}
+    given = records.values.get(b"program_input")
     bad_output = read_bad_output(records.values.get(b"bad_output"), program)
     printed = outcome.printed_text()
     crash = read_crash(said, program)
@@ -125,6 +126,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         asleep_seconds=outcome.asleep_seconds if loaded else 0.0,
         changed=changed if status is Status.RETURNED else {},
         domain_changes=records.domain_changes if call.domains else {},
+        program_input=text(given, _OUTPUT_SHOWN) if isinstance(given, str) else "",
         bad_output=bad_output if status is Status.RETURNED else None,
     )
 

@@ -22,9 +22,11 @@ class CourseCode:
     """Put beside the student's files."""
     names: Mapping[str, str] = field(default_factory=dict)
     """For each file name that the assignment asks for, the path of the student's file, or ""."""
+    has_tests: bool = False
+    """Some calls will be of `inside.records.PYTEST_ENTRY`."""
 
     def __bool__(self) -> bool:
-        return self.adapter is not None or bool(self.support or self.names)
+        return self.adapter is not None or bool(self.support or self.names or self.has_tests)
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,8 @@ class Run:
     before, with None for a variable that is no longer shown. A long trace has only its start."""
     bad_output: Crash | None = None
     """Why the adapter could not read the student's answer. `answer` is then no answer at all."""
+    program_input: str = ""
+    """The start of what an adapter last gave the student's program, as a shell would show it."""
 
     def domains(self) -> Iterator[Mapping[Label, frozenset[Label]] | None]:
         """For each event, the values left for each variable, if the solver showed them there.

@@ -40,7 +40,7 @@ def assignment_page(
         assignment=assignment,
         problem=problem,
         statement=statement_html(problem, python) if problem else "",
-        hidden=sum(c.hidden for task in problem.tasks for c in task.cases) if problem else 0,
+        hidden=sum(task.hidden_count for task in problem.tasks) if problem else 0,
         released=hidden_released(assignment),
         standing=own,
         items=list(assignment.items.all()),

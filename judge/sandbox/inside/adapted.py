@@ -23,13 +23,16 @@ if TYPE_CHECKING:
 
 
 class AdaptedCall(SolverCall):
+    entry_file = "adapter"
+    """The key of the job's `course` that has the path of the file to load."""
+
     def __init__(self, survey: dict[str, Any], job: dict[str, Any]) -> None:
         course = job["course"]
         self._adapter: str = course["adapter"]
-        if self._adapter:
-            survey = {**survey, "places": {**survey["places"], job["entry"]: [(self._adapter, 1)]}}
+        if path := course[self.entry_file]:
+            survey = {**survey, "places": {**survey["places"], job["entry"]: [(path, 1)]}}
         super().__init__(survey, job)
-        self._files -= {self._adapter}  # A skeleton's search is watched, but an adapter has none.
+        self._files -= {self._adapter, course["pytest"]}  # A skeleton's search is watched too.
         self._students = self._files.difference(course["support"])
         self._blame = Blame(survey, course, self._students)
         if self._importer:
@@ -41,7 +44,7 @@ class AdaptedCall(SolverCall):
         else:
             python = import_module(".python_program", __package__)
             program = python.PythonProgram(self._importer, course, self.end)
-        self._programs = programs.Runner(program)
+        self._programs = programs.Runner(program, self._send)
         module = sys.modules["judge_adapter"] = ModuleType("judge_adapter")
         vars(module).update(
             run=self._programs.run,
@@ -53,16 +56,19 @@ class AdaptedCall(SolverCall):
     def _load(self) -> Any:
         if not self._adapter:
             return super()._load()
+        module = self._load_entry_file()
+        if translate := getattr(module, "translate", None):
+            self._translate_with(translate)
+        return getattr(module, self._entry)
+
+    def _load_entry_file(self) -> ModuleType:
         assert self._importer
         # Say so now: an error while loading is told even where every case is hidden.
         codes = [self._survey["code"][path] for path in self._students]
         if len(codes) == 1 and isinstance(codes[0], dict):
             raise Unreadable(codes[0])
         self._programs.program.prepare()
-        module = self._importer.load_entry()
-        if translate := getattr(module, "translate", None):
-            self._translate_with(translate)
-        return getattr(module, self._entry)
+        return self._importer.load_entry()
 
     def _translate_with(self, translate: Any) -> None:
         def checked(variable: object, value: object) -> tuple[object, object]:

@@ -32,6 +32,9 @@ class Blame:
         self._course_files = {path: posixpath.basename(path) for path in course["support"]}
         self._course_files[self._adapter] = "adapter.py"
 
+    def add_course_file(self, path: str) -> None:
+        self._course_files[path] = os.path.basename(path)
+
     def explain(self, error: BaseException, loading: bool, in_program: bool) -> crashes.Crash:
         """As `crashes.explain`, with the key `course_fault` if it may not be the student's."""
         frames = _frames(error)
@@ -55,7 +58,7 @@ class Blame:
     def course_fault(self, error: BaseException) -> crashes.Crash:
         places = [(frame.f_code.co_filename, line) for frame, line in _frames(error)]
         known = [(self._course_files[file], n) for file, n in places if file in self._course_files]
-        file, line = known[-1] if known else ("adapter.py", 1)
+        file, line = known[-1] if known else ([*self._course_files.values()][-1], 1)
         return {"course_fault": [file, line, f"{type(error).__name__}: {_said(error)}"]}
 
     def _lacking(self, error: BaseException, innermost: FrameType) -> crashes.Crash | None:

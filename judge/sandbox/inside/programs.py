@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from .records import write_all
+from .records import record, write_all
 from .runner import flush_streams, write_files
 
 TYPE_CHECKING = False
@@ -73,8 +73,8 @@ class Program:
 
 
 class Runner:
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, send: Callable[[bytes], None]) -> None:
+        self.program, self._send = program, send
         self.running = False
         """Stays true if the student's code raises an exception."""
         self._streams: _Streams | None = None
@@ -87,8 +87,12 @@ class Runner:
         files: Mapping[str, str | bytes] | None = None,
         main: str | None = None,
     ) -> Done:
-        write_files({name: _bytes(content) for name, content in (files or {}).items()})
+        given = {name: _bytes(content) for name, content in (files or {}).items()}
+        write_files(given)
         arguments = list(map(str, args))
+        command = " ".join(["$ program", *arguments, *(["< stdin"] if stdin else [])])
+        given |= {"stdin": _bytes(stdin)} if stdin else {}
+        self._send(record(b"program_input", f"{command}\n{_listing(given)}"[:_PASSED_ON]))
         return self._capture(stdin, lambda: (self.program.run(arguments, main), None))
 
     def call(self, function: Callable[..., object], /, *arguments: Any, **options: Any) -> Done:
@@ -135,8 +139,7 @@ class Runner:
 
     def print_written_files(self) -> None:
         flush_streams()
-        for name, content in sorted(self._written.items())[:_FILES_SHOWN]:
-            write_all(2, _bytes(f"\n==> {name} <==\n{content[:_PASSED_ON]}"))
+        write_all(2, _bytes(_listing(self._written)))
 
 
 class _Streams:
@@ -188,10 +191,18 @@ def read_file(path: str) -> bytes:
         return b""
 
 
+def _listing(files: Mapping[str, str | bytes]) -> str:
+    """As `head` shows several files."""
+    return "".join(
+        f"\n==> {name} <==\n{_text(_bytes(content[:_PASSED_ON]))}"
+        for name, content in list(files.items())[:_FILES_SHOWN]
+    )
+
+
 def _files(top: str) -> Iterator[str]:
     for folder, folders, names in os.walk(top):
         folders[:] = [name for name in folders if name != OWN_FOLDER]
-        yield from filter(os.path.isfile, (os.path.join(folder, name) for name in names))
+        yield from filter(os.path.isfile, (os.path.join(folder, name) for name in sorted(names)))
 
 
 def _bytes(content: str | bytes) -> bytes:

@@ -13,6 +13,9 @@ REPLY = "!II12pidQddQ"
 passed, the exit code, CPU seconds, peak bytes, seconds of loading, seconds asleep and the count of
 printed bytes."""
 
+PYTEST_ENTRY = "run pytest"
+"""The entry of a call that runs one test: see `pytest_call.py`. No function has this name."""
+
 READY = b"ready\n"
 LOADED = b"\0loaded\0"
 """Printed after the import, where no supervisor sets that output aside."""

@@ -16,7 +16,7 @@ from types import ModuleType
 
 from . import crashes, limits, packages
 from .importer import Importer
-from .records import LOADED, READY, record, write_all
+from .records import LOADED, PYTEST_ENTRY, READY, record, write_all
 from .tracing import Tracer
 from .values import plain
 
@@ -159,6 +159,10 @@ _prepared: SolverCall | None = None
 
 
 def _new_call(survey: dict[str, Any], job: dict[str, Any]) -> SolverCall:
+    if job["entry"] == PYTEST_ENTRY:
+        from .pytest_call import PytestCall
+
+        return PytestCall(survey, job)
     if job["course"]:
         from .adapted import AdaptedCall
 
