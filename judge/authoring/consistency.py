@@ -9,14 +9,14 @@ from judge.core.errors import Flaw
 from judge.core.messages import Message
 from judge.core.terms import Rule
 from judge.files.text import EncodingError, decode
-from judge.handout.handout import STARTER, STATEMENT, pictures, starter, statement
+from judge.handout.handout import STATEMENT, pictures, starter, statement
 from judge.problems.loading import PROBLEM_FILE
-from judge.problems.model import Problem, Task
+from judge.problems.model import STARTER, Problem, Task
 
 
 def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:
     """Each task that no function can meet together with an earlier one of the same entry."""
-    for first, second in combinations(problem.tasks, 2):
+    for first, second in combinations([task for task in problem.tasks if not task.tests], 2):
         if first.entry != second.entry:
             continue
         rules = {*first.requires, *second.requires}
@@ -88,5 +88,6 @@ def check_handout(problem: Problem) -> Iterator[Flaw]:
 
 
 def _unnamed(problem: Problem, text: str) -> str:
-    entries = dict.fromkeys(task.entry for task in problem.tasks)
+    written = () if problem.has_adapter else problem.tasks
+    entries = dict.fromkeys(task.entry for task in written if not task.tests)
     return ", ".join(entry for entry in entries if not re.search(rf"\b{entry}\b", text))

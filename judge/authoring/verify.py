@@ -8,6 +8,7 @@ from typing import TypeVar
 from judge.audit.probes.near_misses import NEAR_MISSES
 from judge.audit.probes.power import power
 from judge.authoring.consistency import check_entries, check_handout
+from judge.authoring.course_code import check_course_code, course_faults
 from judge.authoring.fairness import MARGIN, check_fairness
 from judge.authoring.outcome import (
     CaseCost,
@@ -84,6 +85,7 @@ def verify(
 def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> Iterator[Finding]:
     yield from (ProblemWarning(w.file, w.line, w.message, w.remedy) for w in problem.warnings)
     yield from check_handout(problem)
+    yield from check_course_code(problem)
     clashes = list(check_entries(problem))
     yield from (flaw for _, flaw in clashes)
 
@@ -103,13 +105,14 @@ def _findings(problem: Problem, sandbox: Sandbox, seed: int, step: Progress) -> 
     sound = _sound_part(problem, fair, [task.name for task, _ in clashes])
     if not sound.tasks:
         return
-    for task in (task for task in sound.tasks if not task.step):
+    for task in (task for task in sound.tasks if task.cases):
         if task in problem.tasks and all(solve(c.instance(seed)) is None for c in task.cases):
             message = Message("verify.none_solvable", task=task.name)
             yield ProblemWarning(
                 PROBLEM_FILE, task.line, message, Message("verify.none_solvable_remedy")
             )
-    yield from _check_reference(sound, sandbox, seed, step)
+    if tasks := tuple(task for task in sound.tasks if not task.tests):
+        yield from _check_reference(replace(sound, tasks=tasks), sandbox, seed, step)
     for sample in sound.samples:
         yield from _check_sample(sound, sample, sandbox, seed, step)
     if not any(map(_is_right_somewhere, problem.samples)) and (
@@ -143,7 +146,7 @@ def _sound_part(
         )
         for sample in problem.samples
     ]
-    left = tuple(task for task in tasks if task.cases or task.step)
+    left = tuple(task for task in tasks if task.cases or task.step or task.tests)
     return replace(problem, tasks=left, samples=tuple(samples))
 
 
@@ -221,6 +224,7 @@ def _check_sample(
     result = grade(problem, submission, sandbox, seed, _naming(sample.path, step))
     unexpected = surprises(sample, result)
     yield SampleScore(sample.path, result.score, result.max_score, not unexpected)
+    yield from course_faults(sample, result)
     if unexpected:
         message = Message("verify.unexpected", path=sample.path, why=sentences(*unexpected))
         remedy = Message("verify.unexpected_remedy")

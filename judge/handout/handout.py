@@ -7,7 +7,7 @@ case or of a sample.
 import base64
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
@@ -22,16 +22,15 @@ from judge.core.instance import Instance
 from judge.core.terms import Language, Rule, Step
 from judge.files.text import decode
 from judge.handout.practice import practice_files
+from judge.intake.course_files import PRACTICE
 from judge.kinds.assets import asset_name, read_asset
 from judge.problems.loading import PROBLEM_FILE, bundled_problems
 from judge.problems.model import Bands, Problem, Task
 from judge.resources import PROBLEMS, TEMPLATES
-from judge.sandbox.languages import LANGUAGES, starter_files
+from judge.sandbox.languages import LANGUAGES, starter_files, trace_files
 from judge.sandbox.python_version import OWN_PYTHON
 
 STATEMENT = "statement.md"
-STARTER = "starter/"
-_PRACTICE = "practice"
 
 _TASKS_MARK = re.compile(r"^[ \t]*<!--\s*tasks\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
@@ -52,7 +51,7 @@ def handout(
         STATEMENT: statement(problem, python).encode(),
         **{name: problem.files[name] for _, name in pictures(problem) if name},
         **starter(problem, language, python),
-        **{f"{_PRACTICE}/{name}": data for name, data in practice.items()},
+        **{f"{PRACTICE}/{name}": data for name, data in practice.items()},
     }
 
 
@@ -89,11 +88,18 @@ def starter(
 ) -> dict[str, bytes]:
     """The files that a student begins with, by relative path."""
     own = _authors_starter(problem, language)
-    if language is not Language.PYTHON:
-        signatures = {task.entry: task.signature for task in problem.tasks if not task.step}
-        return own or starter_files(language, signatures)
-    files = own or {"solver.py": _render("solver.py.j2", problem, python).encode()}
-    return {"judge_trace.py": _render("judge_trace.py.j2", problem, python).encode(), **files}
+    support = _without_other_languages(problem.course.support, language)
+    written = [] if problem.has_adapter else [task for task in problem.tasks if not task.tests]
+    if language is Language.PYTHON:
+        trace = {"judge_trace.py": _render("judge_trace.py.j2", problem, python).encode()}
+        if written and not own:
+            name = next((n for n in problem.course.names if n.endswith(".py")), "solver.py")
+            own = {name: _render("solver.py.j2", problem, python).encode()}
+        return trace | own | support
+    if not written:
+        return trace_files(language) | own | support
+    signatures = {task.entry: task.signature for task in written if not task.step}
+    return (own or starter_files(language, signatures)) | support
 
 
 def authors_starter_contents(problem: Problem) -> list[bytes]:
@@ -103,13 +109,13 @@ def authors_starter_contents(problem: Problem) -> list[bytes]:
 
 def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:
     """The `starter/` folder without other languages' sources; empty if it has none of this one."""
-    files = {
-        name.removeprefix(STARTER): data
-        for name, data in problem.files.items()
-        if name.startswith(STARTER)
-    }
+    files = problem.starter_files
     if not any(_suffix(name) in _SUFFIXES[language] for name in files):
         return {}
+    return _without_other_languages(files, language)
+
+
+def _without_other_languages(files: Mapping[str, bytes], language: Language) -> dict[str, bytes]:
     foreign = set().union(*_SUFFIXES.values()) - _SUFFIXES[language]
     return {name: data for name, data in files.items() if _suffix(name) not in foreign}
 
@@ -153,12 +159,12 @@ def _embed(image: Token, problem: Problem) -> None:
 
 
 def _render(template: str, problem: Problem, python: str) -> str:
-    searches = [task for task in problem.tasks if not task.step]
+    searches = [task for task in problem.tasks if task.cases]
     first = (searches or problem.tasks)[0]
     kind, signature = first.kind, first.kind.signature(first.goal)
     rules = {rule for task in searches for rule in task.requires}
     entries: dict[str, list[Task]] = {}
-    for task in problem.tasks:
+    for task in (task for task in problem.tasks if not task.tests):
         entries.setdefault(task.entry, []).append(task)
 
     def with_mrv(rule: Rule) -> bool:
@@ -185,8 +191,9 @@ def _render(template: str, problem: Problem, python: str) -> str:
             with_mrv=with_mrv,
             timed=any(task.speed for task in problem.tasks),
             example=_example(problem),
+            skeleton_traces=any(b"trace(" in data for data in problem.course.support.values()),
             bundled=_is_bundled(problem),
-            practice=kind.practice_files() is not None and _PRACTICE,
+            practice=bool(practice_files(problem, _example(problem))) and PRACTICE,
         )
     )
 
@@ -205,6 +212,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters |= {
         "text": _as_text,
+        "code": lambda name: f"`{name.replace('`', '')}`",
         "literal": lambda value: json.dumps(value, ensure_ascii=False),
         "number": lambda value: f"{round(value, 2):g}",
         "language": lambda language: LANGUAGES[language].title,

@@ -18,8 +18,12 @@ from judge.problems.model import Case, Problem, Task
 def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:
     """A task that has only hidden cases gets `example` in their place."""
     own = problem.tasks[0].kind.practice_files()
-    if own is None:
+    tasks = [
+        task for task in problem.tasks if not task.tests or task.hidden_count < task.case_count
+    ]
+    if own is None or not tasks:
         return {}
+    own = {**own, **problem.course_files}
     names: dict[bytes, str] = {}
 
     def keep_file(pattern: str, data: bytes) -> str:
@@ -29,12 +33,21 @@ def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:
         "title": problem.title,
         "kind": problem.kind,
         "languages": list(map(str, problem.languages)),
-        "tasks": [_task(task, example, keep_file) for task in problem.tasks],
+        **({"files": list(problem.course.names)} if problem.course.names else {}),
+        "tasks": [_task(task, example, keep_file) for task in tasks],
     }
     return {PROBLEM_FILE: write_yaml(content), **own} | {name: data for data, name in names.items()}
 
 
 def _task(task: Task, example: Instance, keep_file: KeepFile) -> dict[str, Any]:
+    if task.tests:
+        limits = asdict(task.limits)
+        return {
+            "name": task.name,
+            "points": task.points,
+            "tests": task.tests.path,
+            "limits": limits,
+        }
     public = [case for case in task.cases if not case.hidden] or [Case("example", example)]
     entry = {
         "name": task.name,
