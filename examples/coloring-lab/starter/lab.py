@@ -1,0 +1,10 @@
+def backtrack(map, state, domain):
+    raise NotImplementedError
+
+
+def backtrack_fc(map, state, domain):
+    raise NotImplementedError
+
+
+def backtrack_mrv(map, state, domain):
+    raise NotImplementedError

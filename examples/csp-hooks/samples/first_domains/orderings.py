@@ -1,0 +1,2 @@
+def ord_mrv(variables):
+    return min(variables, key=lambda variable: len(variable.domain))
