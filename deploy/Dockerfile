@@ -11,7 +11,7 @@ RUN python3 -m venv /opt/judge \
     && /opt/judge/bin/pip install --no-cache-dir /source
 
 FROM ${BASE}
-# Debian packages, for solvers in other languages: "g++ golang-go".
+# Debian packages, for solvers in other languages: "g++ golang-go default-jdk-headless".
 ARG PACKAGES=""
 RUN if [ -n "$PACKAGES" ]; then \
         apt-get update \

@@ -19,7 +19,7 @@ _COLORS = {"ok": "green", "repaired": "yellow", "FAILED": "red", "skipped": "yel
 def command(context: click.Context, sandbox_name: str) -> None:
     """Try each limit of the sandbox, and each language, for real. Repair damaged files.
 
-    Exits 0 when the sandbox is fit for grading, and 3 when it is not. Go and C++ are optional.
+    Exits 0 when the sandbox is fit for grading, and 3 when it is not. Only Python is required.
     """
     from contextlib import ExitStack
 

@@ -30,7 +30,7 @@ def command() -> None:
 def build(context: click.Context, base: str | None, rootfs: Path | None, tag: str | None) -> None:
     """Build the sandbox's image.
 
-    With --base or --rootfs it is pinned and portable, and runs Go and C++ if they are in it. With
+    With --base or --rootfs it is pinned and portable, and runs the compilers that are in it. With
     neither, it is made from this machine's Python and compilers, as it is on first use anyway.
     """
     from judge.sandbox.backends import image_build

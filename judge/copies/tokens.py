@@ -89,7 +89,25 @@ _CPP = _Dialect(
     idle=_words("using cout cerr printf trace"),
     openers=frozenset(),
 )
-_DIALECTS = {"py": _PYTHON, "go": _GO} | dict.fromkeys(("cpp", "cc", "cxx", "h", "hpp"), _CPP)
+_JAVA = _Dialect(
+    _pattern(_C_COMMENT + r"|@\w++", r'"{3}(?:\\.|(?!"{3}).)*+(?:"{3})?'),
+    keywords=_words(
+        "ArrayDeque ArrayList Arrays Collections Deque HashMap HashSet Integer LinkedHashMap "
+        "LinkedHashSet LinkedList List Map Math Queue Set String TreeMap TreeSet boolean break "
+        "case catch char class continue do else false for if int long new null record return "
+        "switch throw true try var void while"
+    ),
+    library=_words(
+        ".abs .add .addAll .clear .clone .contains .containsKey .copyOf .entrySet .equals .fill "
+        ".get .getKey .getOrDefault .getValue .isEmpty .keySet .max .min .of .poll .pop .push "
+        ".put .remove .set .size .sort .stream .values"
+    ),
+    noise=_words(", : ) { } public private protected static final"),
+    idle=_words("import package System JudgeTrace trace"),
+    openers=frozenset(),
+)
+_DIALECTS = {"py": _PYTHON, "go": _GO, "java": _JAVA}
+_DIALECTS |= dict.fromkeys(("cpp", "cc", "cxx", "h", "hpp"), _CPP)
 _STRING = '"'
 
 
@@ -116,14 +134,15 @@ def functions(name: str, text: str) -> list[list[Token]]:
             found[-1] += tokens
         if not dialect.openers:
             braces += {"{": 1, "}": -1}.get(statement[-1].text, 0)
-            if statement[-1].text == "}" and braces <= 0:
+            # Java's functions lie inside a class.
+            if statement[-1].text == "}" and braces <= int(dialect is _JAVA):
                 found.append([])
     return [tokens for tokens in found if tokens]
 
 
 def _statements(text: str, dialect: _Dialect) -> Iterator[list[Token]]:
     opening, closing = ("([{", ")]}") if dialect is _PYTHON else ("([", ")]")
-    ends = {";"} if dialect is _CPP else {";", "\n"}
+    ends = {";"} if dialect in (_CPP, _JAVA) else {";", "\n"}
     statement: list[Token] = []
     line, depth = 1, 0
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

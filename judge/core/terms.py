@@ -58,6 +58,7 @@ class Language(StrEnum):
     PYTHON = "python"
     GO = "go"
     CPP = "cpp"
+    JAVA = "java"
 
 
 class CaseVerdict(StrEnum):

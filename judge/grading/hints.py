@@ -32,7 +32,11 @@ _ADAPTED = {
     "run.limit_disk_hint": "hints.adapted_flood_hint",
     "run.limit_printed_hint": "hints.adapted_flood_hint",
 }
-_NO_TRACE = {Language.GO: "hints.add_trace_go", Language.CPP: "hints.add_trace_cpp"}
+_NO_TRACE = {
+    Language.GO: "hints.add_trace_go",
+    Language.CPP: "hints.add_trace_cpp",
+    Language.JAVA: "hints.add_trace_java",
+}
 
 
 def fit_hints(task: TaskResult, language: Language, adapted: bool = False) -> TaskResult:

@@ -38,6 +38,7 @@ _SUFFIXES = {
     Language.PYTHON: {".py"},
     Language.GO: {".go"},
     Language.CPP: {".cpp", ".cc", ".cxx", ".h", ".hpp"},
+    Language.JAVA: {".java"},
 }
 _ORDERING = {Rule.FIXED_ORDER, Rule.MRV, Rule.DEGREE, Rule.LCV}
 

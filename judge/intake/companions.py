@@ -13,10 +13,11 @@ from judge.intake.unpacking import HandedFile
 _READS_FILES = re.compile(
     rb"open\b|Open\b|read_text|read_bytes|ReadFile|fstream|glob\b|listdir|scandir|iterdir"
     rb"|fileinput|linecache|configparser|sqlite3|ZipFile"
+    rb"|FileReader|FileInputStream|new File\b|Files\."
 )
 _INCLUDE = re.compile(rb'(?m)^([ \t]*#[ \t]*include[ \t]*")([^"\n]+)"')
 _DATA = {Format.TEXT, Format.EMPTY, Format.BINARY}
-_NEVER_DATA = {".md", ".pyc", ".o", ".obj", ".exe", ".pdb"}
+_NEVER_DATA = {".md", ".pyc", ".o", ".obj", ".exe", ".pdb", ".class"}
 
 
 def headers(files: Iterable[HandedFile]) -> dict[str, bytes]:

@@ -25,8 +25,10 @@ _NOT_CODE = re.compile(
 _HEADS = {
     Language.GO: re.compile(r"(?m)^[ \t]*func\s+(?:\([^()]*\)\s*)?(\w+)"),
     Language.CPP: re.compile(r"\b(\w+)\s*\([^;]*\Z"),
+    Language.JAVA: re.compile(r"\b(\w++)\s*+\([^;()]*+\)[\w\s.,]*+\Z"),
 }
-_COMPILED_STUB = re.compile(r"(?:panic\(\)|throw[^;]*|return(?:nil|false|0|\{\})?)?;?")
+_JAVA_CLASS = re.compile(r"(?<![\w.])(?:class|interface|enum|record)\s+(\w+)")
+_COMPILED_STUB = re.compile(r"(?:panic\(\)|throw[^;]*|return(?:nil|null|false|0|\{\})?)?;?")
 
 
 def functions(text: str, language: Language) -> dict[str, str]:
@@ -53,11 +55,20 @@ def language_of(text: str) -> Language | None:
     """For a file whose name does not say."""
     if re.search(r"(?m)^package \w+\s*$", text) and re.search(r"(?m)^func ", text):
         return Language.GO
+    if re.search(r"(?m)^import java\.[\w.*]+;|^public (?:final )?class \w+[\w\s,.]{0,200}\{", text):
+        return Language.JAVA
     if _PYTHON_FUNCTION.search(text):
         return Language.PYTHON
     if re.search(r'(?m)^#include\s*[<"]|\bstd::\w', text):
         return Language.CPP
     return None
+
+
+def java_classes_used(text: str) -> set[str]:
+    """In lower case, the capitalised names that it uses and does not declare."""
+    code = _NOT_CODE.sub(" ", text)
+    names = set(re.findall(r"\b[A-Z]\w*", code)).difference(_JAVA_CLASS.findall(code))
+    return {name.lower() for name in names}
 
 
 def parse_python(text: str) -> ast.Module | None:
@@ -117,6 +128,10 @@ def _compiled(text: str, language: Language) -> list[tuple[str, str]]:
     found, depth, head_start, body_start = [], 0, 0, 0
     for brace in re.finditer(r"[{}]", code):
         if brace[0] == "{":
+            head = "" if depth else code[max(head_start, brace.start() - 500) : brace.start()]
+            if language is Language.JAVA and _JAVA_CLASS.search(head):
+                head_start = brace.end()  # Its methods are read as if they stood at the top.
+                continue
             body_start = body_start if depth else brace.end()
             depth += 1
         elif depth:

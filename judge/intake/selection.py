@@ -15,7 +15,7 @@ from judge.core.terms import Language
 from judge.files.archives import ArchiveError
 from judge.intake.sources import SOURCE_LIMITS, SourceFile
 
-_TEST = re.compile(r"(?i)^tests?[_.]|_tests?\.")
+_TEST = re.compile(r"(?i:^tests?[_.]|_tests?\.)|^Test[A-Z]\w*\.java|Test(?:s|er)?\.java")
 
 
 @dataclass

@@ -24,9 +24,10 @@ SUFFIXES = {
     ".cpp": Language.CPP,
     ".cc": Language.CPP,
     ".cxx": Language.CPP,
+    ".java": Language.JAVA,
 }
 HEADERS = {".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".tpp"}
-OTHER_LANGUAGES = {".java", ".c", ".cs", ".rs", ".js", ".ts", ".kt", ".rb", ".m", ".jl", ".hs"}
+OTHER_LANGUAGES = {".c", ".cs", ".rs", ".js", ".ts", ".kt", ".rb", ".m", ".jl", ".hs"}
 _SYNONYMS = {".pyw": ".py", ".py3": ".py", ".python": ".py", ".c++": ".cpp"}
 # What Notepad, a browser or a course system appends: `solver.py.txt`, `solver.py (1)`.
 _NAME = re.compile(
@@ -62,7 +63,9 @@ class SourceFile:
 
     @cached_property
     def imported_names(self) -> set[str]:
-        """Every word of its import and include lines, in lower case."""
+        """Every word of its import and include lines, in lower case. Java needs no such line."""
+        if self.language is Language.JAVA:
+            return functions.java_classes_used(self.text)
         return set(re.findall(r"\w+", " ".join(_IMPORT_LINE.findall(self.text)).lower()))
 
     @cached_property
@@ -78,7 +81,8 @@ class SourceFile:
     def is_trace_module(self) -> bool:
         """`judge_trace`, or a copy of it. The sandbox has its own."""
         stem = PurePosixPath(self.path).stem.lower()
-        return stem == "judge_trace" or ("judge_trace" in stem and [*self.functions] == ["trace"])
+        name = "judgetrace" if self.language is Language.JAVA else "judge_trace"
+        return stem == name or (name in stem and [*self.functions] == ["trace"])
 
     @cached_property
     def is_work(self) -> bool:

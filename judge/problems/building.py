@@ -349,6 +349,7 @@ def _bands(file: TaskFile) -> dict[Language, Bands]:
     if file.speed is None:
         return {}
     special = {Language.GO: file.speed.go, Language.CPP: file.speed.cpp}
+    special[Language.JAVA] = file.speed.java
     chosen = {language: special.get(language) or file.speed for language in Language}
     return {language: Bands(bands.full, bands.half) for language, bands in chosen.items()}
 

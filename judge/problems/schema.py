@@ -66,6 +66,8 @@ class SpeedFile(BandsFile):
     """Other bands for Go."""
     cpp: BandsFile | None = None
     """Other bands for C++."""
+    java: BandsFile | None = None
+    """Other bands for Java."""
 
 
 class TaskFile(Section):

@@ -19,7 +19,7 @@ LINE_CHARACTERS = 400
 # Lexers are slow, and on odd input quadratic, so text past this point is shown plain.
 _HIGHLIGHTED_CHARACTERS = 40_000
 
-_LEXERS = {".py": "python", ".go": "go"} | dict.fromkeys(
+_LEXERS = {".py": "python", ".go": "go", ".java": "java"} | dict.fromkeys(
     (".cpp", ".cc", ".cxx", ".h", ".hpp"), "cpp"
 )
 _CLASSES = (

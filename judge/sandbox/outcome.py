@@ -7,7 +7,7 @@ from typing import Any
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.runs import Status
 from judge.core.terms import Language
-from judge.sandbox.crashes import read_bad_output, read_course_fault, read_crash
+from judge.sandbox.crashes import read_bad_output, read_course_fault
 from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
 from judge.sandbox.inside.values import TooLarge, plain, text, untagged
@@ -62,7 +62,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
     given = records.values.get(b"program_input")
     bad_output = read_bad_output(records.values.get(b"bad_output"), program)
     printed = outcome.printed_text()
-    crash = read_crash(said, program)
+    crash = language.read_crash(said, program)
     intact = loaded and not records.garbled
     full = call.watch or (call.cut_off and len(records.events) == call.max_events)
     if intact and b"answer" in records.values:

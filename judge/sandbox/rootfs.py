@@ -25,7 +25,7 @@ from judge.sandbox import boot
 from judge.sandbox.cache import MANIFEST, cached_folder, fingerprint
 from judge.sandbox.inside import integrity, packages, precompile
 from judge.sandbox.languages import LANGUAGES
-from judge.sandbox.toolchains import host_compilers, host_precompiled
+from judge.sandbox.toolchains import host_compilers, host_precompiled, sources_mark
 
 # The judge and its reference may be installed in site-packages. The rest is only bulk.
 _NOT_STANDARD = re.compile(
@@ -44,7 +44,8 @@ _LIBRARY = re.compile(r"(?m)(/.*) \(0x")
 
 def identity(language: Language) -> str:
     """A name that changes with this machine's interpreter and compiler."""
-    return f"{language}-{fingerprint(boot.host_python(), *host_compilers(language))}"
+    programs = fingerprint(boot.host_python(), *host_compilers(language))
+    return f"{language}-{programs}{sources_mark(language)}"
 
 
 def scratch() -> str:

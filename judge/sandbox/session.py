@@ -158,7 +158,8 @@ class ProgramSession:
             "entry": call.entry,
             "parameters": call.signature.parameter_list,
             "argument_count": len(call.arguments),
-            "memory_mb": call.memory_mb,
+            "memory_mb": self._language.memory_mb(call.memory_mb),
+            "runtime": self._runtime_command(call),
             "in_place": [i for i, each in enumerate(call.signature.parameters) if each.in_place],
             "exact_types": call.signature.exact_types,
             "domains": call.domains,
@@ -169,6 +170,10 @@ class ProgramSession:
         }
         outcome = self._execute(job, call.cpu_seconds, data)
         return read_run(outcome, call, self._program, self._language)
+
+    def _runtime_command(self, call: Call) -> list[str]:
+        runtime = self._language.runtime
+        return list(runtime.command(self._executor.precompiled, call.memory_mb)) if runtime else []
 
     def _execute(self, job: dict[str, Any], cpu_seconds: float, data: bytes) -> Outcome:
         job["environment"] = dict(self._language.environment)
@@ -228,6 +233,7 @@ class ProgramSession:
             "files": dict(build.files),
             "adapter_files": dict(build.adapter_files),
             "commands": [list(command) for command in build.commands],
+            "unless_present": {path: list(each) for path, each in build.unless_present.items()},
             "memory_mb": self._language.build_memory_mb,
         }
         return self._execute(job, limits.BUILD_CPU_SECONDS, b"")

@@ -191,7 +191,8 @@ class SupervisedSandbox:
     @contextmanager
     def open(self, program: Program, memory_mb: int) -> Iterator[ProgramSession]:
         software = (program.language, self._layer(program.packages))
-        shape = (software, max(memory_mb, LANGUAGES[program.language].build_memory_mb))
+        language = LANGUAGES[program.language]
+        shape = (software, max(language.memory_mb(memory_mb), language.build_memory_mb))
         repeated, self._last_shape = shape == self._last_shape, shape
         while self._spares and not repeated:
             self.stop(self._spares.pop())

@@ -30,15 +30,21 @@ def host_compilers(language: Language) -> list[str]:
     raise NoToolchain(Message("sandbox.no_compiler", **details))
 
 
+def sources_mark(language: Language) -> str:
+    """The end of a cached name, which changes with the judge's own precompiled code."""
+    sources = LANGUAGES[language].precompiled_sources()
+    return f"-{precompile.digest(sources)}" if sources else ""
+
+
 def host_precompiled(language: Language, repair: bool = False) -> str:
     """The cached folder of what all builds share, such as Go's standard library; "" if none."""
     compilers = host_compilers(language)
     if language not in precompile.MAKERS:
         return ""
-    name = f"precompiled-{language}-{fingerprint(*compilers)}"
-    make = precompile.MAKERS[language]
+    name = f"precompiled-{language}-{fingerprint(*compilers)}{sources_mark(language)}"
+    make, sources = precompile.MAKERS[language], LANGUAGES[language].precompiled_sources()
     try:
-        return str(cached_folder(name, lambda folder: make(str(folder)), repair))
+        return str(cached_folder(name, lambda folder: make(str(folder), sources), repair))
     except subprocess.CalledProcessError as error:
         require_room(Path(tempfile.gettempdir()))
         message = Message("sandbox.compiler_broken", compiler=compilers[0], output=error.stderr)

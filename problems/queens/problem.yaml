@@ -47,6 +47,9 @@ samples:
   - path: samples/columns.go
     description: A right solution in Go.
     full_marks: true
+  - path: samples/Queens.java
+    description: A right solution in Java.
+    full_marks: true
   - path: samples/one_diagonal.py
     description: Tests only one of the two diagonals.
     expect:

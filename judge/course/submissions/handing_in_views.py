@@ -22,8 +22,8 @@ from judge.course.web.refusals import Refusal
 from judge.files.archives import write_zip
 from judge.handout.handout import handout, statement_html
 
-_LANGUAGE_NAMES = {"python": "Python", "go": "Go", "cpp": "C++"}
-_PASTED = {"python": "solver.py", "go": "solver.go", "cpp": "solver.cpp"}
+_LANGUAGE_NAMES = {"python": "Python", "go": "Go", "cpp": "C++", "java": "Java"}
+_PASTED = {"python": "solver.py", "go": "solver.go", "cpp": "solver.cpp", "java": "Solver.java"}
 
 
 def assignment_page(

@@ -126,6 +126,8 @@ def _add_precompiled(api: docker.APIClient, base: str) -> tuple[str, tuple[Langu
     scripts = [
         (boot.INSIDE / name).read_text("utf-8") for name in ("precompile.py", "integrity.py")
     ]
+    sources = {language: each.precompiled_sources() for language, each in LANGUAGES.items()}
+    scripts.append(json.dumps(sources))
     host_config = api.create_host_config(
         network_mode="none", log_config=LogConfig(type="json-file")
     )

@@ -16,7 +16,7 @@ from judge.core.terms import Language
 from judge.sandbox import boot
 from judge.sandbox.cache import MANIFEST
 from judge.sandbox.faults import Damaged, disk_faults, require_room
-from judge.sandbox.inside import integrity, limits
+from judge.sandbox.inside import integrity, limits, runtimes
 from judge.sandbox.inside.records import LOADED, READY
 from judge.sandbox.outcome import Outcome
 from judge.sandbox.packages.layer import Layer, layer_for
@@ -98,7 +98,9 @@ class _Executor:
     ) -> Outcome:
         environment = boot.environment(*_INHERITED) | job["environment"]
         if job["job"] == "call" and self._binary:
-            command, greeting = [str(self._binary), job["entry"]], b""
+            words = [*(job["runtime"] or ["{program}"]), job["entry"]]
+            command, environment = runtimes.resolve(words, environment, str(self._binary))
+            greeting = b""
         else:
             command = boot.command(boot.host_python())
             more = {"built": self._built, "cpu_seconds": cpu_seconds, "packages": self._packages}

@@ -38,7 +38,11 @@ class AdaptedCall(SolverCall):
         if self._importer:
             self._importer.add_names(course["modules"])
         program: programs.Program
-        if "binary" in survey:
+        if job["runtime"]:
+            course = course | {"command": job["runtime"]}
+            runtime = import_module(".runtime_program", __package__)
+            program = runtime.RuntimeProgram(survey["binary"], course, self._tracer, self.end)
+        elif "binary" in survey:
             compiled = import_module(".compiled_program", __package__)
             program = compiled.CompiledProgram(survey["binary"], course, self._tracer, self.end)
         else:

@@ -12,7 +12,7 @@ from . import kernel, limits
 from .buffer import Buffer
 from .confinement import Confinement
 from .meter import Meter
-from .records import FAILED, READY
+from .records import DONE, FAILED, READY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,18 @@ _LAST_WORDS_SECONDS = 0.5
 
 
 class Child:
-    def __init__(self, confinement: Confinement, job: Callable[[], None], memory_mb: int) -> None:
+    def __init__(
+        self,
+        confinement: Confinement,
+        job: Callable[[], None],
+        memory_mb: int,
+        has_runtime: bool = False,
+    ) -> None:
+        """`has_runtime`: it starts one as a child while it loads, which is not to be timed."""
+        self._has_runtime = has_runtime
+        self._is_shared = False
+        self.is_waiting = False
+        """It is a shared runtime that has made its call, and can make another."""
         their_input, self._feed = os.pipe()
         self._records, their_records = os.pipe()
         self._printed, their_printed = os.pipe()
@@ -61,27 +72,49 @@ class Child:
         data: memoryview | None,
         records: Buffer,
         printed: Buffer,
+        shared_entry: str = "",
     ) -> tuple[str, int, float, int, float, float]:
         """A call has `data`, which it gets only once it has loaded; its time runs from then.
+
+        With `shared_entry`, the process is a shared runtime, which is asked for that function.
 
         Returns the limit that it passed, its exit code, its CPU seconds, its peak bytes, and the
         seconds that it spent loading and, after that, asleep.
         """
         meter = self._meter
         meter.deadline = time.monotonic() + wall_seconds
-        meter.allow(cpu_seconds if data is None else limits.IMPORT_CPU_SECONDS)
+        if self.is_waiting:
+            meter.resume()
+        else:
+            meter.allow(cpu_seconds if data is None else limits.IMPORT_CPU_SECONDS)
+        self._is_shared, self.is_waiting = bool(shared_entry), False
         try:
+            if shared_entry:
+                self._name_entry(shared_entry)
             limit = self._follow(cpu_seconds, data, records, printed)
             if data is not None and limit in ("cpu", "asleep", "printed"):
                 self._ask_where(records)
+            if not limit and self._is_done(records):
+                limit = meter.pause()
+                self.is_waiting = not limit
         finally:
-            final_limit = meter.finish()
+            final_limit = "" if self.is_waiting else meter.finish()
         records.drain(self._records)
         printed.drain(self._printed)
-        self._close()
+        if not self.is_waiting:
+            self._close()
         limit = limit or final_limit or _flooded(records, printed)
         usage = meter.cpu_seconds, meter.peak_bytes, meter.loading_seconds, meter.asleep_seconds
         return limit, meter.exit_code, *usage
+
+    def _name_entry(self, entry: str) -> None:
+        try:
+            os.write(self._feed, entry.encode() + b"\n")
+        except BrokenPipeError:
+            return  # It has ended, as `_follow` will find.
+
+    def _is_done(self, records: Buffer) -> bool:
+        return self._is_shared and records.content()[-len(DONE) :] == DONE
 
     def _follow(
         self, cpu_seconds: float, data: memoryview | None, records: Buffer, printed: Buffer
@@ -100,14 +133,14 @@ class Child:
                 elif descriptor == self._printed:
                     if not printed.read(descriptor):
                         poll.unregister(descriptor)
-                elif not records.read(descriptor):
+                elif not records.read(descriptor) or self._is_done(records):
                     return ""
             if data is not None and records.content()[: len(READY)] == READY:
                 printed.drain(self._printed)
                 printed.clear()
                 os.set_blocking(self._feed, False)
                 poll.register(self._feed, select.POLLOUT)
-                meter.restart(cpu_seconds)
+                meter.restart(cpu_seconds, self._has_runtime)
                 unsent = self._send(data, poll)
                 data = None
             limit = _flooded(records, printed)
@@ -129,8 +162,9 @@ class Child:
             data = data[:0]
         if not data:
             poll.unregister(self._feed)
-            self._open.remove(self._feed)
-            os.close(self._feed)
+            if not self._is_shared:
+                self._open.remove(self._feed)
+                os.close(self._feed)
         return data
 
     def _ask_where(self, records: Buffer) -> None:

@@ -44,17 +44,9 @@ class CompiledProgram(Program):
         os.chmod(self._path, 0o700)
 
     def run(self, arguments: list[str], main: str | None) -> int:
-        max_events, cut_off = self._tracer.room()
-        settings = {
-            "JUDGE_RECORDS": self._records,
-            "JUDGE_MAX_EVENTS": str(max_events),
-            "JUDGE_CUT_OFF": str(int(cut_off)),
-        }
         write_files({self._records: b""})
-        command = [word.replace("{program}", self._path) for word in self._course["command"]]
-        environment = {**os.environ, **self._course["environment"], **settings}
         self._started = time.perf_counter()
-        self._process = subprocess.Popen([*command, *arguments], env=environment)
+        self._process = self._start(arguments, *self._tracer.room())
         code = self._process.wait()
         ending = self._collect()
         if b"cut" in ending:
@@ -65,6 +57,18 @@ class CompiledProgram(Program):
         if not 0 <= code < _WINDOWS_CRASHES or self._crash.search(said):
             self._end(b"crash", {"exit_code": code})
         return code
+
+    def _start(
+        self, arguments: list[str], max_events: int, cut_off: bool
+    ) -> subprocess.Popen[bytes]:
+        settings = {
+            "JUDGE_RECORDS": self._records,
+            "JUDGE_MAX_EVENTS": str(max_events),
+            "JUDGE_CUT_OFF": str(int(cut_off)),
+        }
+        command = [word.replace("{program}", self._path) for word in self._course["command"]]
+        environment = {**os.environ, **self._course["environment"], **settings}
+        return subprocess.Popen([*command, *arguments], env=environment)
 
     def stop(self) -> None:
         if process := self._process:

@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 
-from . import packages, runner
+from . import packages, runner, runtimes
 from .records import FAILED, REJECTED, write_all
 
 TYPE_CHECKING = False
@@ -50,9 +50,11 @@ def _compile(job: dict[str, Any]) -> bytes:
 
     runner.write_files(job["files"])
     environment = {**os.environ, **job["environment"], "TMPDIR": os.getcwd()}
-    for command in job["commands"]:
+    first = [each for path, each in job["unless_present"].items() if not os.path.exists(path)]
+    for command in first + job["commands"]:
         arguments = [os.getcwd() if word == "{cwd}" else word for word in command]
-        status = subprocess.call(arguments, stdin=0, stdout=2, env=environment)
+        arguments, variables = runtimes.resolve(arguments, environment)
+        status = subprocess.call(arguments, stdin=0, stdout=2, env=variables)
         if status in (-9, -15):  # Killed, which says nothing of the source.
             os.kill(os.getpid(), 9)
         if status:
@@ -67,7 +69,12 @@ def _execute(binary: bytes, job: dict[str, Any]) -> None:
     descriptor = os.open("solver.exe", os.O_WRONLY | os.O_CREAT, 0o700)
     write_all(descriptor, binary)
     os.close(descriptor)
-    os.execve("./solver.exe", ["solver", job["entry"]], {**os.environ, **job["environment"]})
+    environment = {**os.environ, **job["environment"]}
+    if job["runtime"]:
+        words = job["runtime"] + ([] if job.get("shared") else [job["entry"]])
+        command, environment = runtimes.resolve(words, environment, "solver.exe")
+        os.execve(command[0], command, environment)
+    os.execve("./solver.exe", ["solver", job["entry"]], environment)
 
 
 def main(job: dict[str, Any]) -> None:

@@ -28,11 +28,27 @@ class Meter:
         self.deadline = float("inf")
         self.allow(limits.IMPORT_CPU_SECONDS)
 
-    def restart(self, cpu_seconds: float) -> None:
-        """Count CPU time from now on."""
-        spent = _cpu_seconds(self._leader)
-        self.loading_seconds = spent + self.asleep_seconds
+    def restart(self, cpu_seconds: float, with_children: bool = False) -> None:
+        """Count CPU time from now on. `with_children` leaves out theirs until now too."""
+        spent = 0.0
+        for pid in self._confinement.processes() if with_children else [self._leader]:
+            try:
+                spent += _cpu_seconds(pid)
+            except OSError:
+                continue  # It ended just now.
+        self.loading_seconds = spent - self._spent_before + self.asleep_seconds
         self.allow(cpu_seconds, spent)
+
+    def pause(self) -> str:
+        """As `finish`, for a shared runtime that has made its call and lives on."""
+        limit = self.look()
+        self.cpu_seconds = _cpu_seconds(self._leader) - self._spent_before
+        return limit
+
+    def resume(self) -> None:
+        """Begin the next call of a shared runtime."""
+        self.peak_bytes = 0
+        self.allow(limits.IMPORT_CPU_SECONDS, _cpu_seconds(self._leader))
 
     def allow(self, cpu_seconds: float, spent_before: float = 0.0) -> None:
         self._cpu_limit = cpu_seconds

@@ -17,11 +17,15 @@ PYTEST_ENTRY = "run pytest"
 """The entry of a call that runs one test: see `pytest_call.py`. No function has this name."""
 
 READY = b"ready\n"
+DONE = b"\ndone\n"
+"""Ends the records of a call in a shared runtime: see `runtimes`."""
 LOADED = b"\0loaded\0"
 """Printed after the import, where no supervisor sets that output aside."""
 
 REJECTED = 2
 """The exit code of a build whose compiler found fault with the source."""
+NEEDS_OWN_PROCESS = 75
+"""The exit code of a shared runtime that cannot make a call safely."""
 FAILED = 70
 """The exit code of a job that failed in the judge's own code."""
 

@@ -13,12 +13,13 @@ import os
 import select
 import struct
 import sys
+import time
 
 from . import confinement, integrity, jobs, limits, packages
 from .buffer import Buffer
 from .child import Child
 from .meter import LOOK_SECONDS, out_of_memory_kills, resident_bytes
-from .records import READY, REPLY, REQUEST
+from .records import NEEDS_OWN_PROCESS, READY, REPLY, REQUEST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ class _Supervisor:
         self._built: Any = None
         self._early: Child | None = None
         """The process of the next call, started before it is asked for."""
+        self._shared: tuple[list[str], Child] | None = None
+        """A runtime that waits for another call, and the command that started it."""
+        self._unshared: set[str] = set()
+        """The functions that have needed a runtime of their own."""
         self._memory_kills = out_of_memory_kills()
         self._packages_mb = 0
         """The memory of the imported packages, which every call inherits and none is charged."""
@@ -56,16 +61,10 @@ class _Supervisor:
                 previous = job
         finally:
             self._discard_early()
+            self._discard_shared()
 
     def _serve(self, job: dict[str, Any], cpu_seconds: float, wall_seconds: float) -> None:
-        child, self._early = self._early or self._start(job), None
-        is_call = job["job"] == "call"
-        self._records.clear()
-        self._printed.clear()
-        data = self._input.content() if is_call else None
-        limit, exit_code, *usage = child.run(
-            cpu_seconds, wall_seconds, data, self._records, self._printed
-        )
+        limit, exit_code, *usage = self._run(job, cpu_seconds, time.monotonic() + wall_seconds)
         if exit_code == -_signal.SIGKILL and not limit:
             before, self._memory_kills = self._memory_kills, out_of_memory_kills()
             limit = "host" if self._memory_kills > before else ""
@@ -80,10 +79,35 @@ class _Supervisor:
         self._confinement.clean()
         # The next call is mostly of the same function, so it loads while the host reads this
         # one. Nothing meters it meanwhile, so it may wait only as long as between two looks.
-        if self._records.content()[: len(READY)] == READY:
+        if self._records.content()[: len(READY)] == READY and not job.get("runtime"):
             self._early = self._start(job)
             if not select.select([0], [], [], LOOK_SECONDS)[0]:
                 self._discard_early()
+
+    def _run(
+        self, job: dict[str, Any], cpu_seconds: float, deadline: float
+    ) -> tuple[str, int, float, int, float, float]:
+        # Under an adapter the call's process is Python, and starts the runtime itself.
+        can_share = job.get("runtime") and isinstance(self._built, bytes)
+        entry = job["entry"] if can_share and job["entry"] not in self._unshared else ""
+        if entry and self._shared and self._shared[0] == job["runtime"]:
+            child, self._shared = self._shared[1], None
+        else:
+            self._discard_shared()
+            asked = job | {"shared": True} if entry else job
+            child, self._early = self._early or self._start(asked), None
+        self._records.clear()
+        self._printed.clear()
+        data = self._input.content() if job["job"] == "call" else None
+        wall_seconds = deadline - time.monotonic()
+        ending = child.run(cpu_seconds, wall_seconds, data, self._records, self._printed, entry)
+        if child.is_waiting:
+            self._shared = job["runtime"], child
+        elif entry and ending[:2] == ("", NEEDS_OWN_PROCESS):
+            self._unshared.add(entry)
+            self._confinement.clean()
+            return self._run(job, cpu_seconds, deadline)
+        return ending
 
     def _preload(self, names: list[str]) -> None:
         if names:
@@ -94,7 +118,13 @@ class _Supervisor:
     def _start(self, job: dict[str, Any]) -> Child:
         work = (lambda: _check(job)) if job["job"] == "check" else jobs.prepare(job, self._built)
         gc.freeze()  # A collection in the child would copy every page that it visits.
-        return Child(self._confinement, work, job["memory_mb"] + self._packages_mb)
+        has_runtime = bool(job.get("runtime")) and not isinstance(self._built, bytes)
+        return Child(self._confinement, work, job["memory_mb"] + self._packages_mb, has_runtime)
+
+    def _discard_shared(self) -> None:
+        if self._shared:
+            self._shared[1].discard()
+            self._shared = None
 
     def _discard_early(self) -> None:
         if self._early:

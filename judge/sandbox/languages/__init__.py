@@ -14,17 +14,19 @@ from judge.sandbox.languages.compiled import UNWRITTEN
 from judge.sandbox.languages.cpp import CPP
 from judge.sandbox.languages.declaration import SELF_TEST, Declaration
 from judge.sandbox.languages.go import GO
+from judge.sandbox.languages.java import JAVA
 from judge.sandbox.languages.python import PYTHON
 
 LANGUAGES: dict[Language, Declaration] = {
     Language.PYTHON: PYTHON,
     Language.GO: GO,
     Language.CPP: CPP,
+    Language.JAVA: JAVA,
 }
 
 
 def starter_files(language: Language, entries: Mapping[str, Signature]) -> dict[str, bytes]:
-    """For Go and C++: a stub for each function, and a `trace` that does nothing."""
+    """For a compiled language: a stub for each function, and a `trace` that does nothing."""
     starter = LANGUAGES[language].starter
     assert starter, "A Python starter is part of the handout."
     return starter(entries)

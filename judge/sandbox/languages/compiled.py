@@ -1,4 +1,4 @@
-"""What Go and C++ share: the input of a call, and finding a program's functions."""
+"""What the compiled languages share: the input of a call, and finding a program's functions."""
 
 import json
 import re
@@ -118,7 +118,9 @@ def outline(source: bytes) -> bytes:
 
 
 def functions_by_file(
-    sources: Mapping[str, bytes], find: Callable[[bytes], Iterator[tuple[bytes, int]]]
+    sources: Mapping[str, bytes],
+    find: Callable[[bytes], Iterator[tuple[bytes, int]]],
+    outline: Callable[[bytes], bytes] = outline,
 ) -> dict[str, dict[str, Frame]]:
     """Where each file defines its functions.
 

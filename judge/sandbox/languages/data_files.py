@@ -1,10 +1,10 @@
-"""The data files that a Go or C++ program finds in its working folder."""
+"""The data files that a compiled program finds in its working folder."""
 
 from pathlib import PurePosixPath
 
 from judge.sandbox.protocol import Program
 
-_UNITS = (".go", ".cpp", ".cc", ".cxx")
+_UNITS = (".go", ".cpp", ".cc", ".cxx", ".java")
 _BINARY = "solver.exe"
 
 

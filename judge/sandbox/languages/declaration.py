@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from judge.core.signature import INT, ListOf, Parameter, Signature
+from judge.sandbox import crashes
 from judge.sandbox.protocol import Call, Crash, Frame, Program
 
 SELF_TEST = Signature((Parameter("n", INT),), ListOf(INT))
@@ -21,6 +23,21 @@ class Build:
     """What the compiled program can be asked to call."""
     adapter_files: Mapping[str, bytes] = field(default_factory=dict)
     """The adapter, its modules and the data files, if it is the adapter that runs the program."""
+    unless_present: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a precompiled path that a sandbox may lack, the command to run first in its place."""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """What runs `solver.exe` where that is no executable. It is slow to start, so calls share it.
+
+    `inside/runtimes.py` has the protocol.
+    """
+
+    command: Callable[[str, int], Sequence[str]]
+    """Takes the precompiled folder and the call's memory in MB. `{program}` is `solver.exe`."""
+    memory_mb: int
+    """What it needs for itself, beyond the call's limit."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +48,7 @@ class WholeProgram:
     `tries`, `seconds`, `cut` and `crash` of `judge.sandbox.records` to the file that the variable
     JUDGE_RECORDS names. JUDGE_MAX_EVENTS and JUDGE_CUT_OFF (0 or 1) are as in `Call`. It writes
     `tries` however it ends, and on SIGXCPU. `inside/compiled_program.py` is the other side.
+    A language with a `Runtime` is started by `inside/runtime_program.py` instead.
     """
 
     is_main: Callable[[str, bytes], bool]
@@ -59,6 +77,9 @@ class Declaration:
     """The files that a student begins with, given each function's name and signature."""
     explain_exit: Callable[[str, Program], tuple[str, Crash | None]] = lambda *_: ("", None)
     """From what a process printed before it died: the limit that it passed, and the crash."""
+    read_crash: Callable[[dict[str, Any], Program], Crash] = crashes.read_crash
+    """Words the record `crash`."""
+    runtime: Runtime | None = None
     whole_program: WholeProgram | None = None
     """Every compiled language has one. A Python program runs in the adapter's own process."""
     build_memory_mb: int = 256
@@ -69,3 +90,9 @@ class Declaration:
     """Programs that the compiler looks for on the PATH."""
     host_files: Callable[[], Iterable[str]] = tuple
     """The other files of this machine that its builds and programs need."""
+    precompiled_sources: Callable[[], Mapping[str, str]] = dict
+    """The judge's own code that `inside/precompile.py` compiles for it, by file name."""
+
+    def memory_mb(self, call_mb: int) -> int:
+        """All that a call's processes may use."""
+        return call_mb + (self.runtime.memory_mb if self.runtime else 0)

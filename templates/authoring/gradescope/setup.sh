@@ -7,11 +7,18 @@ cd /autograder/source
 install_package() {
     if command -v apt-get >/dev/null; then
         apt-get update
+        if [ "$1" = default-jdk-headless ]; then
+            # The default of Ubuntu 22.04 is Java 11, which lacks records and much else.
+            for jdk in openjdk-21-jdk-headless openjdk-17-jdk-headless; do
+                if apt-cache show "$jdk" >/dev/null 2>&1; then set -- "$jdk"; break; fi
+            done
+        fi
         DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$1"
     else
         case $1 in
             g++) dnf install -y gcc-c++ libstdc++-static glibc-static ;;
             golang-go) dnf install -y golang ;;
+            default-jdk-headless) dnf install -y java-21-openjdk-devel || dnf install -y java-devel ;;
             *) dnf install -y "$1" ;;
         esac
     fi
