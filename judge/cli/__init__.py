@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.locales import ENGLISH, set_default_locale
 from judge.core.messages import Message
 
 # Each is the `command` of the module of that name, imported on use: a student's `judge check`
@@ -35,6 +36,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.call_on_close(lambda: set_default_locale(ENGLISH))
         try:
             return super().invoke(ctx)
         except (ProblemError, SubmissionError) as error:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from judge.cli.options import problem_argument, sandbox_option, seed_option
+from judge.cli.options import locale_option, problem_argument, sandbox_option, seed_option
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
@@ -27,6 +27,7 @@ _STDOUT = Path("-")
 @click.option("--staff", is_flag=True, help="Show the inputs and output of hidden cases too.")
 @sandbox_option
 @seed_option
+@locale_option
 def command(
     problem: Problem,
     path: Path,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from judge.cli.options import sandbox_option
+from judge.cli.options import locale_option, sandbox_option
 
 
 @click.command(name="compare", short_help="Measure what each heuristic saves.")
@@ -42,6 +42,7 @@ from judge.cli.options import sandbox_option
     help="The folder for compare.html, compare.svg and compare.csv.",
 )
 @sandbox_option
+@locale_option
 def command(
     subject: str,
     case: str | None,

@@ -7,7 +7,7 @@ import click
 from rich.console import Console
 
 from judge.classroom.pages import IndexRow, render_index
-from judge.cli.options import sandbox_option, seed_option
+from judge.cli.options import locale_option, sandbox_option, seed_option
 from judge.core.messages import Message
 from judge.grading.grader import grade
 from judge.grading.samples import sample_submission
@@ -31,6 +31,7 @@ _INTRO = "The bundled samples, each graded as a student's submission would be."
 )
 @sandbox_option
 @seed_option
+@locale_option
 def command(out: Path, sandbox_name: str, seed: int) -> None:
     """Grade the bundled samples and write a report for each."""
     out.mkdir(parents=True, exist_ok=True)

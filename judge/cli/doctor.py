@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from judge.cli import JUDGE_FAULT
-from judge.cli.options import sandbox_option
+from judge.cli.options import locale_option, sandbox_option
 from judge.core.messages import Message
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ _COLORS = {"ok": "green", "repaired": "yellow", "FAILED": "red", "skipped": "yel
 @click.command("doctor")
 @sandbox_option
 @click.pass_context
+@locale_option
 def command(context: click.Context, sandbox_name: str) -> None:
     """Try each limit of the sandbox, and each language, for real. Repair damaged files.
 

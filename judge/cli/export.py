@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from judge.cli.options import problem_argument
+from judge.cli.options import locale_option, problem_argument
 from judge.core.messages import Message
 from judge.problems.model import Problem
 
@@ -29,6 +29,7 @@ def command() -> None:
     help="Draws the hidden cases and the probes.  [default: that of the zip being replaced, "
     "or else a new secret one]",
 )
+@locale_option
 def gradescope(problem: Problem, out: Path | None, seed: int | None) -> None:
     """Write an autograder zip for PROBLEM, with its own copy of the judge."""
     from judge.authoring.gradescope.package import autograder_zip, earlier_seed

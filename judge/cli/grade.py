@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from judge.cli import JUDGE_FAULT
-from judge.cli.options import problem_argument, sandbox_option
+from judge.cli.options import locale_option, problem_argument, sandbox_option
 from judge.files.text import EncodingError, codec_name
 
 _LAYOUTS = (
@@ -76,6 +76,7 @@ def _known_encoding(
     "gbk or cp1252, for example.",
 )
 @click.pass_context
+@locale_option
 def command(context: click.Context, /, layout: str, **options: Any) -> None:
     """Grade a class.
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from judge.cli.options import locale_option
 from judge.core.messages import Message
 from judge.kinds import KINDS
 from judge.problems.loading import PROBLEM_FILE, load_problem
@@ -13,6 +14,7 @@ from judge.problems.schema import spelt
 @click.command(name="new", short_help="Scaffold a problem of your own.")
 @click.argument("words", metavar="KIND DIR", nargs=-1)
 @click.option("--from", "original", metavar="PROBLEM", help="Start from a copy of this problem.")
+@locale_option
 def command(words: tuple[str, ...], original: str | None) -> None:
     """Write a working problem into DIR, for you to edit.
 

@@ -2,10 +2,38 @@
 
 import click
 
+from judge.core.locales import ENGLISH, locales, set_default_locale
 from judge.problems.loading import load_problem
+from judge.problems.model import Problem
 
-problem_argument = click.argument(
-    "problem", metavar="PROBLEM", callback=lambda _context, _param, value: load_problem(value)
+_ASKED = "judge.locale"
+
+
+def _use_locale(context: click.Context, _param: click.Parameter, locale: str | None) -> None:
+    context.meta[_ASKED] = locale
+    set_default_locale(locale or ENGLISH)
+
+
+def use_problem_locale(problem: Problem) -> Problem:
+    """The problem's own `locale:` holds unless `--locale` was given."""
+    set_default_locale(click.get_current_context().meta.get(_ASKED) or problem.locale)
+    return problem
+
+
+def _load(_context: click.Context, _param: click.Parameter, name: str) -> Problem:
+    return use_problem_locale(load_problem(name))
+
+
+problem_argument = click.argument("problem", metavar="PROBLEM", callback=_load)
+
+# Eager, so that a flaw in the problem is told in that language too.
+locale_option = click.option(
+    "--locale",
+    type=click.Choice(locales(), case_sensitive=False),
+    is_eager=True,
+    expose_value=False,
+    callback=_use_locale,
+    help="The language of what people read. By default, the problem's `locale`, or English.",
 )
 
 sandbox_option = click.option(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from judge.cli.options import problem_argument
+from judge.cli.options import locale_option, problem_argument
 from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.problems.loading import PROBLEM_FILE
@@ -22,6 +22,7 @@ from judge.problems.model import Problem
     type=click.Choice(list(map(str, Language)), case_sensitive=False),
     help="The language of the starter.  [default: python, if the problem accepts it]",
 )
+@locale_option
 def command(problem: Problem, folder: Path | None, language_name: str | None) -> None:
     """Write the statement and starter files of PROBLEM into DIR.
 

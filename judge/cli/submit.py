@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from judge.cli.options import locale_option
 from judge.core.messages import Message
 
 
@@ -23,6 +24,7 @@ from judge.core.messages import Message
 )
 @click.option("--wait/--no-wait", default=True, help="Wait for the result, or stop at the receipt.")
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer and nothing else.")
+@locale_option
 def command(
     assignment: str,
     path: Path,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import click
 
 from judge.cli import WRONG_CALL
-from judge.cli.options import sandbox_option, seed_option
+from judge.cli.options import locale_option, sandbox_option, seed_option
 from judge.core.errors import JudgeError
 
 
@@ -13,6 +13,7 @@ from judge.core.errors import JudgeError
 @click.argument("name", metavar="PROBLEM")
 @sandbox_option
 @seed_option
+@locale_option
 def command(name: str, sandbox_name: str, seed: int) -> None:
     """Report every fault of PROBLEM, with its file, line and remedy.
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from judge.core.messages import NO_MESSAGE, Message
+from judge.core.messages import NO_MESSAGE, Message, sentences, translated
 
 
 class SubmissionError(Exception):
@@ -31,7 +31,7 @@ class Flaw:
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
-        return f"{place}: {self.message} {self.remedy}".rstrip()
+        return f"{place}: {translated(sentences(self.message, self.remedy))}"
 
 
 class ProblemError(Exception):

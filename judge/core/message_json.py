@@ -11,10 +11,10 @@ nothing is worded again on reading, and a code that a later release has dropped 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import is_dataclass, replace
+from dataclasses import is_dataclass
 from typing import Any
 
-from judge.core.messages import NO_MESSAGE, Message, Value
+from judge.core.messages import NO_MESSAGE, Message, Value, members, translated, with_members
 
 _KEY = "codes"
 
@@ -31,10 +31,9 @@ def add_codes(tree: object, data: Any) -> Any:
         return items if any(items) else None
     if not isinstance(data, dict):
         return None
-    members = _members(tree)
     codes = {
         str(name): found
-        for name, member in members.items()
+        for name, member in members(tree).items()
         if (found := add_codes(member, data.get(name)))
     }
     if codes and is_dataclass(tree):
@@ -58,18 +57,10 @@ def with_codes(tree: Any, data: Any, codes: Any = None) -> Any:
     codes = (data.get(_KEY) if is_dataclass(tree) else codes) or {}
     changed = {
         name: new
-        for name, member in _members(tree).items()
+        for name, member in members(tree).items()
         if (new := with_codes(member, data.get(name), codes.get(name))) is not member
     }
-    if not changed:
-        return tree
-    return {**tree, **changed} if isinstance(tree, Mapping) else replace(tree, **changed)
-
-
-def _members(tree: object) -> Mapping[Any, Any]:
-    if isinstance(tree, Mapping):
-        return tree
-    return {name: getattr(tree, name) for name in getattr(tree, "__dataclass_fields__", ())}
+    return with_members(tree, changed)
 
 
 def _code_and_values(message: Message) -> dict[str, Any]:
@@ -79,7 +70,7 @@ def _code_and_values(message: Message) -> dict[str, Any]:
 
 def _stored(value: Value) -> Any:
     if isinstance(value, Message):
-        return {"text": str(value), **_code_and_values(value)}
+        return {"text": str(translated(value)), **_code_and_values(value)}
     if isinstance(value, Sequence) and not isinstance(value, str):
         return [_stored(item) for item in value]
     return value

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from judge.core.errors import SubmissionError
+from judge.core.locales import ENGLISH, using_locale
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Language
 from judge.files.source_text import source_text
@@ -24,6 +25,7 @@ from judge.sandbox.protocol import Crash, Sandbox
 __all__ = ["Progress", "grade", "ungradable"]
 
 
+@using_locale(ENGLISH)  # So that a result is the same whoever asked for it.
 def grade(
     problem: Problem,
     submission: Submission,

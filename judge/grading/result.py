@@ -13,8 +13,9 @@ from pydantic import TypeAdapter
 
 from judge.audit.findings import Advice, Replay, RuleFinding
 from judge.core.instance import Instance
+from judge.core.locales import ENGLISH, using_locale
 from judge.core.message_json import add_codes, with_codes
-from judge.core.messages import NO_MESSAGE, Message
+from judge.core.messages import NO_MESSAGE, Message, all_translated
 from judge.core.model import Assignment
 from judge.core.terms import CaseVerdict, Goal, Language, Rule, Step
 from judge.sandbox.protocol import Crash
@@ -163,8 +164,11 @@ class Result:
         return replace(self, tasks=tasks, seed=self.seed if keep_seed else None)
 
     def to_json(self) -> str:
-        data = _adapter().dump_python(self, mode="json")
-        add_codes(self, data)
+        """Always in English, with the codes from which a report can be worded in any language."""
+        with using_locale(ENGLISH):
+            result = all_translated(self)
+            data = _adapter().dump_python(result, mode="json")
+            add_codes(result, data)
         return json.dumps(data, separators=(",", ":"))
 
     @staticmethod

@@ -19,6 +19,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from judge.core.instance import Instance
+from judge.core.jinja import add_translation
 from judge.core.terms import Language, Rule, Step
 from judge.files.text import decode
 from judge.handout.practice import practice_files
@@ -224,7 +225,7 @@ def _environment() -> jinja2.Environment:
         "bands": _bands,
     }
     environment.globals.update(helpers)
-    return environment
+    return add_translation(environment)
 
 
 def _as_text(words: str) -> str:

@@ -96,6 +96,7 @@ class Builder(Sections):
             tuple(self.warnings),
             packages=with_pytest(self.packages(file), tasks),
             course=course,
+            locale=file.locale,
         )
 
     def packages(self, file: ProblemFile) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 
 from judge.core.errors import Flaw
 from judge.core.instance import Instance
+from judge.core.locales import ENGLISH
 from judge.core.signature import Parameter, Signature
 from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict, Step
 from judge.kinds.cases import CaseSource
@@ -137,6 +138,8 @@ class Problem:
     """What was guessed or left out in reading the files. `judge verify` shows it."""
     packages: tuple[str, ...] = ()
     """What the sandbox installs for Python, such as `networkx>=3`."""
+    locale: str = field(default=ENGLISH, kw_only=True)
+    """The language of feedback for a reader who has chosen none."""
     course: CourseCode = field(default=CourseCode(), repr=False, kw_only=True)
     """The adapter, the support files, and the names that `files:` asks for."""
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, SkipValidation, create_model
 
+from judge.core.locales import ENGLISH, locales
 from judge.core.terms import CaseVerdict, Goal, Language, Rule, RuleVerdict, Step
 from judge.files.documents import fold
 from judge.kinds import KINDS
@@ -127,6 +128,8 @@ class ProblemFile(Section):
     tasks: SkipValidation[Annotated[list[TaskFile], Field(min_length=1, max_length=MAX_TASKS)]]
     samples: SkipValidation[Annotated[list[SampleFile], Field(max_length=MAX_TASKS)]] = []
     """Solvers with the verdicts that they should get."""
+    locale: Annotated[Literal[locales()], _Word] = ENGLISH  # type: ignore[valid-type]
+    """The language of feedback, unless the reader chooses another."""
     total_seconds: Annotated[float, Field(ge=1, le=3600)] | None = None
     """The time that one whole grading may take. By default it is derived from the tasks."""
     packages: Annotated[

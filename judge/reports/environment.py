@@ -9,6 +9,8 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, FunctionLoader, 
 from markupsafe import Markup, escape
 
 from judge.core import text
+from judge.core.jinja import add_translation
+from judge.core.messages import translated
 from judge.kinds.assets import read_asset
 from judge.resources import TEMPLATES
 
@@ -38,7 +40,7 @@ def environment() -> Environment:
         tone=text.tone,
         verdict_label=text.verdict_label,
     )
-    return env
+    return add_translation(env)
 
 
 def _without_controls(value: object) -> object:
@@ -49,7 +51,7 @@ def _without_controls(value: object) -> object:
 
 def prose(message: str) -> Markup:
     """A message, escaped, with what stands between backticks set as code."""
-    pieces = text.visible(message).split("`")
+    pieces = text.visible(translated(message)).split("`")
     if len(pieces) % 2 == 0:
         return escape("`".join(pieces))
     return Markup().join(

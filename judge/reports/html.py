@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from judge.core.messages import all_translated
 from judge.core.terms import Rule
 from judge.core.text import points, shorten
 from judge.grading.result import CaseResult, Result, TaskResult
@@ -88,6 +89,7 @@ def render_body(
     """
     if not staff:
         result = result.for_student()
+    result = all_translated(result)
     listing = Listing(result.sources)
     context = {**_HELPERS, "result": result, "kind": KINDS[result.kind], "listing": listing}
     explain, tabulate, play = (_macros(name, context) for name in ("fixes", "tasks", "replay"))

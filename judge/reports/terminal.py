@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.core import text
-from judge.core.messages import Message
+from judge.core.locales import current_locale, using_locale
+from judge.core.messages import Message, all_translated, translated
 from judge.core.terms import CaseVerdict
 from judge.grading.result import Result, Source, TaskResult
 from judge.reports.source import plain_lines
@@ -36,13 +37,15 @@ def progress_line(console: Console) -> Iterator[Callable[[str], None]]:
     with console.status(
         Text(Message("summary.starting")), spinner=spinner, refresh_per_second=8
     ) as status:
-        yield lambda activity: status.update(_plain(activity))
+        # `grade` works in English, and calls this.
+        yield using_locale(current_locale())(lambda activity: status.update(_plain(activity)))
 
 
 def print_result(result: Result, console: Console, *, staff: bool = False) -> None:
     """The arithmetic, then what to fix, and last of all the score, which stays in sight."""
     if not staff:
         result = result.for_student()
+    result = all_translated(result)
     console.print(_plain(result.title, "bold"))
     for task in result.tasks:
         console.print()
@@ -90,7 +93,7 @@ def print_result(result: Result, console: Console, *, staff: bool = False) -> No
 
 def _plain(message: str, style: str = "") -> Text:
     """Text in which neither rich nor the terminal finds anything to act on."""
-    return Text(text.visible(text.clip(message.strip(), _MESSAGE_CHARACTERS)), style)
+    return Text(text.visible(text.clip(translated(message).strip(), _MESSAGE_CHARACTERS)), style)
 
 
 def _print_heading(console: Console, heading: Message) -> None:

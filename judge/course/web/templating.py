@@ -12,6 +12,7 @@ from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from judge.core.jinja import add_translation
 from judge.course.grades.gradebook import out_of
 from judge.course.web.access import is_any_staff
 from judge.course.web.times import when
@@ -36,7 +37,7 @@ def environment(**options: Any) -> Environment:
         report_styles=html.styles(KINDS.values()),
         report_scripts=html.scripts(KINDS.values()),
     )
-    return env
+    return add_translation(env)
 
 
 def _url(name: str, *arguments: object) -> str:
