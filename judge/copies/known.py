@@ -10,7 +10,9 @@ from judge.core.messages import Message
 from judge.files.source_text import source_text
 from judge.grading.result import Source
 from judge.handout.handout import starter
+from judge.intake.notebooks import with_cells
 from judge.problems.model import Problem
+from judge.sandbox.inside.cells import notebook_of
 
 
 def known_code(problem: Problem) -> Known:
@@ -39,5 +41,7 @@ def known_code(problem: Problem) -> Known:
 
 def _sources(files: Mapping[str, bytes]) -> tuple[Source, ...]:
     return tuple(
-        Source(name, source_text(data)) for name, data in sorted(files.items()) if is_source(name)
+        Source(name, source_text(data))
+        for name, data in sorted(with_cells(files).items())
+        if is_source(name) or notebook_of(name)
     )

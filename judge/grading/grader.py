@@ -20,6 +20,7 @@ from judge.grading.task_grading import Grading, Progress, TaskGrading, unloaded
 from judge.intake.course_files import with_course_code
 from judge.intake.submission import Submission
 from judge.problems.model import STEP_CASE, Problem, Task
+from judge.sandbox.inside.cells import in_order
 from judge.sandbox.protocol import Crash, Sandbox
 
 __all__ = ["Progress", "grade", "ungradable"]
@@ -40,7 +41,8 @@ def grade(
     submission = with_course_code(
         submission, problem.course, problem.course_files, problem.starter_files
     )
-    sources = tuple(Source(name, source_text(data)) for name, data in submission.files.items())
+    names = sorted(submission.files, key=in_order)
+    sources = tuple(Source(name, source_text(submission.files[name])) for name in names)
     if submission.language not in problem.languages:
         accepted = list(map(str, problem.languages))
         message = Message("grading.other_language", accepted=accepted, given=submission.language)

@@ -14,6 +14,7 @@ from judge.grading.result import Source, TaskResult
 from judge.grading.scoring import speed_share
 from judge.intake.functions import parse_python
 from judge.problems.model import Problem
+from judge.sandbox.inside.cells import as_python, notebook_of
 
 _Definition = ast.FunctionDef | ast.ClassDef | ast.Assign
 _STARTS_A_PROCESS = {"multiprocessing", "Pool", "Process", "ProcessPoolExecutor", "fork"}
@@ -135,6 +136,8 @@ class CallGraph:
 
 def _tree(source: Source) -> ast.Module:
     """Empty unless it is Python that can be read."""
+    if notebook_of(source.name):
+        return parse_python(as_python(source.text)) or ast.Module([], [])
     tree = parse_python(source.text) if source.name.endswith(".py") else None
     return tree or ast.Module([], [])
 

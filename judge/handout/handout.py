@@ -36,7 +36,7 @@ STATEMENT = "statement.md"
 _TASKS_MARK = re.compile(r"^[ \t]*<!--\s*tasks\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 _SUFFIXES = {
-    Language.PYTHON: {".py"},
+    Language.PYTHON: {".py", ".ipynb"},
     Language.GO: {".go"},
     Language.CPP: {".cpp", ".cc", ".cxx", ".h", ".hpp"},
     Language.JAVA: {".java"},

@@ -9,10 +9,11 @@ from judge.files.archives import size_text
 from judge.intake.formats import Format
 from judge.intake.sources import HEADERS, SOURCE_LIMITS, as_utf8, meant_path
 from judge.intake.unpacking import HandedFile
+from judge.sandbox.inside.cells import notebook_of
 
 _READS_FILES = re.compile(
     rb"open\b|Open\b|read_text|read_bytes|ReadFile|fstream|glob\b|listdir|scandir|iterdir"
-    rb"|fileinput|linecache|configparser|sqlite3|ZipFile"
+    rb"|fileinput|linecache|configparser|sqlite3|ZipFile|loadtxt|genfromtxt|\.read_\w+\("
     rb"|FileReader|FileInputStream|new File\b|Files\."
 )
 _INCLUDE = re.compile(rb'(?m)^([ \t]*#[ \t]*include[ \t]*")([^"\n]+)"')
@@ -68,12 +69,13 @@ def data_files(
     kept: dict[str, bytes] = {}
     unread: list[Message] = []
     notes: list[Message] = []
+    source_files = len({notebook_of(path) or path for path in code})
     room = SOURCE_LIMITS.total_bytes - sum(map(len, code.values()))
     for file in sorted(
         filter(wanted, files), key=lambda file: (not may_be_needed(file), len(file.data))
     ):
         fits = len(file.data) <= min(room, SOURCE_LIMITS.file_bytes)
-        if fits and len(code) + len(kept) < SOURCE_LIMITS.files:
+        if fits and source_files + len(kept) < SOURCE_LIMITS.files:
             kept[file.path] = file.data
             room -= len(file.data)
             continue

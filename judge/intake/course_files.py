@@ -9,6 +9,7 @@ from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.files.source_text import source_text
 from judge.intake.functions import functions
+from judge.intake.notebooks import with_whole_notebooks
 from judge.intake.sources import SUFFIXES, without_layout
 from judge.intake.submission import Submission
 from judge.sandbox.protocol import CourseCode
@@ -52,7 +53,7 @@ def with_course_code(
         elif _plain(data) != _plain(course.support[copied]):
             notes.append(Message("adapter.copy_not_used", name=path))
     wanted = [name for name in course.names if _language(name) in (submission.language, None)]
-    found, unread = _find(wanted, files, starters, submission.language)
+    found, unread = _find(wanted, with_whole_notebooks(files), starters, submission.language)
     notes += [
         Message("adapter.taken_as", name=path, expected=name)
         for name, path in found.items()
@@ -141,7 +142,7 @@ def _is_same_type(path: str, name: str) -> bool:
 
 
 def _language(name: str) -> Language | None:
-    return SUFFIXES.get(_suffix(name))
+    return Language.PYTHON if _suffix(name) == ".ipynb" else SUFFIXES.get(_suffix(name))
 
 
 def languages_of(names: Iterable[str]) -> list[Language]:

@@ -1,18 +1,15 @@
 """Says what a file that cannot be read really is, and why a hand-in holds no program."""
 
-import re
-
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message, sentences
 from judge.core.terms import Language
-from judge.files.source_text import source_text
 from judge.intake.formats import ARCHIVES, Format
 from judge.intake.functions import parse_python
+from judge.intake.notebooks import is_notebook
 from judge.intake.sources import OTHER_LANGUAGES, SourceFile, by_name, meant_path
 from judge.intake.unpacking import HandedFile
 
 _ARCHIVE_SUFFIXES = {".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".rar", ".7z", ".zst", ".zipx"}
-_NOTEBOOK_FUNCTION = re.compile(r'(?:"|\\n)def +(\w+)')
 _NAMED_IN_A_REFUSAL = 3
 
 
@@ -30,12 +27,7 @@ def why_unreadable(file: HandedFile, work: list[SourceFile]) -> Message | None:
         if file.suffix in OTHER_LANGUAGES and not (work and file.suffix == ".js"):
             return Message("intake.other_language", name=name)
         return None
-    if found is Format.NOTEBOOK:
-        exported = {function for source in work for function in source.functions}
-        defined = set(_NOTEBOOK_FUNCTION.findall(source_text(file.data)))
-        if work and defined - {"main"} <= exported:
-            return None
-    elif not (found in ARCHIVES or file.suffix in _ARCHIVE_SUFFIXES or meant_path(name)):
+    if not (found in ARCHIVES or file.suffix in _ARCHIVE_SUFFIXES or meant_path(name)):
         # `solver.py.docx` may be the work, but beside a real program it is a printout.
         named_after_source = meant_path(name.rpartition(".")[0])
         if work or not named_after_source:
@@ -62,7 +54,7 @@ def refusal(handed: list[HandedFile], unreadable: list[Message]) -> SubmissionEr
     names = [file.name for file, _ in own]
     if all(file.format is Format.EMPTY for file, _ in own):
         return SubmissionError(Message("intake.empty", names=names, count=len(names)))
-    if blank := [file.name for file, source in own if source]:
+    if blank := [file.name for file, source in own if source or is_notebook(file)]:
         message = Message("intake.no_program", names=blank, count=len(blank))
         unread = any(
             _may_say_something(source) if source else file.format is not Format.EMPTY

@@ -107,6 +107,9 @@ class SourceFile:
             if decoded.guessed:
                 yield Message("intake.encoding", name=self.file.name, encoding=decoded.encoding)
 
+    def program_files(self) -> dict[str, bytes]:
+        return {self.path: self.for_sandbox()}
+
     def for_sandbox(self) -> bytes:
         """As it came if its compiler reads that rightly, and otherwise as UTF-8."""
         if self.language is not Language.PYTHON:

@@ -22,6 +22,8 @@ from judge.files.source_text import source_text
 from judge.intake import companions
 from judge.intake.formats import ARCHIVES, DOCUMENTS, WRITINGS, Format
 from judge.intake.functions import parse_python
+from judge.intake.notebook_sources import NotebookChoice
+from judge.intake.notebooks import notebook_in
 from judge.intake.refusals import refusal, why_unreadable
 from judge.intake.selection import Selection
 from judge.intake.sources import (
@@ -33,6 +35,7 @@ from judge.intake.sources import (
     without_layout,
 )
 from judge.intake.unpacking import PACKED_LIMITS, UPLOAD_LIMITS, HandedFile, unpack
+from judge.sandbox.inside.cells import in_order
 from judge.sandbox.protocol import Program
 
 __all__ = [
@@ -88,7 +91,7 @@ def submission_from_files(files: Mapping[str, bytes], starters: Iterable[bytes] 
 
     Without them, a starter is known by its functions that are not written yet.
     """
-    known_starters = frozenset(without_layout(source_text(data)) for data in starters)
+    known_starters = frozenset(without_layout(text) for data in starters for text in _code(data))
     try:
         handed = unpack(files)
         selection, rest = _select(handed, known_starters)
@@ -97,15 +100,23 @@ def submission_from_files(files: Mapping[str, bytes], starters: Iterable[bytes] 
         raise SubmissionError(error.message, unread=True) from error
 
 
+def _code(starter: bytes) -> list[str]:
+    if notebook := notebook_in("starter", starter):
+        return [notebook.python, *(text for _, text in notebook.written.values())]
+    return [source_text(starter)]
+
+
 def _select(
     handed: list[HandedFile], known_starters: frozenset[str]
 ) -> tuple[Selection, list[HandedFile]]:
     """The source to grade, and the files that are not source."""
-    selection = Selection()
     named = [source for file in handed if (source := by_name(file, known_starters))]
-    selection.add(named)
-    taken = {source.file.path for source in named}
-    rest = [file for file in handed if file.path not in taken]
+    choice = NotebookChoice(list(named), known_starters)
+    choice.add_all(handed)
+    selection = Selection(unread=choice.unread, notes=choice.notes)
+    selection.add(choice.sources)
+    taken = {source.file.path for source in named} | choice.taken
+    rest = [file for file in handed if file.path not in taken] + choice.data
     guessed = _unnamed_sources(rest, bool(selection.work), known_starters)
     selection.add(guessed)
     selection.require_one_language()
@@ -133,19 +144,16 @@ def _submission(
 ) -> Submission:
     sources, work = selection.sources, selection.work
     unreadable = [message for file in rest if (message := why_unreadable(file, work))]
-    if not sources:
-        raise refusal(handed, unreadable)
-    if not work:
-        # A starter is graded only when it is all there is: `judge check` is run on it at first.
-        if unreadable:
-            raise refusal(handed, unreadable)
-        if writings := [file.path for file in rest if file.format in WRITINGS]:
-            unreadable = [Message("intake.only_starter", names=writings)]
+    # A starter is graded only when it is all there is: `judge check` is run on it at first.
+    if not sources or (not work and (unreadable or selection.unread)):
+        raise refusal(handed, unreadable + selection.unread)
+    if not work and (writings := [file.path for file in rest if file.format in WRITINGS]):
+        unreadable = [Message("intake.only_starter", names=writings)]
     language = sources[0].language
     # A judge_trace beside the archive that holds the work would keep the archive's name in paths.
     archives = {source.file.archives for source in sources if not source.is_trace_module}
     sources = [source for source in sources if source.file.archives in archives]
-    pairs = [(source.path, source.for_sandbox()) for source in sources]
+    pairs = [pair for source in sources for pair in source.program_files().items()]
     code = dict(pairs)
     clashes = [path for path, content in pairs if code[path] != content]
     if language is Language.CPP:
@@ -162,7 +170,7 @@ def _submission(
     assumed = [note for source in sources for note in source.notes()]
     return Submission(
         language,
-        dict(sorted(unwrap(files).items())),
+        dict(sorted(unwrap(files).items(), key=lambda file: in_order(file[0]))),
         unread=(*unreadable, *selection.unread, *missing),
         notes=(*selection.notes, *assumed, *notes),
     )

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from judge.grading.result import Source
 from judge.reports.budget import Budget
 from judge.reports.source import highlighted_lines, line_anchor
+from judge.sandbox.inside.cells import notebook_of
 
 Place = tuple[str, int]
 """A file and a line, from 1."""
@@ -60,6 +61,7 @@ class Listing:
     def files(self, budget: Budget, comments: Comments) -> dict[str, list[Row]]:
         """Lines with a comment, then quoted lines, then the rest while the budget lasts."""
         kept: dict[str, dict[int, Markup]] = {}
+        listed: set[str] = set()
 
         def keep(file: str, line: int, *, free: bool = False) -> bool:
             lines = self._lines(file)
@@ -67,8 +69,12 @@ class Listing:
                 return True
             cited = _CITED if self.notes.get((file, line)) else ""
             html = _LINE.format(line_anchor(file, line), cited, line, lines[line - 1])
-            if not free and not ((file in kept or len(kept) < _FILES) and budget.affords(html)):
+            whole = notebook_of(file) or file
+            if not free and not (
+                (whole in listed or len(listed) < _FILES) and budget.affords(html)
+            ):
                 return False
+            listed.add(whole)
             kept.setdefault(file, {})[line] = html
             return True
 

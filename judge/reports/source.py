@@ -14,6 +14,7 @@ from pygments.token import Token, _TokenType, is_token_subtype
 
 from judge.core.text import clip, visible
 from judge.grading.result import Source
+from judge.sandbox.inside.cells import notebook_of
 
 LINE_CHARACTERS = 400
 # Lexers are slow, and on odd input quadratic, so text past this point is shown plain.
@@ -62,7 +63,8 @@ def _highlight(source: Source) -> tuple[Markup, ...]:
         for line in lines[:_HIGHLIGHTED_CHARACTERS]
     )
     text = text[: text.rfind("\n", 0, _HIGHLIGHTED_CHARACTERS) + 1]
-    language = _LEXERS.get(PurePosixPath(source.name).suffix.lower(), "text")
+    suffix = ".py" if notebook_of(source.name) else PurePosixPath(source.name).suffix.lower()
+    language = _LEXERS.get(suffix, "text")
     marked = "".join(_spans(text, _lexer(language))).split("\n")[:-1]
     return tuple(
         Markup(marked[i])

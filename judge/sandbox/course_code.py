@@ -11,6 +11,7 @@ from typing import Any
 from judge.core.messages import Message
 from judge.core.signature import Signature
 from judge.core.terms import Language
+from judge.sandbox.inside.cells import notebook_of
 from judge.sandbox.languages import LANGUAGES
 from judge.sandbox.languages.data_files import data_files
 from judge.sandbox.languages.declaration import Build
@@ -32,7 +33,7 @@ class Combined:
         self.has_adapter = self._course.adapter is not None
         self.is_compiled = program.language is not Language.PYTHON
         named = [path for path in self._course.names.values() if path]
-        sources = [path for path in program.files if path.endswith(".py")]
+        sources = [path for path in program.files if path.endswith(".py") or notebook_of(path)]
         # Python finds modules and data beside a script. Compiled programs start at the top.
         home = "" if self.is_compiled else _common_folder(named or sources)
         self._adapter = posixpath.join(home, _ADAPTER) if self.has_adapter else ""
@@ -108,7 +109,8 @@ def _python_mains(files: Mapping[str, bytes]) -> list[str]:
 
     paths = [path for path in paths if not is_imported(path)] or paths
     paths = [path for path in paths if PurePosixPath(path).stem.strip("_") == "main"] or paths
-    return [path for path in paths if b"__main__" in files[path]] or paths
+    notebooks = sorted(set(map(notebook_of, files)) - {""})
+    return [path for path in paths if b"__main__" in files[path]] or notebooks or paths
 
 
 def _without_tests(paths: list[str]) -> list[str]:

@@ -121,7 +121,7 @@ def test_a_starter_is_graded_only_when_nothing_else_may_be_the_work():
     with_report = submission_from_files({"solver.py": STARTER, "a.docx": given.WORD})
     assert codes(with_report.unread) == ["only_starter"]
     for name, data in {
-        "a.ipynb": given.NOTEBOOK,
+        "a.ipynb": given.NOTEBOOK[:-9],
         "a.rar": given.RAR,
         "a.py.rtf": given.RTF,
     }.items():
@@ -198,8 +198,7 @@ def test_a_data_file_that_does_not_fit_is_named():
         (given.PDF, "is_pdf"),
         (given.RAR, "is_rar"),
         (given.SEVEN_ZIP, "is_7z"),
-        (given.NOTEBOOK, "is_notebook"),
-        (given.NOTEBOOK.decode().encode("utf-16"), "is_notebook"),
+        (given.NOTEBOOK[:-9], "damaged_notebook"),
         (given.HTML, "is_html"),
         (given.PNG, "is_picture"),
         (bytes(range(1, 200)), "is_binary"),

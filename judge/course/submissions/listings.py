@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from judge.grading.result import Source
 from judge.reports.source import highlighted_lines, plain_lines
+from judge.sandbox.inside.cells import in_order
 
 MAX_LINES = 3000
 """For all files together; a download has the rest."""
@@ -48,10 +49,8 @@ def _shown(sources: Sequence[Source]) -> dict[str, tuple[Source, int]]:
 
 
 def listings(sources: Sequence[Source]) -> list[Listing]:
-    return [
-        Listing(name, highlighted_lines(source), left_out)
-        for name, (source, left_out) in sorted(_shown(sources).items())
-    ]
+    shown = sorted(_shown(sources).items(), key=lambda each: in_order(each[0]))
+    return [Listing(name, highlighted_lines(source), lost) for name, (source, lost) in shown]
 
 
 def is_cut(sources: Sequence[Source]) -> bool:
@@ -65,7 +64,7 @@ def diffs(before: Sequence[Source], after: Sequence[Source]) -> list[Diff]:
         old = dict(zip(new, old.values(), strict=True))
     found = (
         _diff(name, old.get(name, Source(name, "")), new.get(name, Source(name, "")))
-        for name in sorted(old.keys() | new.keys())
+        for name in sorted(old.keys() | new.keys(), key=in_order)
     )
     return [diff for diff in found if diff.hunks]
 

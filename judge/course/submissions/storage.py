@@ -14,6 +14,7 @@ from judge.files.archives import write_zip
 from judge.files.source_text import source_text
 from judge.grading.result import Result, Source
 from judge.intake.submission import Submission as Program
+from judge.sandbox.inside.cells import in_order
 
 
 def keep_files(files: Mapping[str, bytes]) -> Blob:
@@ -48,7 +49,8 @@ def program_of(submission: Submission) -> Program:
 
 
 def sources(blob: Blob) -> list[Source]:
-    return [Source(name, source_text(data)) for name, data in sorted(files(blob).items())]
+    stored = files(blob)
+    return [Source(name, source_text(stored[name])) for name in sorted(stored, key=in_order)]
 
 
 def result(blob: Blob) -> Result:

@@ -16,7 +16,7 @@ from __future__ import annotations
 import errno
 import sys
 
-from . import data_files, limits
+from . import cells, data_files, limits, packages
 from .importer import Unreadable
 from .values import TooLarge, short_repr, text
 
@@ -35,6 +35,10 @@ _STANDARD_MODULES = getattr(sys, "stdlib_module_names", ())  # Since Python 3.10
 _NETWORK_MODULES = ("socket", "urllib.request", "http.client")
 _ASYNC_FLAGS = 0x280
 _STAR_ARGS_FLAG = 0x04
+
+
+undefined: dict[str, BaseException] = {}
+"""For each name, the error that kept it from being defined; under `*` that of a star import."""
 
 
 def _coded(code: str, /, **values: object) -> Coded:
@@ -74,12 +78,46 @@ def explain(error: BaseException, files: Container[str], loading: bool) -> Crash
         return {"limit": "memory", "frames": frames}
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
         return {"limit": "disk", "frames": frames}
+    if earlier := _earlier_failure(error, frames, files):
+        return earlier
+    if imported_at := getattr(error, "imported_at", None):
+        return _missing_module(error, imported_at, frames)
     cause, hint = _cause(error, places[-1][0], files)
     # Outside a function there is no answer to return.
     hints = [hint] if hint and not (loading and isinstance(error, SystemExit)) else []
-    if loading and frames and not isinstance(error, ImportError):
+    is_cell = bool(frames and cells.notebook_of(frames[0][0]))
+    if loading and frames and not is_cell and not isinstance(error, ImportError):
         hints.append(_coded("crash.on_import_hint"))
     return {"cause": cause, "at_last_frame": True, "hints": hints, "frames": frames}
+
+
+def _earlier_failure(
+    error: BaseException, frames: list[list[Any]], files: Container[str]
+) -> Crash | None:
+    """A NameError may only be the result of a failed cell or star import."""
+    name = "".join(str(error).split("'")[1:2]) if type(error) is NameError else ""
+    earlier = undefined.pop(name, None) if name else None
+    earlier = earlier or (undefined.get("*") if name not in ("", "trace") else None)
+    if not earlier or not frames:
+        return None
+    if imported_at := getattr(earlier, "imported_at", None):
+        crash = _missing_module(earlier, imported_at, [])
+    else:
+        crash = dict(explain(earlier, files, loading=False))
+    if earlier is not error:
+        hint = _coded("crash.undefined_hint", name=name, file=frames[-1][0], line=frames[-1][1])
+        crash["hints"] = [*crash.get("hints", ())[:2], hint]
+    return crash
+
+
+def _missing_module(error: Any, imported_at: list[Any], frames: list[list[Any]]) -> Crash:
+    """Told at the import line, as if that had failed."""
+    said = text(str(error), 300)
+    hints = [hint] if (hint := _import_hint(error, said)) else []
+    if frames:
+        hints.append(_coded("crash.used_at_hint", file=frames[-1][0], line=frames[-1][1]))
+    cause = _coded("crash.raised", error=f"{type(error).__name__}: {said}")
+    return {"cause": cause, "at_last_frame": True, "hints": hints, "frames": [imported_at]}
 
 
 def _cause(
@@ -140,7 +178,7 @@ def _import_hint(error: ImportError | AttributeError, said: str) -> Coded | None
     if isinstance(error, ModuleNotFoundError):
         if module in _STANDARD_MODULES:
             return _coded("crash.standard_module_hint", version=_VERSION, module=error.name)
-        return _coded("crash.module_hint")
+        return _coded("crash.package_hint" if packages.folder else "crash.module_hint")
     return _coded("crash.version_hint", version=_VERSION) if module in _STANDARD_MODULES else None
 
 
@@ -174,8 +212,8 @@ def syntax_error(path: str, source: bytes, error: Exception) -> Crash:
 def missing(entry: str, survey: dict[str, Any], parameters: str) -> Crash:
     from difflib import get_close_matches
 
-    for code in survey["code"].values():
-        if isinstance(code, dict):
+    for path, code in survey["code"].items():
+        if isinstance(code, dict) and not cells.notebook_of(path):
             return code  # It may well be in the file that could not be read.
     hints = [_coded("crash.define_hint", entry=entry, parameters=parameters)]
     crash: Crash = {"cause": _coded("crash.missing", entry=entry), "hints": hints}

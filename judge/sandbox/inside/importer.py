@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
-from . import data_files
+from . import cells, data_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,10 @@ class Importer:
     """The student's imports see the student's files first; the standard library's never do."""
 
     def __init__(self, survey: dict[str, Any], entry_path: str) -> None:
-        self._code, self._data = survey["code"], survey["data"]
+        self._code = {
+            path: code for path, code in survey["code"].items() if not cells.notebook_of(path)
+        }
+        self._data, entry_path = survey["data"], cells.notebook_of(entry_path) or entry_path
         self._top_folder = ""
         # By dotted name: the file, or None for a folder without `__init__.py`.
         self._files: dict[str, str | None] = {_TOP: None}
@@ -149,7 +152,10 @@ class Importer:
         module.__file__ = self._top_folder + os.sep + path
         if self._shadows:
             vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
-        exec(self._code[path], vars(module))
+        if path.endswith(cells.SUFFIX):
+            self._code[path].run(vars(module))
+        else:
+            exec(self._code[path], vars(module))
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -199,7 +205,9 @@ def _standard(module: str, attribute: str) -> object:
 
 
 def _parts(path: str) -> list[str]:
-    return [part.replace(".", "_") for part in path[:-3].split("/")]
+    # A notebook keeps its ending, so that `lab.ipynb` can import `lab.py`.
+    stem = path if path.endswith(cells.SUFFIX) else path[:-3]
+    return [part.replace(".", "_") for part in stem.split("/")]
 
 
 def _folders(path: str) -> list[str]:

@@ -14,7 +14,7 @@ from os import _exit, getpid
 from sys import setrecursionlimit
 from types import ModuleType
 
-from . import crashes, limits, packages
+from . import cells, crashes, limits, packages
 from .importer import Importer
 from .records import LOADED, PYTEST_ENTRY, READY, record, write_all
 from .tracing import Tracer
@@ -42,17 +42,21 @@ class SolverCall:
 
     def __init__(self, survey: dict[str, Any], job: dict[str, Any]) -> None:
         self.job = job
+        survey = _with_notebooks(survey, job["entry"])
         self._survey, self._entry = survey, job["entry"]
         self._files = set(survey["code"])
         self._places = survey["places"].get(self._entry, [])
-        if not self._places and len(self._files) == 1 and self._entry not in survey["buried"]:
-            self._places = [(*self._files, 1)]  # It may make the name as it runs.
+        modules = [path for path in self._files if not cells.notebook_of(path)]
+        if not self._places and len(modules) == 1 and self._entry not in survey["buried"]:
+            self._places = [(modules[0], 1)]  # It may make the name as it runs.
         self._sending = RLock()
         self._tracer = Tracer(self._send, self._sending)
         self._watcher: Any = None
         self.on_start: Callable[[], None] | None = None
         self.last_records: Callable[[], bytes] = bytes
         _add_precompiled(survey["imports"], self._tracer.trace, job["random_seed"])
+        if survey["missing"]:
+            import_module(".missing_modules", __package__).defer_failures(survey["missing"])
         if job["watch"]:
             import_module(".watch", __package__)
         self._new_recorder: Callable[..., Any] = lambda: None
@@ -111,6 +115,8 @@ class SolverCall:
             self.end(b"crash", crashes.ambiguous(entry, self._places))
         module = self._importer.load_entry() if self._importer else None
         if not hasattr(module, entry):
+            if cause := crashes.undefined.get(entry) or crashes.undefined.get("*"):
+                raise cause
             self.end(b"crash", crashes.missing(entry, self._survey, parameters))
         function, count = getattr(module, entry), self.job["argument_count"]
         if crash := crashes.uncallable(entry, function, self._places[0], parameters, count):
@@ -210,6 +216,16 @@ def run_unsupervised(survey: dict[str, Any], job: dict[str, Any]) -> None:
         if spent() > allowance or waited:
             frame = sys._current_frames().get(solver.ident or 0)
             call.interrupt(frame, "asleep" if waited else "cpu")
+
+
+def _with_notebooks(survey: dict[str, Any], entry: str) -> dict[str, Any]:
+    """Which statements of a notebook run depends on the function that is called."""
+    code = dict(survey["code"])
+    for path in code:
+        if path.endswith(cells.SUFFIX):
+            notebook = import_module(".notebook", __package__)
+            code[path] = notebook.Notebook(code[path], entry, survey["used"])
+    return {**survey, "code": code}
 
 
 def _add_precompiled(imports: list[str], trace: object, random_seed: int) -> None:
