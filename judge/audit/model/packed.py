@@ -10,7 +10,7 @@ An argument named `domains` is such an integer. A set of variables is an integer
 So "which variables have more than one value?" takes a few integer operations, and no loop.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import cached_property, lru_cache
@@ -89,8 +89,13 @@ class PackedModel:
         """For each variable, its constraints that `clashes` does not hold."""
         self._most_clashes = 1
         """The most values of one variable that all clash with the same value of another."""
+        self._unequal: defaultdict[tuple[int, int], int] = defaultdict(int)
+        """For a variable and an offset, the value 0 of all who must not differ from it by that."""
         for constraint in dict.fromkeys(model.constraints):
             self._add(constraint)
+        for (variable, offset), others in self._unequal.items():
+            for value in range(max(0, -offset), min(self.width, self.width - offset)):
+                self.clashes[variable][value] |= others << value + offset
         # Where only a single value can rule another out, the two propagations are the same.
         only_singles = self._most_clashes == 1
         prunings = (Pruning.LEGAL, *[Pruning.SINGLES] * (not only_singles), Pruning.ARCS)
@@ -122,20 +127,17 @@ class PackedModel:
             return
         self.neighbors[first] |= self.flags[second]
         self.neighbors[second] |= self.flags[first]
+        first_bit, second_bit = 1 << first * self.stride, 1 << second * self.stride
         if isinstance(constraint, NotEqual):
-            values = range(self.width)
-            pairs = [(x, x + k) for k in constraint.offsets for x in values if x + k in values]
-            most = len(constraint.offsets)
-        else:
-            pairs = [
-                (x, y) for x, y in self._combinations(constraint) if (x, y) not in constraint.rows
-            ]
-            most = max(
-                (n for side in zip(*pairs, strict=True) for n in Counter(side).values()), default=0
-            )
-        self._most_clashes = max(self._most_clashes, most)
+            for offset in constraint.offsets:
+                self._unequal[first, offset] |= second_bit
+                self._unequal[second, -offset] |= first_bit
+            self._most_clashes = max(self._most_clashes, len(constraint.offsets))
+            return
+        pairs = [(x, y) for x, y in self._combinations(constraint) if (x, y) not in constraint.rows]
+        counts = (n for side in zip(*pairs, strict=True) for n in Counter(side).values())
+        self._most_clashes = max(self._most_clashes, max(counts, default=0))
         of_first, of_second = self.clashes[first], self.clashes[second]
-        first_bit, second_bit = self.bit(first, 0), self.bit(second, 0)
         for x, y in pairs:
             of_first[x] |= second_bit << y
             of_second[y] |= first_bit << x
