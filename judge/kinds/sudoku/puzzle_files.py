@@ -19,6 +19,7 @@ _COMMENT = re.compile(r"#|//")
 _RULE = re.compile(r"[^\w.]*|[^\w]*[-=\u2500-\u257f]{2}[^\w]*|[_\s|]*")
 _LAYOUT = re.compile(r"""[\s,;|+!:\[\](){}"'\u2500-\u257f\ufeff]""")
 _FIELD_SEPARATOR = re.compile(r"[,;\t]")
+_WITH_POINT = re.compile(r"[0-9]\.0")
 _LONG_RUN = re.compile(r"[0-9.]{16,}")
 # Two letters, or one of a script in which one is a word. A run of x is more likely empty cells.
 _WORD = re.compile(r"[^\W\d_xX][^\W\d_]|[\u3040-\ud7af]")
@@ -106,16 +107,21 @@ def _read_line(line: str, number: int) -> str | None:
     # A puzzle in one piece may have a name, a rating or its solution beside it.
     if runs and len(runs[0]) == 81 and not any({*run} & {"0", "."} for run in runs[1:]):
         return runs[0]
-    if _WORD.search(line) and sum(map(line.count, "0123456789.")) <= _LONGEST_TITLE_DIGITS:
-        return None
+    # A spreadsheet leaves an empty cell blank, and pandas then writes 5 as 5.0.
     fields = [field.strip(' "') for field in _FIELD_SEPARATOR.split(line)]
+    fields = [field[0] if _WITH_POINT.fullmatch(field) else field for field in fields]
+    is_row = len(fields) in (*SIZES, *SIZE_BY_CELLS)
+    if is_row and sum(map(str.isdecimal, fields)) > len(fields) / 2:
+        strays = [field for field in fields if _WORD.search(field)]
+    elif _WORD.search(line) and sum(map(line.count, "0123456789.")) <= _LONGEST_TITLE_DIGITS:
+        return None
+    else:
+        strays = []
     cells = _LAYOUT.sub("", line)
-    # A spreadsheet leaves an empty cell blank.
-    is_whole = len(fields) in (*SIZES, *SIZE_BY_CELLS) and all(len(field) < 2 for field in fields)
-    if is_whole:
+    if is_row and all(len(field) < 2 for field in fields):
         cells = "".join(field or "." for field in fields)
-    if stray := re.search(r"[^0-9.]", cells):
-        message = Message("puzzle.stray", given=repr(stray[0]))
+    if strays := strays or re.findall(r"[^0-9.]", cells):
+        message = Message("puzzle.stray", given=repr(strays[0][:20]))
         raise BadPuzzle(number, message, Message("puzzle.stray_remedy"))
     return cells
 
