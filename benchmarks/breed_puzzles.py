@@ -13,6 +13,7 @@ from collections import Counter
 from copy import copy
 from functools import cache
 from itertools import islice
+from math import inf
 from random import Random
 
 from benchmarks.puzzle_trees import cells_of, climb, mutated, propagated, sparse_puzzle, subtrees
@@ -158,6 +159,8 @@ def tries_by_mrv(grid, digits, random):
 def steadiness(grid, cells, runs):
     """Highest for a long search whose length hardly depends on its tie-breaks."""
     tries = [tries_by_mrv(grid, Puzzle(cells).digits, Random(run)) for run in range(runs)]
+    if max(tries) >= TIMED_TRIES[-1]:  # Runs that were cut off would all look alike.
+        return 0, min(tries), inf
     spread = (max(tries) + TIMED_BESIDE) / (min(tries) + TIMED_BESIDE)
     return min(*tries, TIMED_TRIES[0]) / spread**3, min(tries), spread
 

@@ -51,6 +51,15 @@ legitimate:
   sudoku_stack:
     - {requires: *arcs}
     - {requires: *arcs, entry: every, goal: all}
+  sudoku_stops_at_one:
+    - {requires: [mrv]}
+  sudoku_singles_as_tries:
+    - {requires: *mrv}
+  sudoku_until_stalled:
+    - {requires: *arcs}
+    - {requires: *arcs, entry: without_twins}
+  sudoku_pointing_pairs:
+    - {requires: *arcs}
 
 near_misses:
   sudoku_sorted_once:
