@@ -45,6 +45,9 @@ samples:
   - path: samples/solver.cpp
     description: A right solution in C++.
     full_marks: true
+  - path: samples/Coloring.java
+    description: A right solution in Java.
+    full_marks: true
   - path: samples/lab_report.py
     description: A typical lab report, in which each heuristic is nearly there.
     expect:

@@ -51,6 +51,9 @@ samples:
   - path: samples/solver.cpp
     description: A right solution in C++.
     full_marks: true
+  - path: samples/Sudoku.java
+    description: A right solution in Java.
+    full_marks: true
   - path: samples/nearly.py
     description: Forgets the boxes, sorts the cells only once, and calls forward checking AC-3.
     expect:
