@@ -187,7 +187,9 @@ def test_the_seed_is_secret_and_outlives_a_new_export(tmp_path):
         assert json.loads(archive.read("settings.json"))["seed"] == int(first)
         for script in ("setup.sh", "run_autograder"):
             assert archive.getinfo(script).external_attr >> 16 & stat.S_IXUSR
-        assert archive.read("compilers.txt") == b"go golang-go\ng++ g++\n"
+        assert (
+            archive.read("compilers.txt") == b"go golang-go\ng++ g++\njavac default-jdk-headless\n"
+        )
     assert export("--seed", 0) == "0"
 
 

@@ -45,7 +45,7 @@ def test_the_fragment_keeps_text_as_text_and_has_no_inline_style():
     assert html.count('class="same"') == 11
 
 
-@pytest.mark.parametrize("suffix", ["py", "go", "cpp"])
+@pytest.mark.parametrize("suffix", ["py", "go", "cpp", "java"])
 @pytest.mark.parametrize(
     "unit", ["(", "{", '"\\', "'''a", "/*", 'R"(', "a:", "a.", "-", "\0\ud800"]
 )
@@ -57,7 +57,7 @@ pieces = st.sampled_from([*"()[]{}:;,.'\"`#\\\n\r\f =", "def ", "func ", "->", "
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.lists(pieces, max_size=60).map("".join), st.sampled_from(["py", "go", "cpp"]))
+@given(st.lists(pieces, max_size=60).map("".join), st.sampled_from(["py", "go", "cpp", "java"]))
 def test_any_text_can_be_compared(text, suffix):
     source = [Source(f"a.{suffix}", f"{text}\n{RIGHT}")]
     assert side_by_side("a", source, "b", source, Known()).startswith('<div class="copies">')

@@ -185,3 +185,36 @@ def test_go_and_cpp(suffix, parts, other):
     copy = copy.replace("{ ", "{ // (why\n").replace(", ", ",\n")
     texts = {"a": "\n".join(parts), "b": copy, "c": other}
     assert found(texts, suffix=suffix) == [("a", "b")]
+
+
+JAVA = [
+    """static boolean safe(List<Integer> placed, int row) {
+    int column = placed.size();
+    for (int queen = 0; queen < column; ++queen) {
+        int taken = placed.get(queen);
+        if (taken == row || Math.abs(taken - row) == column - queen) return false;
+    }
+    return true;
+}""",
+    """static void search(int n, List<Integer> placed, List<List<Integer>> found) {
+    if (placed.size() == n) { found.add(new ArrayList<>(placed)); return; }
+    for (int row = 0; row < n; ++row) {
+        if (!safe(placed, row)) continue;
+        placed.add(row);
+        search(n, placed, found);
+        placed.remove(placed.size() - 1);
+    }
+}""",
+]
+
+
+def test_java_in_another_class_and_package():
+    copy = "\n/** Mine. */ @Override\n".join(reversed(JAVA)).replace("static", "private final")
+    copy = re.sub(r"\b(safe|placed|row|column|queen|search|found)\b", r"my_\1", copy)
+    copy = copy.replace("continue;", "continue; System.out.println(n);")
+    texts = {
+        "a": "public class Queens {\n" + "\n".join(JAVA) + "\n}",
+        "b": "package lab;\nimport java.util.*;\nclass Lab {\n" + copy + "\n}",
+        "c": "public class Queens {\n" + OTHER_CPP.replace("& ", " ", 2) + "\n}",
+    }
+    assert found(texts, suffix="java") == [("a", "b")]

@@ -82,7 +82,7 @@ def test_a_solver_that_passes_its_cases_is_not_told_to_mend_them(graded):
     assert fix.hint.code == "hints.only_probes_fail"
 
 
-@pytest.mark.parametrize("language", [Language.GO, Language.CPP])
+@pytest.mark.parametrize("language", [Language.GO, Language.CPP, Language.JAVA])
 def test_a_compiled_solver_hears_nothing_of_python(graded, language):
     [task] = graded("queens", ONE, "def solve(n): return None if n == 4 else [0] * n").tasks
     untraced = graded("queens", ONE, "def solve(n): return [0] * n").tasks[0]

@@ -12,6 +12,7 @@ STARTER = b'def solve(n):\n    """Write me."""\n    raise NotImplementedError\n'
 TRACE = b'def trace(variable, value, depth=None):\n    """Does nothing here."""\n'
 GO = b"package main\n\nfunc solve(n int) []int {\n\treturn []int{n}\n}\n"
 CPP = b"#include <vector>\nstd::vector<int> solve(int n) {\n    return {n};\n}\n"
+JAVA = b"public class Lab {\n  int[] solve(int n) {\n    return new int[] {n};\n  }\n}\n"
 
 PDF = b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n<< /Length 4 >>\nstream\n\0\1\2\3\nendstream\n"
 RTF = b"{\\rtf1\\ansi\\deff0 def solve(n):\\par return [n]\\par}"

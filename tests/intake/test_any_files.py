@@ -11,7 +11,9 @@ from tests.intake.hand_ins import OTHER_WORK, STARTER, TRACE, WORK, tar
 
 FOLDERS = st.sampled_from(["", "", "src/", "作业/", "a.py/"])
 STEMS = st.sampled_from(["solver", "Solver", "a", "judge_trace"])
-ENDINGS = st.sampled_from([".py", ".PY", ".py.txt", ".txt", "", ".go", ".cpp", ".h", ".zip"])
+ENDINGS = st.sampled_from(
+    [".py", ".PY", ".py.txt", ".txt", "", ".go", ".cpp", ".java", ".h", ".zip"]
+)
 SAMPLES = [value for value in vars(hand_ins).values() if isinstance(value, bytes)]
 PACKERS = st.sampled_from([write_zip, tar])
 

@@ -10,7 +10,7 @@ from judge.handout.handout import starter
 from judge.intake.submission import documents, read_submission, submission_from_files
 from judge.problems.loading import load_problem
 from tests.intake import hand_ins as given
-from tests.intake.hand_ins import CPP, GO, OTHER_WORK, STARTER, TRACE, WORK, tar
+from tests.intake.hand_ins import CPP, GO, JAVA, OTHER_WORK, STARTER, TRACE, WORK, tar
 
 HELPER = b"def safe(rows):\n    return len(set(rows)) == len(rows)\n"
 OPENS = b"def solve(n):\n    return eval(open(f'size{n}' + ENDING).read())\n"
@@ -86,12 +86,12 @@ def test_work_inside_an_environments_folder_is_found(tmp_path):
 
 
 @pytest.mark.parametrize("language", Language)
-@pytest.mark.parametrize("work", [WORK, GO, CPP], ids=["py", "go", "cpp"])
+@pytest.mark.parametrize("work", [WORK, GO, CPP, JAVA], ids=["py", "go", "cpp", "java"])
 def test_the_real_starter_gives_way_to_work_in_any_language(language, work):
     problem = load_problem("queens")
     work = work.replace(b"solve", problem.tasks[0].entry.encode())
     submission = submission_from_files({**starter(problem, language), "mine.txt": work})
-    own = [data for name, data in submission.files.items() if "judge_trace" not in name]
+    own = [data for name, data in submission.files.items() if "trace" not in name.lower()]
     assert (own, submission.unread) == ([work], ())
 
 
@@ -147,7 +147,8 @@ def test_parts_of_one_program_are_joined():
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-16-le", "utf-32", "gbk"])
 @pytest.mark.parametrize(
-    ("name", "code", "mark"), [("a.py", WORK, "#"), ("a.go", GO, "//"), ("a.cpp", CPP, "//")]
+    ("name", "code", "mark"),
+    [("a.py", WORK, "#"), ("a.go", GO, "//"), ("a.cpp", CPP, "//"), ("A.java", JAVA, "//")],
 )
 def test_source_reaches_the_sandbox_as_utf8(encoding, name, code, mark):
     text = f"{mark} 回溯法求解皇后问题\n{code.decode()}"
@@ -232,7 +233,7 @@ def test_source_that_begins_like_another_format_is_source(start):
         ({"judge_trace.py": TRACE}, "only judge_trace", False),
         ({"judge_trace.py": TRACE + WORK}, "Move them", True),
         ({"report.pdf": given.PDF}, "no source file, only report.pdf", True),
-        ({"Queens.java": b"class Queens {}"}, "does not run", True),
+        ({"Queens.cs": b"class Queens {}"}, "does not run", True),
         ({"hw.zip": write_zip({"a.py": WORK})[:-30]}, "damaged", True),
         ({"a.py": WORK, "b.go": GO}, "mixes languages", True),
         ({"a.py": WORK, "a.PY": OTHER_WORK}, "same name", True),

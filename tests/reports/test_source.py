@@ -15,6 +15,7 @@ from tests.reports.pages import text_of
         ("A.PY", "def f(): pass"),
         ("a.go", "func f"),
         ("a.cpp", "for (;;)"),
+        ("A.java", "for (;;)"),
     ],
 )
 def test_each_language_has_its_keywords_marked(name, text):

@@ -106,7 +106,7 @@ class Folders:
 
     @cached_property
     def _definition(self) -> re.Pattern[str]:
-        # Go and C++ may spell `find_all` as `FindAll`.
+        # Other languages may spell `find_all` as `FindAll`.
         names = "|".join("_?".join(map(re.escape, name.split("_"))) for name in self.functions)
         name = names or r"\w+"
         return re.compile(

@@ -4,7 +4,7 @@
 
 title: Colour the town
 kind: coloring
-languages: [python]            # add go and cpp to accept them too
+languages: [python]            # add go, cpp and java to accept them too
 
 tasks:
   - name: search

@@ -4,7 +4,7 @@
 
 title: My Sudoku
 kind: sudoku
-languages: [python]            # add go and cpp to accept them too
+languages: [python]            # add go, cpp and java to accept them too
 
 tasks:
   - name: search
