@@ -15,14 +15,15 @@ SHARE_WITH_STUDENTS = True
 
 def generate(rng, size):
     # Words made up from a few letters often fit and still lead nowhere. Real words seldom do.
-    grid = ["".join(rng.choices(".#", [11, 1], k=size)) for _ in range(size)]
+    # An open grid with few words has dead ends. A broken one with many words has choices.
+    black, plenty = rng.choice([(0.08, 2.2), (0.08, 2.6), (0.2, 5)])
+    grid = ["".join(rng.choices(".#", [1 - black, black], k=size)) for _ in range(size)]
     runs = slots(grid).values()
     if not runs or len({square for run in runs for square in run}) < "".join(grid).count("."):
         return generate(rng, size)  # An open square lies in no slot.
     letters, words = rng.sample("aeinorst", 3), set()
     for length in sorted({len(run) for run in runs}):
-        count = round(length * rng.uniform(2, 2.6))
-        words |= {"".join(rng.choices(letters, k=length)) for _ in range(count)}
+        words |= {"".join(rng.choices(letters, k=length)) for _ in range(round(length * plenty))}
     return grid, sorted(words)
 
 

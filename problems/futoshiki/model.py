@@ -17,10 +17,12 @@ def generate(rng, size):
     digits = rng.sample(range(1, size + 1), size)
     full = {(r, c): digits[(rows[r] + columns[c]) % size] for r in range(size) for c in range(size)}
     pairs = [((r, c), near) for r, c in full for near in [(r, c + 1), (r + 1, c)] if near in full]
-    signs = [tuple(sorted(pair, key=full.get)) for pair in rng.sample(pairs, len(pairs) // 3)]
+    # Few clues, unlike in a newspaper: the audit needs a search that has choices to make.
+    pairs = rng.sample(pairs, rng.randint(size - 1, len(pairs) // 3))
+    signs = [tuple(sorted(pair, key=full.get)) for pair in pairs]
     if rng.random() < 0.4:
         signs[0] = signs[0][::-1]  # Often this leaves no solution.
-    shown = rng.sample(sorted(full.keys() - set(signs[0])), rng.randint(2, 3))
+    shown = rng.sample(sorted(full.keys() - set(signs[0])), rng.randint(0, 1) + size // 5)
     grid = [[full[r, c] if (r, c) in shown else 0 for c in range(size)] for r in range(size)]
     return grid, sorted(signs)
 

@@ -8,6 +8,7 @@ from judge.authoring.outcome import ProblemWarning, SampleScore, Verification
 from judge.authoring.verify import verify
 from judge.core.errors import Flaw
 from judge.kinds import KINDS
+from judge.grading.author_code import with_sandbox
 from judge.problems.loading import bundled_problems, load_problem
 from judge.sandbox.choose import open_sandbox
 from tests.authoring.commands import judge
@@ -76,9 +77,9 @@ def test_a_new_problem_verifies_at_once(tmp_path, kind):
 
 
 @pytest.mark.parametrize("name", bundled_problems())
-def test_a_bundled_problem_is_fair(name):
+def test_a_bundled_problem_is_fair(name, sandbox):
     """Their samples and their probes have tests of their own."""
-    bundled = load_problem(name)
+    bundled = with_sandbox(load_problem(name), sandbox)
     found = [*check_handout(bundled), *check_fairness(bundled, 0, lambda _activity: None)]
     assert [finding for finding in found if isinstance(finding, Flaw)] == []
     assert len(found) == sum(len(task.cases) for task in bundled.tasks)

@@ -3,7 +3,6 @@ from functools import cache
 import pytest
 
 from judge import grade, load_problem
-from judge.grading.reference_program import reference_submission
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission, surprises
 from judge.intake.submission import submission_from_files
@@ -47,7 +46,7 @@ def test_each_sample_gets_its_expected_verdicts(problem, sample, graded_sample):
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
 def test_the_reference_gets_full_marks(problem, sandbox):
-    assert grade(problem, reference_submission(problem), sandbox).score == problem.max_score
+    assert grade_reference(problem, sandbox, 0).score == problem.max_score
 
 
 def test_an_unexpected_verdict_is_a_surprise(graded_sample):
