@@ -11,11 +11,11 @@ tasks:
       - name: ring
         input:
           - [".....", ".#.#.", ".....", ".####", ".####"]
-          - [ant, art, ear, net, oat, rat, sea, tea, toe, asset, onset, roast, stone, store, treat]
+          - [ant, art, ear, net, oat, rat, sea, tea, toe, asset, onset, otter, stone, store, treat]
       - name: impossible
         input:
-          - ["...", ".#.", "..."]
-          - [ant, ear, net, oat, red, sun]
+          - ["....", ".##.", "...."]
+          - [ant, ear, net, oat, tea, also, east, note, rest, tone]
       - {generate: 4}
       - {generate: 5}
       - {generate: 5, hidden: true}

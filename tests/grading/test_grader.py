@@ -3,6 +3,7 @@ from functools import cache
 import pytest
 
 from judge import grade, load_problem
+from judge.authoring.reference_grading import grade_reference
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission, surprises
 from judge.intake.submission import submission_from_files
