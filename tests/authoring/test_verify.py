@@ -7,8 +7,8 @@ from judge.authoring.fairness import check_fairness
 from judge.authoring.outcome import ProblemWarning, SampleScore, Verification
 from judge.authoring.verify import verify
 from judge.core.errors import Flaw
-from judge.kinds import KINDS
 from judge.grading.author_code import with_sandbox
+from judge.kinds import KINDS
 from judge.problems.loading import bundled_problems, load_problem
 from judge.sandbox.choose import open_sandbox
 from tests.authoring.commands import judge

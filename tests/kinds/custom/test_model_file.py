@@ -92,7 +92,7 @@ def test_a_generated_case_follows_the_seed(sandbox):
     "saved",
     [
         b"\xef\xbb\xbf" + RISING.replace("\n", "\r\n").encode(),
-        f"# 递增的数列，每个数都比前一个大\n{RISING}".encode("gbk"),  # noqa: RUF001
+        f"# 递增的数列，每个数都比前一个大\n{RISING}".encode("gbk"),
     ],
 )
 def test_a_file_as_windows_saves_it_is_the_same_model(saved, sandbox):
