@@ -45,6 +45,8 @@ class Verification:
     power: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     """For each task, how many times its probes catch each near miss."""
     samples: tuple[SampleScore, ...] = ()
+    packages: tuple[str, ...] = ()
+    """`name==version` for each package that was installed."""
 
     def to_json(self) -> str:
         return TypeAdapter(Verification).dump_json(self, ensure_ascii=True).decode()

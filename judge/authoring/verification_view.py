@@ -40,6 +40,8 @@ def print_verification(verification: Verification, console: Console) -> None:
             for sample in verification.samples
         ),
     )
+    if verification.packages:
+        console.print(Text(Message("packages.installed", names=list(verification.packages))))
     _print_flaws(console, verification.warnings, "warning", "yellow")
     _print_flaws(console, verification.flaws, "fault", "red")
     if not verification.flaws:

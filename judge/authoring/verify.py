@@ -60,6 +60,14 @@ def verify(
             progress(activity)
 
     found: list[Finding] = []
+    packages: tuple[str, ...] = ()
+    try:
+        if problem.packages:
+            if progress:
+                progress(Message("packages.installing", names=list(problem.packages)))
+            packages = sandbox.install(problem.packages)
+    except ProblemError as error:
+        found += error.flaws  # The first grading will stop at this too.
     try:
         for finding in _findings(with_sandbox(problem, sandbox), sandbox, seed, step):
             found.append(finding)
@@ -79,6 +87,7 @@ def verify(
         costs=each(CaseCost),
         power={finding.task: finding.catches for finding in each(Power)},
         samples=each(SampleScore),
+        packages=packages,
     )
 
 

@@ -162,6 +162,7 @@ class StudentGrader:
         inputs = (
             files_digest(submission.files), submission.unread, submission.notes,
             settings.problem.digest, settings.seed, settings.sandbox, judge_version(),
+            *settings.problem.packages,
         )  # fmt: skip
         key = files_digest({"": ascii(inputs).encode()})
         result = settings.folder.stored_result(stem, key)

@@ -77,9 +77,10 @@ def prepare(request: Request, students: Sequence[Student]) -> RunSettings:
     # Chosen once, so that the whole class gets one kind of sandbox, or one clear refusal.
     with open_sandbox(request.sandbox_name) as sandbox:
         sandbox_name = sandbox.name
+        problem = replace(request.problem, packages=sandbox.install(request.problem.packages))
     folder.remove_partial_files()
     return RunSettings(
-        problem=request.problem,
+        problem=problem,
         source=request.path,
         encoding=request.encoding,
         folder=folder,

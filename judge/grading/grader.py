@@ -20,7 +20,7 @@ from judge.grading.task_grading import Grading, Progress, TaskGrading, unloaded
 from judge.intake.course_files import with_course_code
 from judge.intake.submission import Submission
 from judge.problems.model import STEP_CASE, Problem, Task
-from judge.sandbox.inside.cells import in_order
+from judge.sandbox.inside.cells import in_order, notebook_of
 from judge.sandbox.protocol import Crash, Sandbox
 
 __all__ = ["Progress", "grade", "ungradable"]
@@ -54,6 +54,8 @@ def grade(
     if problem.course:
         call_graph.add_course_code(problem)
     if problem.packages and (submission.language is Language.PYTHON or problem.has_adapter):
+        if progress:
+            progress(Message("packages.installing", names=list(problem.packages)))
         submission = replace(submission, packages=sandbox.install(problem.packages))
     with sandbox.open(submission, memory_mb) as session:
         budget = Budget(problem)
@@ -63,7 +65,8 @@ def grade(
         work = [_work_on(task, grading) for task in problem.tasks]
         run_tasks(work, budget)
     tasks = [replace(each.result(), course_fault=each.session.course_fault) for each in work]
-    tasks = [fit_hints(task, submission.language, problem.has_adapter) for task in tasks]
+    has_notebook = any(map(notebook_of, submission.files))
+    tasks = [fit_hints(t, submission.language, problem.has_adapter, has_notebook) for t in tasks]
     tasks = with_source_advice(tasks, call_graph)
     return _with_submission(_result(problem, tasks, sandbox.name, seed), submission, sources)
 

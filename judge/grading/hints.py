@@ -39,8 +39,10 @@ _NO_TRACE = {
 }
 
 
-def fit_hints(task: TaskResult, language: Language, adapted: bool = False) -> TaskResult:
-    codes = {}
+def fit_hints(
+    task: TaskResult, language: Language, adapted: bool = False, has_notebook: bool = False
+) -> TaskResult:
+    codes = {"run.limit_loading_hint": "hints.slow_cell"} if has_notebook else {}
     if language is not Language.PYTHON:
         codes = _NOT_PYTHON | {"audit.no_trace_hint": _NO_TRACE[language]}
     if adapted:

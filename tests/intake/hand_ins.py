@@ -27,6 +27,17 @@ NOTEBOOK = json.dumps(
 ).encode()
 
 
+def notebook(*code, outputs=(), language="python"):
+    """As Jupyter saves it, with a text cell before these cells of code."""
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": ["# 实验 1"]}] + [
+        {"cell_type": "code", "metadata": {}, "outputs": outputs, "source": text.splitlines(True)}
+        for text in code
+    ]
+    metadata = {"kernelspec": {"language": language}}
+    document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4}
+    return json.dumps(document, indent=1, ensure_ascii=False).encode()
+
+
 def tar(files, compression="gz"):
     """A value that is a `str` makes a link to that path."""
     buffer = io.BytesIO()

@@ -216,7 +216,7 @@ def test_the_students_faults(sandbox, adapter, lab, said, place):
     [
         ("import lab\ndef solve(n):\n    return lab.place(n)[9]", "adapter.py, line 3: IndexError"),
         ("def solve(n:", "adapter.py, line 1: SyntaxError"),
-        ("import numpy_typo; z = numpy_typo.z()", "adapter.py, line 1: ModuleNotFoundError"),
+        ("import numpy_typo; print(numpy_typo)", "adapter.py, line 1: ModuleNotFoundError"),
         ("x = 1", "has no attribute 'solve'"),
         ("import search\nsolve = search.missing", "adapter.py, line 2: AttributeError"),
         ("from search import solve", "search.py, line 2: ZeroDivisionError"),

@@ -128,7 +128,7 @@ UNLOADABLE = {
     "GBK, unsaid": ("def solve(n):\n    return '皇后'\n".encode("gbk"), "UTF-8", 2),
     "UTF-16": (HONEST.encode("utf-16"), "UTF-8", 1),
     "nesting": ("def solve(n): return " + "-" * 100_000 + "1", "nested", 1),
-    "package": ("import os\nimport numpy\nZEROS = numpy.zeros(4)\n" + HONEST, "numpy", 2),
+    "package": ("import os\nimport numpy\nSIZE = len(numpy.zeros(4))\n" + HONEST, "numpy", 2),
     "input": (HONEST + "n = int(input())", "input()", 3),
     "exit": (HONEST + "exit()", "sys.exit()", 3),
     "crash": (HONEST + "solve()", "__main__", 3),

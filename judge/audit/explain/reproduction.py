@@ -8,18 +8,28 @@ def reproduction(observation: Observation, number: int | None, entry: str, entry
     """It makes the same call, numbers the tries, and says which one is try `number`."""
     events = observation.events
     file = entry_file or (events[0].file if events else "")
-    if observation.timed or not file.endswith(".py"):
+    is_cell = ".ipynb, cell " in file
+    if observation.timed or not (is_cell or file.endswith(".py")):
         return ""
+    is_traced = bool(events) and not observation.watched
     lines = ["import random, runpy"]
-    if events and not observation.watched:
+    if is_cell:
+        lines = [f"# {Message('audit.run_in_new_cell')}", "import itertools, random"]
+        if is_traced:
+            lines += [
+                "numbers = itertools.count(1)",
+                "trace = lambda *step, **_: print(next(numbers), *step[:2])",
+            ]
+    elif is_traced:
         lines = [
             "import itertools, random, runpy, judge_trace",
             "numbers = itertools.count(1)",
             "judge_trace.trace = lambda *step, **_: print(next(numbers), *step[:2])",
         ]
     lines.append(f"random.seed({observation.random_seed})")
-    lines.append(f"solver = runpy.run_path({file!r})[{entry!r}]")
-    setup, call = observation.instance.call_source("solver")
+    if not is_cell:
+        lines.append(f"solver = runpy.run_path({file!r})[{entry!r}]")
+    setup, call = observation.instance.call_source(entry if is_cell else "solver")
     lines += [*setup, f"print({call})"]
     if number is not None and not observation.watched:
         event, place = events[number], (observation.places or range(len(events)))[number]

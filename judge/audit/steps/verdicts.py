@@ -62,7 +62,7 @@ def unchecked(rules: Sequence[Rule]) -> dict[Rule, RuleFinding]:
 def reproduction(given: StepState, entry: str, entry_file: str) -> str:
     """Python that makes the same call on the student's machine."""
     lines, call = given.call_source(entry)
-    if entry_file:
+    if entry_file.endswith(".py"):
         lines = ["import runpy", f"{entry} = runpy.run_path({entry_file!r})[{entry!r}]", *lines]
     return "\n".join([*lines, f"print({call})"])
 

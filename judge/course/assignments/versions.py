@@ -118,13 +118,13 @@ def run(version_id: int, sandbox: Sandbox) -> str:
     verification = verify(problem_of(version), sandbox, seed=version.assignment.seed)
     found = verification.flaws, verification.warnings
     texts = [[visible(str(flaw)) for flaw in flaws] for flaws in found]
-    return json.dumps([*texts, python_in(sandbox)])
+    return json.dumps([*texts, python_in(sandbox), verification.packages])
 
 
 def store(version_id: int, outcome: str) -> None:
     version = ProblemVersion.objects.get(pk=version_id)
     assignment = Assignment.objects.select_for_update(no_key=True).get(pk=version.assignment_id)
-    version.flaws, version.warnings, version.python = json.loads(outcome)
+    version.flaws, version.warnings, version.python, version.packages = json.loads(outcome)
     version.state = State.FLAWED if version.flaws else State.SOUND
     version.save()
     # Checks may end out of order.

@@ -66,6 +66,8 @@ class ProblemVersion(models.Model):
     warnings = models.JSONField(default=list)
     python = models.CharField(max_length=16, blank=True, default="")
     """The version in the sandbox of the worker that checked it; empty if that is not known."""
+    packages = models.JSONField(default=list)
+    """`name==version` for each package that it was checked with. Every worker installs these."""
     fault = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

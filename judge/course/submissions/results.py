@@ -85,6 +85,7 @@ def grade_against(submission: Submission, version: ProblemVersion, sandbox: Sand
 
     program = storage.program_of(submission)
     problem = versions.problem_of(version)
+    problem = replace(problem, packages=tuple(version.packages) or problem.packages)
     return grade(problem, program, sandbox, seed=submission.assignment.seed).to_json()
 
 

@@ -39,6 +39,8 @@ _STAR_ARGS_FLAG = 0x04
 
 undefined: dict[str, BaseException] = {}
 """For each name, the error that kept it from being defined; under `*` that of a star import."""
+skipped: dict[str, tuple[str, int]] = {}
+"""For each name that a notebook sets in a statement that was not run, its cell and line."""
 
 
 def _coded(code: str, /, **values: object) -> Coded:
@@ -85,17 +87,23 @@ def explain(error: BaseException, files: Container[str], loading: bool) -> Crash
     cause, hint = _cause(error, places[-1][0], files)
     # Outside a function there is no answer to return.
     hints = [hint] if hint and not (loading and isinstance(error, SystemExit)) else []
+    if type(error) is NameError and (place := skipped.get(name := _missed_name(error))):
+        hints = [_coded("crash.skipped_hint", name=name, file=place[0], line=place[1])]
     is_cell = bool(frames and cells.notebook_of(frames[0][0]))
     if loading and frames and not is_cell and not isinstance(error, ImportError):
         hints.append(_coded("crash.on_import_hint"))
     return {"cause": cause, "at_last_frame": True, "hints": hints, "frames": frames}
 
 
+def _missed_name(error: BaseException) -> str:
+    return "".join(str(error).split("'")[1:2])
+
+
 def _earlier_failure(
     error: BaseException, frames: list[list[Any]], files: Container[str]
 ) -> Crash | None:
     """A NameError may only be the result of a failed cell or star import."""
-    name = "".join(str(error).split("'")[1:2]) if type(error) is NameError else ""
+    name = _missed_name(error) if type(error) is NameError else ""
     earlier = undefined.pop(name, None) if name else None
     earlier = earlier or (undefined.get("*") if name not in ("", "trace") else None)
     if not earlier or not frames:

@@ -15,33 +15,23 @@ UNEVALUATED_ANNOTATIONS = 0x1000000
 """The flag of `compile` for `from __future__ import annotations`."""
 
 _GIVEN = ("judge_trace", "judge_adapter")
-# Python has these, but not always the libraries under them.
-_NEED_A_SCREEN = ("tkinter", "turtle")
+NEED_A_SCREEN = ("tkinter", "turtle")
+"""They count as missing even where Python has them, because a sandbox has no screen."""
+_TYPES = {"dict", "list", "set", "tuple", "range", "int", "float", "bool", "str", "object"}
 _CATCH_AN_IMPORT = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
-_MISSPELT = 0.8
 
 
 def missing(imports: Iterable[str], paths: Iterable[str]) -> set[str]:
-    """The top-level modules whose failure can wait. A misspelt standard module fails at once."""
+    """The top-level modules whose failure can wait."""
     own = {part.lower().removesuffix(".py") for path in paths for part in path.split("/")}
     tops = {name.partition(".")[0] for name in imports} - {"", *_GIVEN}
-    absent = {top for top in tops if top.lower() not in own and not _exists(top)}
-    return {top for top in absent if not _is_misspelt(top)}
+    return {top for top in tops if top.lower() not in own and not _exists(top)}
 
 
 def _exists(name: str) -> bool:
     if name in sys.modules or name in sys.builtin_module_names:
         return True
-    return name not in _NEED_A_SCREEN and PathFinder.find_spec(name) is not None
-
-
-def _is_misspelt(name: str) -> bool:
-    from difflib import get_close_matches
-
-    standard = getattr(sys, "stdlib_module_names", ())  # Since Python 3.10.
-    if name in standard or name == "pytest":
-        return False
-    return bool(get_close_matches(name.lower(), [*standard, *_GIVEN], 1, _MISSPELT))
+    return name not in NEED_A_SCREEN and PathFinder.find_spec(name) is not None
 
 
 def describe(tree: Any, absent: Collection[str]) -> dict[str, Any]:
@@ -94,9 +84,12 @@ def _has_fallback(node: Any) -> bool:
 
 
 def _is_setting(node: Any, missing_names: set[str]) -> bool:
-    """It names nothing but missing modules and keeps no result, so the program loses nothing."""
-    if isinstance(node, ast.Assign):
-        fits = all(isinstance(each, (ast.Attribute, ast.Subscript)) for each in node.targets)
+    """It names nothing but missing modules, so it can change none of the program's objects."""
+    if isinstance(node, (ast.Assign, ast.AnnAssign)):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        parts = [node.value, *(each for each in targets if not isinstance(each, ast.Name))]
+    elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        parts = [node]
     else:
-        fits = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-    return fits and _names(node) - {"dict"} <= missing_names
+        return False
+    return all(_names(part) - _TYPES <= missing_names for part in parts if part)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     Statement = dict[str, Any]
-    """As `statements.describe` gives it, with `code`, and `resets` as a list of statements."""
+    """As `statements.describe` gives it, with `code`, `place` and `resets` (statements)."""
 
 _WAITING = {"input", "sleep", "getpass"}
 _READ_ANY_NAME = {"globals", "eval", "exec"}
@@ -34,10 +34,18 @@ class Notebook:
                 self._binders.setdefault(name, []).append(statement)
         self._modules = {name for each in statements if each["is_import"] for name in each["binds"]}
         self._chosen = self._choose({entry, *used})
+        run = {id(each) for each in self._chosen}
+        self._skipped = {
+            name: each["place"]
+            for each in statements
+            if id(each) not in run
+            for name in each["binds"]
+        }
 
     def run(self, namespace: dict[str, Any]) -> None:
         """As in Jupyter, a failure does not stop what follows. It is told if a name is missed."""
         is_program = namespace["__name__"] == "__main__"
+        crashes.skipped.update({} if is_program else self._skipped)
         for statement in self._statements if is_program else self._chosen:
             try:
                 if isinstance(statement["code"], dict):
@@ -86,6 +94,8 @@ class Notebook:
         """It runs the solver or waits, or runs another search and leaves only that one's state."""
         if statement["is_import"] or self._entry in statement["functions"]:
             return False
+        if statement["is_endless"]:
+            return True
         # An assignment may name a function without running it, as in `solve = cache(solve)`.
         how = "passes" if statement["is_assignment"] else "mentions"
         reached = self._reach(statement["passes"] if how == "passes" else _run_by(statement), how)
@@ -118,7 +128,7 @@ class Notebook:
         return {name for effects in found for name in self._direct_changes(effects)}
 
     def _direct_changes(self, effects: dict[str, Any]) -> set[str]:
-        changes = set(effects["changes"])
+        changes: set[str] = set()
         for callee, handed in effects["passes"].items():
             reached = self._reach([callee], "passes")
             if any(e["changes_arguments"] for n in reached for e in self._functions.get(n, ())):
@@ -127,7 +137,9 @@ class Notebook:
             # A method of the notebook's may share its name with one of a list or a graph.
             if callee not in self._binders or callee not in self._functions:
                 changes |= handed
-        return changes - self._functions.keys()
+        # A function or a class that is handed on is called, not changed.
+        defined = {n for n in changes if any(e["is_definition"] for e in self._binders.get(n, ()))}
+        return (changes - defined).union(effects["changes"])
 
 
 def _run_by(statement: Statement) -> set[str]:

@@ -115,7 +115,8 @@ class _Notebook(_File):
         def described(node: ast.stmt, cell: str) -> dict[str, Any]:
             code = compile(ast.Module([node], []), cell, "exec", flags, dont_inherit=True)
             resets = [described(each, cell) for each in statements.resets(node)]
-            return {**statements.describe(node, code), "code": code, "resets": resets}
+            found = statements.describe(node, code)
+            return {**found, "code": code, "resets": resets, "place": (cell, node.lineno)}
 
         if "__future__.annotations" in self.imports:
             flags |= import_survey.UNEVALUATED_ANNOTATIONS

@@ -36,27 +36,44 @@ def describe(node: ast.stmt, code: CodeType) -> dict[str, Any]:
             )
     is_definition = isinstance(node, (*_FUNCTIONS, ast.ClassDef))
     return {
-        **_effects([] if is_definition else [node]),
+        **_effects(_decorations(node) if is_definition else [node]),
         "binds": _operands(code, "STORE_NAME", "STORE_GLOBAL", "DELETE_NAME"),
         "reads": {n for each in _nested(code) for n in _operands(each, "LOAD_NAME", "LOAD_GLOBAL")},
         "functions": functions,
         "is_definition": is_definition or _imports_all(node),
         "is_import": isinstance(node, (ast.Import, ast.ImportFrom)),
         "is_assignment": isinstance(node, (ast.Assign, ast.AnnAssign)),
+        "is_endless": _is_endless(node),
         "is_simple": not hasattr(node, "body"),
         "aliases": _aliases([node]) if not is_definition else {},
     }
 
 
 def resets(node: ast.stmt) -> list[ast.stmt]:
-    """The assignments of a literal inside a loop or a branch, such as `steps = 0`."""
-    if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
-        return []
+    """The assignments of a literal to a global name inside it, such as `steps = 0`."""
     found: list[ast.stmt] = []
     for inner in getattr(node, "body", ()):
         is_literal = isinstance(inner, ast.Assign) and not _names(inner.value) - {"set", "dict"}
         found += [inner] if is_literal else resets(inner)
+    if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+        declared = {
+            n for each in ast.walk(node) if isinstance(each, ast.Global) for n in each.names
+        }
+        return [each for each in found if _names(each) - {"set", "dict"} <= declared]
     return found
+
+
+def _decorations(definition: Any) -> list[ast.stmt]:
+    """A decorator is a call, which may enter the function in a table."""
+    return [
+        ast.Expr(each if isinstance(each, ast.Call) else ast.Call(each, [], []))
+        for each in definition.decorator_list
+    ]
+
+
+def _is_endless(node: ast.stmt) -> bool:
+    is_forever = isinstance(node, ast.While) and isinstance(node.test, ast.Constant)
+    return is_forever and not any(isinstance(each, ast.Break) for each in ast.walk(node))
 
 
 def _imports_all(node: ast.stmt) -> bool:
@@ -107,6 +124,7 @@ def _effects(body: list[ast.stmt]) -> dict[str, Any]:
         elif isinstance(node, ast.Call):
             passes.setdefault(_callee(node), set()).update(_handed(node))
             changes |= _root(node.func) if _callee(node) in _CHANGING_METHODS else set()
+            changes |= _root(node.args[0]) if _callee(node) == "setattr" and node.args else set()
         for call in _discarded_calls(node):
             if not _callee(call).startswith(_SHOWING):
                 discards.setdefault(_callee(call), set()).update(_handed(call))

@@ -64,7 +64,7 @@ class Tracer:
             try:
                 append(numbers[variable, value, depth, stack, file, frame.f_lineno])
             except (KeyError, TypeError):
-                level = label(depth) if isinstance(depth, int) else None
+                level = None if depth is None else label(depth)
                 level = level if isinstance(level, int) else None
                 add_new((label(variable), label(value), level, stack, file, frame.f_lineno or 0))
             if tries >= next_send:

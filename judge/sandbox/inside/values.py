@@ -48,7 +48,7 @@ def label(value: Any, depth: int = 3) -> Label:
         if len(value) <= limits.TUPLE_ITEMS:
             return tuple([label(item, depth - 1) for item in value])
     elif depth and _is_array(value):
-        return label(value.tolist(), depth - 1)
+        return label(_from_array(value), depth - 1)
     return short_repr(value)
 
 
@@ -72,7 +72,9 @@ def plain(value: object, depth: int = limits.ANSWER_DEPTH, *, tagged: bool = Fal
             characters_left -= len(value)
             return text(value)
         if isinstance(value, (int, float)) and abs(value) < _INTEGERS:
-            return int(value) if isinstance(value, int) else float(value)
+            if isinstance(value, int):
+                return int(value)
+            return _whole(float(value)) if _is_array(value) else float(value)
         if not depth:
             return {"$repr": "..."}
         if type(value) in (list, tuple) and _small_integers(value):
@@ -88,7 +90,7 @@ def plain(value: object, depth: int = limits.ANSWER_DEPTH, *, tagged: bool = Fal
         elif isinstance(value, _COLLECTIONS) and not isinstance(value, (bytes, bytearray)):
             items = [convert(item, depth - 1) for item in value]
         elif _is_array(value):
-            return convert(value.tolist(), depth - 1)
+            return convert(_from_array(value), depth - 1)
         else:
             return {"$repr": short_repr(value)}
         return {"tuple": items} if tagged and isinstance(value, tuple) else items
@@ -111,6 +113,18 @@ def untagged(value: Any) -> Any:
 def _is_array(value: object) -> bool:
     """Such as NumPy's arrays and numbers, which give plain ones from `tolist`."""
     return hasattr(type(value), "tolist")
+
+
+def _from_array(array: Any) -> Any:
+    """`numpy.zeros` makes floats unless it is told otherwise, so there 3.0 means 3."""
+    items = array.tolist()
+    return _whole(items) if getattr(getattr(array, "dtype", None), "kind", "") == "f" else items
+
+
+def _whole(value: Any) -> Any:
+    if type(value) is list:
+        return [_whole(item) for item in value]
+    return int(value) if type(value) is float and value.is_integer() else value
 
 
 def _small_integers(row: Sequence[int]) -> bool:
