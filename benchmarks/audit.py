@@ -10,7 +10,7 @@ from itertools import islice
 from judge.audit.evidence import Observation
 from judge.audit.model.packed import packed_model
 from judge.audit.probes.provider import probes
-from judge.audit.probes.selection import choose_instances
+from judge.audit.probes.selection import choose_probes
 from judge.audit.verdicts import Requirements, audit
 from judge.core.runs import Event, Status
 from judge.core.terms import Goal, Rule, RuleVerdict
@@ -79,7 +79,7 @@ def check_seconds():
 
 def choose(seed):
     """Each seed is used once, so nothing is remembered from before."""
-    return [choose_instances(task.kind, task.goal, task.requires, seed) for task in MAPS.tasks]
+    return [choose_probes(task.kind, task.goal, task.requires, seed) for task in MAPS.tasks]
 
 
 def main():

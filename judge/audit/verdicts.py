@@ -20,7 +20,9 @@ from judge.audit.rules.accusation import no_inference_explains, prunes_no_more_t
 from judge.audit.rules.counting import ENOUGH_CHANCES, count, readings_of
 from judge.audit.rules.extra_tries import without_extra_tries
 from judge.audit.rules.interpretation import best_interpretation
+from judge.audit.rules.later_values import untested_later_values
 from judge.audit.rules.readings import ORDERING_RULES, Reading
+from judge.audit.rules.unseen_tries import lets_dead_ends_through
 from judge.audit.trace.names import read_tries, restates_givens, without_idle_tries
 from judge.audit.trace.own_domains import OwnDomains, lost_value
 from judge.audit.trace.searches import TracedSearch
@@ -90,7 +92,7 @@ class _Audit:
         return Findings(rules, self.speed_withheld(found), self.replay(rules), tuple(self.advice()))
 
     def finding(self, rule: Rule) -> RuleFinding:
-        if rule is Rule.BACKTRACKING and any(search.gave_up for search in self.paths.probes):
+        if rule is Rule.BACKTRACKING and self.paths.given_up:
             return self.giving_up()
         if self.why_no_verdict:
             return _unproven(self.why_no_verdict)
@@ -109,6 +111,11 @@ class _Audit:
             message = Message("audit.few_chances", count=best.chances, rule=rule.label)
             hint = self.words.say("audit.few_chances_hint")
             return _unproven(MissingEvidence(message, hint), best.chances)
+        untested = untested_later_values(best.reading, self.paths.probes)
+        if best.reading == Reading(Rule.AC3, Pruning.ARCS):
+            untested = lets_dead_ends_through(self.paths.probes)
+        if untested:
+            return _unproven(untested, best.chances)
         message = Message("audit.used", chances=best.chances)
         return RuleFinding(RuleVerdict.USED, best.chances, 0, message)
 
@@ -171,8 +178,7 @@ class _Audit:
         )
 
     def giving_up(self) -> RuleFinding:
-        probes = self.paths.probes
-        given_up = [(search, search.gave_up) for search in probes if search.gave_up]
+        probes, given_up = self.paths.probes, self.paths.given_up
         shows_domains = self.paths.own_domains is OwnDomains.UNSOUND
         losses = {search: lost_value(search) if shows_domains else None for search, _ in given_up}
         search, gave_up = min(given_up, key=lambda pair: (not losses[pair[0]], pair[0].model.size))

@@ -42,6 +42,11 @@ class Instance(ABC):
     words: ClassVar[Words] = Words("instance")
     all_are_neighbors: ClassVar[bool] = False
     """Every variable constrains every other, as on a board. Then degree tells nothing."""
+    offers_rare_chances: ClassVar[bool] = False
+    """Its kind's probes bring any solver to a third value, and to close calls between values.
+
+    Then the near misses that show only there are probed for, and LCV must be seen at later values.
+    """
     _by_kind: ClassVar[dict[str, type["Instance"]]] = {}
 
     kind: str

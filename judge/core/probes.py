@@ -21,7 +21,7 @@ class Probe:
     random_seed: int = 0
     """Other than 0 on a repeat of an earlier probe, which only a random solver searches anew."""
     extra: bool = False
-    """Larger than a solver must be ready for: it can show a broken rule, but no failure counts."""
+    """Beyond what a solver must be ready for: it can show a broken rule, but no failure counts."""
     large: bool = False
     """A slow but right solver may run out of time or memory on it while it is watched."""
 
@@ -42,6 +42,13 @@ class ProbePool:
     """It is to catch wrong choices of a variable or a value, which need room to choose."""
     for_dead_ends: bool = True
     """It is to catch faults in inference and in undoing, which show only at dead ends."""
+    built_for: frozenset[Rule] = frozenset()
+    """If any, its candidates are built to catch the rare near misses of these rules. A task with
+    one of the rules gets the first `solvable` of them, and other tasks get none."""
+    extra: bool = False
+    """Its probes are `extra`. They come last, and may have too many solutions to list."""
+    max_events: int | None = None
+    """Where its probes show what they can before the usual cut-off."""
     solvable: int = 4
     unsolvable: int = 4
     """So many are kept whatever they catch: every solver must be seen to succeed and to go back."""

@@ -46,7 +46,11 @@ def named(task):
         ("return alive", "return True", {"forward_checking": "failure_ignored"}),
         ("alive &=", "alive =", {"forward_checking": None}),
         ("set(domains[r])", "domains[r]", {"backtracking": "pruning_not_undone"}),
-        ("sorted(domains[region])", "sorted(domains[region])[:2]", {"backtracking": None}),
+        (
+            "sorted(domains[region])",
+            "sorted(domains[region])[:2]",
+            {"backtracking": "tries_two_values_only"},
+        ),
     ],
 )
 def test_forward_checking(graded, old, new, expected):

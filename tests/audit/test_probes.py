@@ -3,9 +3,10 @@ import pytest
 from judge.audit.probes import provider as cached
 from judge.audit.probes.power import power
 from judge.audit.probes.provider import probes
-from judge.audit.probes.selection import choose_instances
+from judge.audit.probes.selection import choose_probes
 from judge.core.terms import Goal, Rule
 from judge.kinds import KINDS
+from judge.kinds.coloring.drawing.figure import MOST_REGIONS
 from judge.kinds.expected import solve
 
 EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
@@ -27,21 +28,21 @@ def test_each_near_miss_is_caught_five_times(kind, goal, rules, seed):
 
 
 def test_maps_are_connected_drawable_and_of_both_sorts():
-    maps = [probe.instance for probe in probes(KINDS["coloring"], Goal.ONE, EVERYTHING, 0)]
+    chosen = probes(KINDS["coloring"], Goal.ONE, EVERYTHING, 0)
+    assert [probe.extra for probe in chosen] == sorted(len(p.instance.colors) > 4 for p in chosen)
+    maps = [probe.instance for probe in chosen]
     assert {solve(each) is None for each in maps} == {True, False}
     for each in maps:
         reached = {0}
         for _ in each.regions:
             reached |= {other for region in reached for other in each.neighbors[region]}
-        assert len(reached) == len(each.regions) == len(each.points)
+        assert len(reached) == len(each.regions) <= MOST_REGIONS
 
 
 def test_the_seed_decides_and_the_cache_only_saves_time(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     chosen = []
-    monkeypatch.setattr(
-        cached, "choose_instances", lambda *a: chosen.append(a) or choose_instances(*a)
-    )
+    monkeypatch.setattr(cached, "choose_probes", lambda *a: chosen.append(a) or choose_probes(*a))
 
     def afresh(seed):
         cached._chosen.cache_clear()

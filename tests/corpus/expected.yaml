@@ -157,6 +157,24 @@ near_misses:
   lcv_commonest_colour:
     - {requires: [mrv, lcv], breaks: [lcv]}
     - {requires: [lcv], breaks: [lcv]}
+  lcv_best_then_any:
+    - {requires: &ordered [mrv, lcv, forward_checking], breaks: [lcv]}
+  lcv_roomy_neighbours:
+    - {requires: *ordered, breaks: [lcv]}
+  lcv_tight_neighbours:
+    - {requires: *ordered, breaks: [lcv]}
+  lcv_every_blocker:
+    - {requires: *ordered, breaks: [lcv]}
+  lcv_settled_neighbours:
+    - {requires: *ordered, breaks: [lcv]}
+  two_values_only:
+    - {requires: *ordered, breaks: [backtracking], open: *ordered}
+  mrv_not_at_the_end:
+    - {requires: *ordered, breaks: [mrv]}
+  queens_mrv_not_at_the_end:
+    - {kind: queens, requires: [mrv, forward_checking], breaks: [mrv]}
+  queens_arcs_backwards:
+    - {kind: queens, requires: [mrv, lcv, ac3], breaks: [ac3]}
   lcv_reversed:
     - {requires: *heuristics, breaks: [lcv]}
   forward_failure_ignored:

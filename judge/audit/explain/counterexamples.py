@@ -43,6 +43,8 @@ def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
     answer, mistake = search.observation.answer, search.mistake or Mistake.MISSING
     if answer and mistake is Mistake.GAVE_UP:
         start = answer.message
+    elif not search.gave_up:
+        start = say("counterexample.stops_at_two")
     else:
         start = say(f"counterexample.answer_{mistake}")
     if branch is None:

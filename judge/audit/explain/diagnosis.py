@@ -3,10 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
+from math import inf
 
 from judge.audit.findings import Diagnosis
 from judge.audit.model.packed import Pruning
-from judge.audit.probes.near_misses import NEAR_MISSES, Inference, NearMiss, ValueKey, VariableKey
+from judge.audit.probes.near_misses import (
+    LAST_FEW,
+    NEAR_MISSES,
+    Inference,
+    NearMiss,
+    ValueKey,
+    VariableKey,
+)
 from judge.audit.rules.counting import ENOUGH_CHANCES, count, readings_of
 from judge.audit.rules.readings import Reading, untried
 from judge.audit.trace.searches import TracedSearch
@@ -33,6 +41,7 @@ def diagnose(
 def is_another_order(diagnosis: Diagnosis | None) -> bool:
     """The solver is seen to follow a rule of its own at every try, not just to slip at some."""
     misses = (miss for miss in NEAR_MISSES if diagnosis and miss.name == diagnosis.name)
+    misses = (miss for miss in misses if miss.name != "mrv_dropped_at_the_end")
     return any((miss.variable_keys or miss.value_key) and not miss.inference for miss in misses)
 
 
@@ -42,6 +51,9 @@ def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: Sequence[Pr
     if miss.name == "overlooks_emptied":
         alive = [node for node in choices if not node.before.refuted(Pruning.LEGAL)]
         return not count(Reading(Rule.MRV, Pruning.LEGAL), alive).violations
+    if miss.name == "mrv_dropped_at_the_end":
+        early = [node for node in choices if node.before.unassigned.bit_count() > 2 * LAST_FEW]
+        return _kept_only_at(Rule.MRV, early, choices)
     if miss.variable_keys:
         firsts = [node for node in choices if not node.earlier]
         return any(
@@ -52,7 +64,12 @@ def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: Sequence[Pr
     if miss.name == "all_values_tie":
         return any(_one_order_fits(pruning, choices) for pruning in prunings)
     if key := miss.value_key:
-        return any(all(_orders_by(key, pruning, node) for node in choices) for pruning in prunings)
+        return any(
+            all(_lead(key, pruning, node) >= 0 for node in choices)
+            # A key under which all values tie would fit any order.
+            and sum(0 < _lead(key, pruning, node) < inf for node in choices) >= ENOUGH_CHANCES
+            for pruning in prunings
+        )
     if miss.stale:
         return _kept_only_at(
             miss.rule, [v for each in trees for v in each.first_descent()], choices
@@ -69,8 +86,8 @@ def _explains_backtracks(miss: NearMiss, trees: Sequence[SearchTree]) -> bool:
         return not any(node.left and node.state.unassigned and not node.continued for node in nodes)
     if any(node.continued and not node.state.consistent for node in nodes):
         return False
-    if not miss.retries:
-        return not any(node.earlier for node in choices)
+    if miss.most_values:
+        return all(node.earlier.bit_count() < miss.most_values for node in choices)
     if miss.inference is Inference.NOT_UNDONE:
         stale = [each for tree in trees for each in _pruned_earlier(tree)]
         return bool(stale) and all(stale)
@@ -104,11 +121,13 @@ def _passed_values(pruning: Pruning, node: Node) -> list[int]:
     return [value for value in others if not node.before.child(step.variable, value).refuted()]
 
 
-def _orders_by(key: ValueKey, pruning: Pruning, node: Node) -> bool:
+def _lead(key: ValueKey, pruning: Pruning, node: Node) -> float:
+    """By how much this try's value comes before the next under that key."""
     before, variable = node.before, node.state.variable
     domains = before.domains(pruning)
     own = key(before, domains, variable, node.state.value)
-    return all(key(before, domains, variable, x) >= own for x in _passed_values(pruning, node))
+    others = (key(before, domains, variable, x) for x in _passed_values(pruning, node))
+    return min(others, default=inf) - own
 
 
 def _one_order_fits(pruning: Pruning, choices: Sequence[Node]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from judge.audit.probes.near_misses import NEAR_MISSES, NearMiss, Solver
+from judge.core.instance import Instance
 from judge.core.terms import Rule
 
 INFERENCES = frozenset({Rule.FORWARD_CHECKING, Rule.AC3})
@@ -30,12 +31,12 @@ class FaultySolver:
         return self.order in ({Rule.FIXED_ORDER}, {Rule.MRV, Rule.DEGREE})
 
 
-def faulty_solvers(required: Collection[Rule], *, all_are_neighbors: bool) -> list[FaultySolver]:
+def faulty_solvers(required: Collection[Rule], instance_type: type[Instance]) -> list[FaultySolver]:
     """Each near miss in a solver that does more than is asked, and in one that does no more.
 
     The former seldom meets a dead end, where some faults would show.
     """
-    asked = frozenset(required)
+    asked, all_are_neighbors = frozenset(required), instance_type.all_are_neighbors
     ordered = asked if Rule.FIXED_ORDER in asked else asked | {Rule.MRV}
     strongest = ordered | {Rule.LCV} | INFERENCES
     if Rule.MRV in strongest and not all_are_neighbors:
@@ -45,10 +46,21 @@ def faulty_solvers(required: Collection[Rule], *, all_are_neighbors: bool) -> li
         for rules in (strongest, ordered, asked)
         for miss in NEAR_MISSES
         if miss.rule in asked
-        and miss.sorts
+        and (not miss.rare or _can_show(miss, rules, instance_type))
+        # Boards cannot be built to suit every solver.
+        and not (miss.rare and all_are_neighbors and rules != asked)
         # These show only on paths that are not refuted, where the others spend little of a search.
         and not (miss.stale and rules != strongest)
         and not (miss.needs_sparse_graph and all_are_neighbors)
         and not (miss.hidden_by_mrv and Rule.MRV in rules)
     )
     return list(dict.fromkeys(found))
+
+
+def _can_show(miss: NearMiss, rules: frozenset[Rule], instance_type: type[Instance]) -> bool:
+    """Whether the kind's probes can bring such a solver to where this rare near miss shows."""
+    # Once arc consistency is done with the last few columns of a board, no choice is left.
+    if instance_type.all_are_neighbors and miss.rule is Rule.MRV and Rule.AC3 in rules:
+        return False
+    # A solver with no rule for its order is simulated in a random one, which no real one takes.
+    return instance_type.offers_rare_chances and bool(rules & {Rule.MRV, Rule.FIXED_ORDER})

@@ -9,6 +9,17 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from judge.audit.model.state import State
+from judge.audit.probes.measures import (
+    blockers,
+    full_degree,
+    ruled_out_for_all,
+    ruled_out_with_leftovers,
+    scattered,
+    size,
+    sizes_of_losers,
+    unassigned_degree,
+    uses,
+)
 from judge.audit.rules.readings import ruled_out
 from judge.core.terms import Rule
 
@@ -16,6 +27,8 @@ VariableKey = Callable[[State, int, int], tuple[float, ...]]
 """From the state, the solver's domains and a variable: the least is chosen."""
 ValueKey = Callable[[State, int, int, int], float]
 """The same with a value: the least is tried first."""
+LAST_FEW = 4
+"""The variables for which a solver may think that the order no longer matters."""
 
 
 class Inference(Enum):
@@ -29,53 +42,16 @@ class Inference(Enum):
     ARCS = "arc consistency"
 
 
-def _size(state: State, domains: int, variable: int) -> int:
-    return (domains & state.model.fields[variable]).bit_count()
-
-
-def _unassigned_degree(state: State, variable: int) -> int:
-    return (state.model.neighbors[variable] & state.unassigned).bit_count()
-
-
-def _full_degree(state: State, variable: int) -> int:
-    return state.model.neighbors[variable].bit_count()
-
-
-def _uses(state: State, value: int) -> int:
-    return (
-        state.legal & state.model.with_value(value) & ~state.model.fields_of(state.unassigned)
-    ).bit_count()
-
-
-def _ruled_out_for_all(state: State, domains: int, variable: int, value: int) -> int:
-    """As if an assigned neighbour still had every value that none of its own neighbours has."""
-    model = state.model
-    taken = state.legal & ~model.fields_of(state.unassigned)
-    assigned = model.members(model.neighbors[variable] & ~state.unassigned)
-    spare = sum(not taken & model.clashes[other][value] for other in assigned)
-    return ruled_out(state, domains, variable, value) + spare
-
-
-def _ruled_out_with_leftovers(state: State, domains: int, variable: int, value: int) -> int:
-    """As if an assigned neighbour still had the values that it had when it was assigned."""
-    while state.parent:
-        domains |= state.parent.legal & state.model.fields[state.variable]
-        state = state.parent
-    return ruled_out(state, domains, variable, value)
-
-
-def _scattered(state: State, variable: int) -> int:
-    """As good as random, and the same on every run."""
-    return (variable * 7919 + state.depth * 104_729 + state.used * 31) % 101
-
-
 @dataclass(frozen=True)
 class Solver:
     variable_key: VariableKey = lambda state, domains, v: ()
+    fewest_first: bool = False
+    """Its key starts with the number of values, so most variables need not be looked at."""
     value_key: ValueKey = lambda state, domains, v, x: 0
     inference: Inference = Inference.NONE
-    retries: bool = True
+    most_values: int | None = None
     tests: bool = True
+    sorts: bool = True
     stale: Rule | None = None
     """The rule whose counts are not restored when the search goes back."""
 
@@ -86,12 +62,12 @@ def right_solver(rules: Collection[Rule]) -> Solver:
         solver = replace(solver, variable_key=lambda s, d, v: (v,))
     elif Rule.MRV in rules and Rule.DEGREE in rules:
         solver = replace(
-            solver, variable_key=lambda s, d, v: (_size(s, d, v), -_unassigned_degree(s, v))
+            solver, variable_key=lambda s, d, v: (size(s, d, v), -unassigned_degree(s, v))
         )
     elif Rule.MRV in rules:
-        solver = replace(solver, variable_key=lambda s, d, v: (_size(s, d, v),))
+        solver = replace(solver, variable_key=lambda s, d, v: (size(s, d, v),))
     elif Rule.DEGREE in rules:
-        solver = replace(solver, variable_key=lambda s, d, v: (-_unassigned_degree(s, v),))
+        solver = replace(solver, variable_key=lambda s, d, v: (-unassigned_degree(s, v),))
     if Rule.LCV in rules:
         solver = replace(solver, value_key=ruled_out)
     if Rule.AC3 in rules:
@@ -109,15 +85,17 @@ class NearMiss:
     """Its variants; the first is the one that is simulated."""
     value_key: ValueKey | None = None
     inference: Inference | None = None
-    retries: bool = True
+    most_values: int | None = None
+    """It tries no more than so many values for a variable."""
     tests: bool = True
     sorts: bool = True
-    """If not, only its first value is in order. That is named where it shows, but not probed for:
-    no planar map is known on which a strong solver often comes to the second of three values."""
+    """If not, only its first value is in order."""
     stale: bool = False
     """Its counts are not restored when the search goes back."""
     needs_sparse_graph: bool = False
     """It is no fault, or does not show, where every variable is a neighbour of every other."""
+    rare: bool = False
+    """Only probes that are made for it catch it often: see `Instance.offers_rare_chances`."""
     recognisable: bool = True
     """A trace can single it out, so wording/diagnosis.toml has words for it."""
     hidden_by_mrv: bool = False
@@ -126,21 +104,28 @@ class NearMiss:
     @property
     def gives_up(self) -> bool:
         """Its fault is to lose solutions."""
-        return not self.retries or self.inference is Inference.NOT_UNDONE
+        return bool(self.most_values) or self.inference is Inference.NOT_UNDONE
 
     @property
     def needs_dead_ends(self) -> bool:
         """Its fault shows only where a search fails, and not in a mere choice."""
-        return bool(self.stale or self.inference or not self.retries)
+        return bool(self.stale or self.inference or self.needs_later_values)
+
+    @property
+    def needs_later_values(self) -> bool:
+        """Its fault shows only once the first value of a variable has failed."""
+        return bool(self.most_values) or not self.sorts
 
     def solver(self, rules: Collection[Rule]) -> Solver:
         right = right_solver(rules)
         return Solver(
             self.variable_keys[0] if self.variable_keys else right.variable_key,
+            Rule.MRV in rules and not self.variable_keys,
             self.value_key or right.value_key,
             self.inference or right.inference,
-            self.retries,
+            self.most_values,
             self.tests,
+            self.sorts,
             self.rule if self.stale else None,
         )
 
@@ -150,9 +135,10 @@ NEAR_MISSES = (
     NearMiss(
         "tests_complete_assignments_only", Rule.BACKTRACKING, inference=Inference.NONE, tests=False
     ),
-    NearMiss("tries_one_value_only", Rule.BACKTRACKING, retries=False),
+    NearMiss("tries_one_value_only", Rule.BACKTRACKING, most_values=1),
     NearMiss("pruning_not_undone", Rule.BACKTRACKING, inference=Inference.NOT_UNDONE),
-    NearMiss("fewest_values_first", Rule.FIXED_ORDER, (lambda s, d, v: (_size(s, d, v),),)),
+    NearMiss("tries_two_values_only", Rule.BACKTRACKING, most_values=2, rare=True),
+    NearMiss("fewest_values_first", Rule.FIXED_ORDER, (lambda s, d, v: (size(s, d, v),),)),
     NearMiss(
         "sorted_by_name",
         Rule.FIXED_ORDER,
@@ -160,20 +146,20 @@ NEAR_MISSES = (
         needs_sparse_graph=True,
     ),
     NearMiss("domains_never_shrink", Rule.MRV, (lambda s, d, v: (v,),)),
-    NearMiss("largest_domain_first", Rule.MRV, (lambda s, d, v: (-_size(s, d, v),),)),
+    NearMiss("largest_domain_first", Rule.MRV, (lambda s, d, v: (-size(s, d, v),),)),
     NearMiss(
         "degree_above_mrv",
         Rule.MRV,
         (
-            lambda s, d, v: (-_unassigned_degree(s, v), _size(s, d, v)),
-            lambda s, d, v: (-_full_degree(s, v), _size(s, d, v)),
+            lambda s, d, v: (-unassigned_degree(s, v), size(s, d, v)),
+            lambda s, d, v: (-full_degree(s, v), size(s, d, v)),
         ),
         needs_sparse_graph=True,
     ),
     NearMiss(
         "only_degree_decides",
         Rule.MRV,
-        (lambda s, d, v: (-_unassigned_degree(s, v),), lambda s, d, v: (-_full_degree(s, v),)),
+        (lambda s, d, v: (-unassigned_degree(s, v),), lambda s, d, v: (-full_degree(s, v),)),
         needs_sparse_graph=True,
     ),
     NearMiss(
@@ -181,45 +167,51 @@ NEAR_MISSES = (
         Rule.MRV,
         (
             lambda s, d, v: (
-                _unassigned_degree(s, v) - _full_degree(s, v),
-                -_unassigned_degree(s, v),
+                unassigned_degree(s, v) - full_degree(s, v),
+                -unassigned_degree(s, v),
             ),
-            lambda s, d, v: (_unassigned_degree(s, v) - _full_degree(s, v),),
+            lambda s, d, v: (unassigned_degree(s, v) - full_degree(s, v),),
         ),
         needs_sparse_graph=True,
     ),
     NearMiss(
         "overlooks_emptied",
         Rule.MRV,
-        (lambda s, d, v: (_size(s, d, v) or s.model.width + 1,),),
+        (lambda s, d, v: (size(s, d, v) or s.model.width + 1,),),
         inference=Inference.NONE,
+    ),
+    NearMiss(
+        "mrv_dropped_at_the_end",
+        Rule.MRV,
+        (lambda s, d, v: (size(s, d, v) if s.unassigned.bit_count() > LAST_FEW else v,),),
+        rare=True,
     ),
     NearMiss("stale_mrv_counts", Rule.MRV, stale=True, needs_sparse_graph=True),
     NearMiss(
         "index_into_wrong_list",
         Rule.MRV,
-        (lambda s, d, v: (_scattered(s, v),),),
+        (lambda s, d, v: (scattered(s, v),),),
         recognisable=False,
     ),
     NearMiss(
         "lowest_degree_first",
         Rule.DEGREE,
         (
-            lambda s, d, v: (_size(s, d, v), _unassigned_degree(s, v)),
-            lambda s, d, v: (_size(s, d, v), _full_degree(s, v)),
-            lambda s, d, v: (_unassigned_degree(s, v),),
-            lambda s, d, v: (_full_degree(s, v),),
+            lambda s, d, v: (size(s, d, v), unassigned_degree(s, v)),
+            lambda s, d, v: (size(s, d, v), full_degree(s, v)),
+            lambda s, d, v: (unassigned_degree(s, v),),
+            lambda s, d, v: (full_degree(s, v),),
         ),
     ),
     NearMiss(
-        "degree_absent", Rule.DEGREE, (lambda s, d, v: (_size(s, d, v), v), lambda s, d, v: (v,))
+        "degree_absent", Rule.DEGREE, (lambda s, d, v: (size(s, d, v), v), lambda s, d, v: (v,))
     ),
     NearMiss(
         "first_variable_at_random",
         Rule.DEGREE,
         (
-            lambda s, d, v: (_size(s, d, v), -_unassigned_degree(s, v)) if s.depth else (),
-            lambda s, d, v: (_size(s, d, v), -_full_degree(s, v)) if s.depth else (),
+            lambda s, d, v: (size(s, d, v), -unassigned_degree(s, v)) if s.depth else (),
+            lambda s, d, v: (size(s, d, v), -full_degree(s, v)) if s.depth else (),
         ),
     ),
     NearMiss("stale_degrees", Rule.DEGREE, stale=True, needs_sparse_graph=True),
@@ -230,28 +222,53 @@ NEAR_MISSES = (
     NearMiss(
         "counts_assigned_neighbours",
         Rule.LCV,
-        value_key=_ruled_out_for_all,
+        value_key=ruled_out_for_all,
         needs_sparse_graph=True,
     ),
     NearMiss(
         "counts_leftover_domains",
         Rule.LCV,
-        value_key=_ruled_out_with_leftovers,
+        value_key=ruled_out_with_leftovers,
         needs_sparse_graph=True,
     ),
     NearMiss(
         "rarest_colour_first",
         Rule.LCV,
-        value_key=lambda s, d, v, x: _uses(s, x),
+        value_key=lambda s, d, v, x: uses(s, x),
         needs_sparse_graph=True,
     ),
     NearMiss(
         "commonest_colour_first",
         Rule.LCV,
-        value_key=lambda s, d, v, x: -_uses(s, x),
+        value_key=lambda s, d, v, x: -uses(s, x),
         needs_sparse_graph=True,
     ),
-    NearMiss("only_first_value_ordered", Rule.LCV, sorts=False),
+    NearMiss("only_first_value_ordered", Rule.LCV, sorts=False, rare=True),
+    NearMiss(
+        "counts_settled_neighbours",
+        Rule.LCV,
+        value_key=lambda s, d, v, x: sizes_of_losers(s, d, v, x).count(1),
+        rare=True,
+    ),
+    NearMiss(
+        "counts_every_blocker",
+        Rule.LCV,
+        value_key=lambda s, d, v, x: -blockers(s, v, x),
+        needs_sparse_graph=True,
+        rare=True,
+    ),
+    NearMiss(
+        "large_domains_weigh_more",
+        Rule.LCV,
+        value_key=lambda s, d, v, x: sum(sizes_of_losers(s, d, v, x)),
+        rare=True,
+    ),
+    NearMiss(
+        "small_domains_weigh_more",
+        Rule.LCV,
+        value_key=lambda s, d, v, x: round(sum(1 / n for n in sizes_of_losers(s, d, v, x)), 9),
+        rare=True,
+    ),
     NearMiss("stale_lcv_counts", Rule.LCV, stale=True, needs_sparse_graph=True),
     NearMiss(
         "failure_ignored", Rule.FORWARD_CHECKING, inference=Inference.NONE, hidden_by_mrv=True

@@ -26,13 +26,12 @@ def power(source: ProbeSource, goal: Goal, requires: Collection[Rule], seed: int
 
     These tie-breaks are not the ones by which the probes were chosen.
     """
-    dense = source.instance_type.all_are_neighbors
     tie_breaks = _RANDOM if source.probe_pools(goal) else (*_RANDOM, *_REGULAR)
     chosen = probes(source, goal, requires, seed)
     roots = {probe.instance: State(packed_model(probe.instance)) for probe in chosen}
     rooted = [(probe, roots[probe.instance]) for probe in chosen]
     found: dict[str, int] = {}
-    for faulty in faulty_solvers(with_backtracking(requires), all_are_neighbors=dense):
+    for faulty in faulty_solvers(with_backtracking(requires), source.instance_type):
         for tie_break in tie_breaks:
             least = found.get(faulty.miss.name, PLENTY)
             found[faulty.miss.name] = _caught(faulty, goal, rooted, tie_break, least)
@@ -59,6 +58,8 @@ def _caught(
 def _tries(faulty: FaultySolver, probe: Probe) -> int:
     """How far it gets before the cut-off. Without domains it may trace every value."""
     if not probe.instance.all_are_neighbors:
-        return SIMULATED_TRIES
+        # Each later value comes after a whole subtree.
+        later = faulty.miss.rare and faulty.miss.needs_later_values
+        return probe.max_events // len(probe.instance.values) if later else SIMULATED_TRIES
     has_domains = faulty.solver.inference is not Inference.NONE
     return probe.max_events // (1 if has_domains else len(probe.instance.values))

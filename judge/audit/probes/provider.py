@@ -8,9 +8,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from judge.audit.probes.selection import choose_instances
-from judge.core.instance import Instance
-from judge.core.probes import MAX_EVENTS, MAX_EVENTS_FOR_ALL, Probe, ProbeSource
+from judge.audit.probes.selection import choose_probes
+from judge.core.probes import Probe, ProbeSource
 from judge.core.terms import Goal, Rule
 from judge.files.cache import cached_bytes
 
@@ -18,11 +17,10 @@ from judge.files.cache import cached_bytes
 def probes(
     source: ProbeSource, goal: Goal, requires: Collection[Rule], seed: int
 ) -> tuple[Probe, ...]:
-    """Smallest first."""
+    """Smallest first, and the extra ones last."""
     rules = with_backtracking(requires)
-    max_events = MAX_EVENTS if goal is Goal.ONE else MAX_EVENTS_FOR_ALL
     chosen = _chosen(source, goal, rules, seed) if source.probe_pools(goal) else []
-    return (*source.fixed_probes(goal, rules), *(Probe(each, max_events) for each in chosen))
+    return (*source.fixed_probes(goal, rules), *chosen)
 
 
 def with_backtracking(requires: Collection[Rule]) -> tuple[Rule, ...]:
@@ -31,15 +29,15 @@ def with_backtracking(requires: Collection[Rule]) -> tuple[Rule, ...]:
 
 
 @lru_cache(maxsize=64)
-def _chosen(source: ProbeSource, goal: Goal, rules: tuple[Rule, ...], seed: int) -> list[Instance]:
+def _chosen(source: ProbeSource, goal: Goal, rules: tuple[Rule, ...], seed: int) -> list[Probe]:
     """The file only saves time: whatever is wrong with it, the instances are chosen afresh."""
     folders = Path(__file__).parents[1], Path(inspect.getfile(type(source))).parent
     settings = f"{list(map(_code_digest, folders))} {source!r} {goal} {' '.join(rules)} {seed}"
     key = hashlib.sha256(settings.encode(errors="backslashreplace")).hexdigest()
-    adapter = TypeAdapter(list[Instance])
+    adapter = TypeAdapter(list[Probe])
 
     def choose() -> bytes:
-        return adapter.dump_json(choose_instances(source, goal, rules, seed))
+        return adapter.dump_json(choose_probes(source, goal, rules, seed))
 
     return adapter.validate_json(cached_bytes(f"probes/{key}.json", choose))
 

@@ -1,7 +1,8 @@
 """Chooses probes from a kind's candidates, by simulating faulty solvers on them.
 
 Each faulty solver must be caught a number of times under every reading of its rule. A candidate is
-kept if it adds to a count that is still short, and choosing ends when none is.
+kept if it adds to a count that is still short, and choosing ends when none is. The rare near misses
+are not sought: a kind builds instances for them, and `power` tells how well those do.
 """
 
 from collections import Counter
@@ -18,7 +19,14 @@ from judge.audit.probes.simulation import catches
 from judge.audit.rules.counting import readings_of
 from judge.audit.rules.readings import Reading
 from judge.core.instance import Instance
-from judge.core.probes import Candidate, ProbePool, ProbeSource
+from judge.core.probes import (
+    MAX_EVENTS,
+    MAX_EVENTS_FOR_ALL,
+    Candidate,
+    Probe,
+    ProbePool,
+    ProbeSource,
+)
 from judge.core.terms import Goal, Rule
 
 # Catches wanted for each near miss under each reading, on average over tie-breaks, to be sure of
@@ -26,47 +34,62 @@ from judge.core.terms import Goal, Rule
 _CATCHES = 12
 _CATCHES_IN_FREE_ORDER = 18
 # Catches come in clusters, and one unlucky tie can lose a whole cluster.
-_MOST_FROM_ONE_PROBE = 2
+_MOST_FROM_ONE_PROBE = 3
 _TRIAL_TIE_BREAK, _TIE_BREAKS = 2, (3, 4, 5)
 # After this many candidates only rare catches are missing, so a find is used again, relabelled.
 _FIRST_CANDIDATES = 6
 _RELABELLINGS = 4
 _MAX_SOLUTIONS = 150
 
+_Shortfall = tuple[tuple[Reading, int], ...]
+"""The catches that a faulty solver still lacks under each reading."""
+_Needs = tuple[tuple[FaultySolver, _Shortfall | None], ...]
+"""None for one on which no pool has been tried."""
 
-def choose_instances(
+
+def choose_probes(
     source: ProbeSource, goal: Goal, rules: Collection[Rule], seed: int
-) -> list[Instance]:
-    """Smallest first."""
-    dense = source.instance_type.all_are_neighbors
+) -> list[Probe]:
+    """Smallest first, and the extra ones last."""
     # Where MRV has a choice, nothing is forced, so inference changes no domain that it reads.
     # Tasks that differ only in inference thus share their search for wrong choices.
     choosing = set(rules) - INFERENCES if Rule.MRV in rules else rules
     # A wrong choice needs no dead end to show, so one solver for each order of variables is enough.
     by_order = {
         (each.miss, each.order): each
-        for each in faulty_solvers(choosing, all_are_neighbors=dense)
+        for each in faulty_solvers(choosing, source.instance_type)
         if not each.miss.needs_dead_ends
     }
     # Where a greedy search fails, so does one that never undoes its pruning.
     at_dead_ends = tuple(
         each
-        for each in faulty_solvers(rules, all_are_neighbors=dense)
+        for each in faulty_solvers(rules, source.instance_type)
         if each.miss.needs_dead_ends and each.miss.inference is not Inference.NOT_UNDONE
     )
-    chosen: list[Instance] = []
+    chosen: list[Probe] = []
+    short: dict[FaultySolver, _Shortfall] = {}
     for number, pool in enumerate(source.probe_pools(goal)):
+        if pool.built_for and pool.built_for.isdisjoint(rules):
+            continue
         wanted = tuple(by_order.values()) * pool.for_choices + at_dead_ends * pool.for_dead_ends
-        chosen += _from_pool(source, number, wanted, goal, seed)
-    return sorted(chosen, key=lambda instance: len(instance.variables))
+        needs = tuple((each, short.get(each)) for each in wanted if not each.miss.rare)
+        instances, still_short = _from_pool(source, number, needs, goal, seed)
+        short |= still_short
+        cut_off = pool.max_events or (MAX_EVENTS if goal is Goal.ONE else MAX_EVENTS_FOR_ALL)
+        chosen += [Probe(each, cut_off, extra=pool.extra) for each in instances]
+    return sorted(chosen, key=lambda probe: (probe.extra, len(probe.instance.variables)))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _from_pool(
-    source: ProbeSource, number: int, wanted: tuple[FaultySolver, ...], goal: Goal, seed: int
-) -> tuple[Instance, ...]:
+    source: ProbeSource, number: int, needs: _Needs, goal: Goal, seed: int
+) -> tuple[tuple[Instance, ...], dict[FaultySolver, _Shortfall]]:
+    """The instances, and the catches that are left to the later pools."""
     pool = source.probe_pools(goal)[number]
-    return tuple(_Selection(pool, wanted, goal).choose(Random(f"{seed}/probes/{pool.name}")))
+    selection = _Selection(pool, needs, goal)
+    instances = tuple(selection.choose(Random(f"{seed}/probes/{pool.name}")))
+    left = selection.catches_needed
+    return instances, {each: tuple(left.get(each, Counter()).items()) for each, _ in needs}
 
 
 def bred_key(faulty: FaultySolver, goal: Goal) -> str:
@@ -90,14 +113,14 @@ def is_solvable(root: State, goal: Goal) -> bool | None:
 
 
 class _Selection:
-    def __init__(self, pool: ProbePool, wanted: Collection[FaultySolver], goal: Goal) -> None:
-        self.pool, self.wanted, self.goal = pool, wanted, goal
+    def __init__(self, pool: ProbePool, needs: _Needs, goal: Goal) -> None:
+        self.pool, self.needs, self.goal = pool, needs, goal
         self.sorts_needed = +Counter({True: pool.solvable, False: pool.unsolvable})
         """By whether they have a solution."""
         self.catches_needed: dict[FaultySolver, Counter[Reading]] = {}
 
     def choose(self, random: Random) -> Iterator[Instance]:
-        fresh = self.pool.candidates(random)
+        fresh, built = self.pool.candidates(random), bool(self.pool.built_for)
         candidates = chain(
             islice(fresh, _FIRST_CANDIDATES),
             self.bred(random),
@@ -105,8 +128,8 @@ class _Selection:
         )
         seen: set[Instance] = set()
         for number, candidate in enumerate(candidates):
-            for _ in range(1 if number < _FIRST_CANDIDATES else _RELABELLINGS):
-                if number and not self.sorts_needed and not self.catches_needed:
+            for _ in range(1 if built or number < _FIRST_CANDIDATES else _RELABELLINGS):
+                if number and not self.sorts_needed and (built or not self.catches_needed):
                     return
                 if (instance := candidate(random)) in seen:
                     break  # This candidate cannot be relabelled.
@@ -119,10 +142,12 @@ class _Selection:
                 yield model.instance
 
     def count_needs(self, model: PackedModel) -> None:
-        for faulty in self.wanted:
+        for faulty, shortfall in self.needs:
             readings = readings_of(faulty.miss.rule, model.features)
             times = _CATCHES if faulty.order_is_fixed else _CATCHES_IN_FREE_ORDER
-            self.catches_needed[faulty] = Counter(dict.fromkeys(readings, len(_TIE_BREAKS) * times))
+            whole = dict.fromkeys(readings, len(_TIE_BREAKS) * times)
+            if needed := Counter(whole if shortfall is None else dict(shortfall)):
+                self.catches_needed[faulty] = needed
 
     def bred(self, random: Random) -> Iterator[Candidate]:
         """For the near misses that are still short of catches when their turn comes."""
@@ -133,13 +158,14 @@ class _Selection:
 
     def take(self, root: State) -> bool:
         """Counts this instance towards what is needed, if it adds anything."""
-        solvable = is_solvable(root, self.goal)
+        solvable = is_solvable(root, Goal.ONE if self.pool.extra else self.goal)
         if solvable is None:
             return False
         sort = Counter([solvable]) & self.sorts_needed
         wanted = [each for each in self.catches_needed if solvable or not each.miss.gives_up]
-        credit = {each: self.reliable_catches(each, root) for each in wanted if each.order_is_fixed}
-        free = [each for each in wanted if not each.order_is_fixed]
+        # An instance that is kept in any case is not flattered by a lucky run.
+        free = [each for each in wanted if sort or not each.order_is_fixed]
+        credit = {each: self.reliable_catches(each, root) for each in wanted if each not in free}
         if not (sort or any(credit.values()) or any(self.trial(each, root) for each in free)):
             return False
         credit |= {each: self.all_catches(each, root) for each in free}
@@ -168,6 +194,9 @@ class _Selection:
 
     def all_catches(self, faulty: FaultySolver, root: State) -> Counter[Reading]:
         needed = self.catches_needed[faulty]
+        if self.pool.built_for:  # They are many and alike, so one run on each gives their average.
+            once = self.caught(faulty, root, _TIE_BREAKS[0] + self.sorts_needed.total(), needed)
+            return Counter({reading: times * len(_TIE_BREAKS) for reading, times in once.items()})
         return sum((self.caught(faulty, root, each, needed) for each in _TIE_BREAKS), Counter())
 
     def caught(

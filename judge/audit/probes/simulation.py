@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import islice
 from random import Random
 
 from judge.audit.model.packed import Pruning
@@ -9,6 +10,7 @@ from judge.audit.model.state import State
 from judge.audit.probes.faulty_solvers import FaultySolver
 from judge.audit.probes.near_misses import Inference, Solver
 from judge.audit.rules.counting import count
+from judge.audit.rules.later_values import dropped_solutions
 from judge.audit.rules.readings import Reading
 from judge.audit.trace.tree import SearchTree
 from judge.core.model import Try
@@ -28,11 +30,18 @@ def catches(
     simulation = _Simulation(faulty.solver, goal, tie_break, tries)
     ended = not any(simulation.explore(root, root.legal))
     tree = SearchTree(root, simulation.steps, first_only=goal is Goal.ONE)
+    if ended:
+        tree.conclude()
+    if faulty.miss.most_values and goal is Goal.ONE:
+        return dict.fromkeys(readings, len(list(islice(dropped_solutions(tree), most))))
     if faulty.miss.gives_up:
         solutions = root.model.solutions(root.domains(Pruning.ARCS))
         lost = ended and any(solution not in tree.reached for solution in solutions)
         return dict.fromkeys(readings, int(lost))
-    found = {each: count(each, tree.nodes, most).violations for each in readings}
+    nodes = tree.nodes
+    if faulty.miss.rule in (Rule.DEGREE, Rule.LCV):  # Most steps are forced, and exempt from these.
+        nodes = [n for n in nodes if root.model.count(n.before.legal, n.state.variable) > 1]
+    found = {each: count(each, nodes, most).violations for each in readings}
     return {each: min(len(violations), most) for each, violations in found.items()}
 
 
@@ -59,7 +68,7 @@ class _Simulation:
         variable = self.shuffled(self.tied(state, domains), model.size)[0]
         values = model.values(domains if solver.tests else model.initial, variable)
         values = self.order(self.shuffled(values, model.width), state, domains, variable)
-        for value in values if solver.retries else values[:1]:
+        for value in values[: solver.most_values]:
             self.tries_left -= 1
             if self.tries_left < 0:
                 yield True
@@ -77,9 +86,11 @@ class _Simulation:
         solver = self.solver
         if solver.stale is Rule.MRV:
             domains &= ~self.unrestored
-        keys = {
-            v: solver.variable_key(state, domains, v) for v in state.model.members(state.unassigned)
-        }
+        model, candidates = state.model, state.unassigned
+        if solver.fewest_first:
+            fewest = (candidates & ~model.more_than(domains, n) for n in range(model.width + 1))
+            candidates = next(filter(None, fewest))
+        keys = {v: solver.variable_key(state, domains, v) for v in model.members(candidates)}
         if solver.stale is Rule.DEGREE:
             keys = {v: (*key[:-1], key[-1] + self.lost_neighbors[v]) for v, key in keys.items()}
         least = min(keys.values())
@@ -88,7 +99,10 @@ class _Simulation:
     def order(self, values: list[int], state: State, domains: int, variable: int) -> list[int]:
         if self.solver.stale is Rule.LCV:
             domains &= ~self.unrestored
-        return sorted(values, key=lambda x: self.solver.value_key(state, domains, variable, x))
+        if len(values) < 2:
+            return values
+        ranked = sorted(values, key=lambda x: self.solver.value_key(state, domains, variable, x))
+        return ranked if self.solver.sorts else sorted(values, key=lambda x: x != ranked[0])
 
     def infer(self, child: State, domains: int) -> int | None:
         model, inference = child.model, self.solver.inference
@@ -147,7 +161,7 @@ class _Simulation:
         return domains
 
     def shuffled(self, items: list[int], size: int) -> list[int]:
-        if self.random:
+        if self.random and len(items) > 1:
             self.random.shuffle(items)
         if self.tie_break == MIDDLE:
             items.sort(key=lambda item: abs(2 * item + 1 - size))

@@ -105,10 +105,31 @@ def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount
             if len(counted.violations) == enough:
                 return counted
     if rule is Rule.MRV and (reading.in_between or reading.pruning is not Pruning.LEGAL):
-        unexcused = _choices_beside_empty_domain(nodes)
+        unexcused = _choices_without_propagation(nodes) or _choices_beside_empty_domain(nodes)
         counted.chances += len(unexcused)
         counted.violations += unexcused
     return counted
+
+
+def _choices_without_propagation(nodes: Sequence[Node]) -> list[Node]:
+    """The real choices that break MRV by legal values, if the solver plainly does not propagate.
+
+    Near the end of a search, propagation settles or refutes nearly everything, and so would excuse
+    any order there.
+    """
+    choices = [node for node in nodes if node.state.consistent]
+    if not any(node.before.refuted(Pruning.SINGLES) for node in choices) or not all(
+        node.is_explained_by(Pruning.LEGAL) for node in choices
+    ):
+        return []
+    found = [
+        node
+        for node in count(Reading(Rule.MRV, Pruning.LEGAL), choices).violations
+        if node.before.model.count(node.before.legal, node.state.variable) > 1
+    ]
+    # It may propagate only to count, which its other choices would show.
+    judged = sum(bool(costs(node, Reading(Rule.MRV, Pruning.ARCS))) for node in found)
+    return found if judged < ENOUGH_CHANCES else []
 
 
 def _choices_beside_empty_domain(nodes: Sequence[Node]) -> list[Node]:

@@ -18,8 +18,9 @@ from judge.audit.evidence import Observation
 from judge.audit.model.packed import Features, Pruning
 from judge.audit.model.units import WITH_UNITS
 from judge.audit.rules.counting import RuleCount, rule_counts
+from judge.audit.rules.later_values import lost_at_third_value
 from judge.audit.trace.own_domains import OwnDomains, read_own_domains
-from judge.audit.trace.searches import TracedSearch
+from judge.audit.trace.searches import GaveUp, TracedSearch
 from judge.audit.trace.tree import Nesting, Node, levels
 from judge.core.model import Try
 from judge.core.terms import Goal, Rule
@@ -112,6 +113,12 @@ class PathInterpretation:
 
     def violations(self, rule: Rule) -> list[Node]:
         return self.counts(rule)[0].violations
+
+    @cached_property
+    def given_up(self) -> list[tuple[TracedSearch, GaveUp]]:
+        """The probes on which the solver lost a solution."""
+        found = [(search, search.gave_up) for search in self.probes if search.gave_up]
+        return found or lost_at_third_value(self.probes)
 
     @cached_property
     def mismatched(self) -> list[TracedSearch]:

@@ -36,7 +36,7 @@ def unreadable_trace(probes: Sequence[Observation]) -> MissingEvidence | None:
 
 
 def gives_up(paths: PathInterpretation) -> MissingEvidence | None:
-    if not any(search.gave_up for search in paths.probes):
+    if not paths.given_up:
         return None
     message = paths.probes[0].instance.words.say("audit.gives_up")
     return MissingEvidence(message, Message("audit.gives_up_hint"))

@@ -32,6 +32,7 @@ def palette(count: int) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class MapInstance(Instance):
     words: ClassVar[Words] = Words("coloring")
+    offers_rare_chances: ClassVar[bool] = True
 
     regions: tuple[str, ...]
     neighbors: tuple[tuple[int, ...], ...]

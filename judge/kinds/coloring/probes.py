@@ -1,18 +1,26 @@
-"""The maps from which probes are chosen: connected planar graphs, labelled from the seed."""
+"""The maps from which probes are chosen: connected, mostly planar, and labelled from the seed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from itertools import count
+from itertools import count, cycle, repeat
 from pathlib import Path
 from random import Random
 
 from pydantic import TypeAdapter
 
 from judge.core.probes import Candidate, ProbePool
-from judge.core.terms import Goal
-from judge.kinds.coloring.instance import Point, palette
-from judge.kinds.coloring.planar import Edge, neighbor_rows, plant, to_map, triangulation
+from judge.core.terms import Goal, Rule
+from judge.kinds.coloring import built_probes as built
+from judge.kinds.coloring.instance import MapInstance, Point, palette
+from judge.kinds.coloring.planar import (
+    Edge,
+    neighbor_rows,
+    plant,
+    region_names,
+    to_map,
+    triangulation,
+)
 
 LARGEST = 24
 _MOST_SHAPES = 1200
@@ -21,20 +29,61 @@ _THINNING = {3: (0.0, 0.25), 4: (0.3, 0.55)}
 # Larger or sparser maps have too many four-colourings to list.
 LARGEST_FOR_ALL = 14
 _THINNING_FOR_ALL = (0.0, 0.2)
+_BLOCK_MAPS, _BLOCK_MAPS_FOR_ALL, _CLOSE_CALL_MAPS = 14, 4, 8
+# Enough for one descent through the close calls, even if each colour is traced before its test.
+_CLOSE_CALL_EVENTS = 200
 
 Shape = tuple[list[Point], list[Edge]]
 BRED_FILE = Path(__file__).with_name("bred_shapes.json")
 
 
 @cache
-def pools(goal: Goal) -> tuple[ProbePool, ProbePool]:
-    """Four colours leave choices to get wrong, and three lead to dead ends."""
+def pools(goal: Goal) -> tuple[ProbePool, ...]:
+    """Four colours leave choices to get wrong, and three lead to dead ends.
+
+    The built graphs come first, since what they catch need not be sought among planar maps.
+    """
     # Four colours leave too many solutions on the shapes that were bred for finding one.
     bred_goal = Goal.ONE if goal is Goal.ONE else Goal.ALL
     return (
-        replace(_pool(4, goal), for_dead_ends=False, solvable=2, unsolvable=0, bred_goal=bred_goal),
-        replace(_pool(3, goal), for_choices=False, solvable=3, unsolvable=6),
+        *_built_pools(goal),
+        replace(_pool(4, goal), for_dead_ends=False, solvable=4, unsolvable=0, bred_goal=bred_goal),
+        replace(_pool(3, goal), for_choices=False, solvable=2, unsolvable=5),
     )
+
+
+def _built_pools(goal: Goal) -> tuple[ProbePool, ProbePool]:
+    blocks = partial(_built_map, built.linked_blocks, built.BLOCK_COLORS)
+    close_calls = [
+        partial(_built_map, partial(built.close_calls, blocks_again=again), built.LIST_COLORS)
+        for again in (False, True)
+    ]
+    return (
+        ProbePool(
+            "blocks",
+            lambda _: repeat(blocks),
+            for_choices=False,
+            built_for=frozenset({Rule.BACKTRACKING}),
+            solvable=_BLOCK_MAPS if goal is Goal.ONE else _BLOCK_MAPS_FOR_ALL,
+            unsolvable=0,
+        ),
+        ProbePool(
+            "close calls",
+            lambda _: cycle(close_calls),
+            for_dead_ends=False,
+            built_for=frozenset({Rule.MRV, Rule.LCV}),
+            extra=True,
+            max_events=_CLOSE_CALL_EVENTS,
+            solvable=_CLOSE_CALL_MAPS,
+            unsolvable=0,
+        ),
+    )
+
+
+def _built_map(build: Callable[[Random], built.Graph], colors: int, random: Random) -> MapInstance:
+    size, edges = build(random)
+    rows = tuple(tuple(random.sample(row, len(row))) for row in neighbor_rows(size, edges))
+    return MapInstance(region_names(size, random), rows, palette(colors))
 
 
 def _pool(colors: int, goal: Goal) -> ProbePool:

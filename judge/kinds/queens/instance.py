@@ -29,6 +29,7 @@ class BoardSymmetry(Symmetry):
 class BoardInstance(Instance):
     words: ClassVar[Words] = Words("queens")
     all_are_neighbors: ClassVar[bool] = True
+    offers_rare_chances: ClassVar[bool] = True
 
     n: int
     kind: str = "queens"

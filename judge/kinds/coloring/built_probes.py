@@ -1,0 +1,78 @@
+"""Graphs that are built to bring a solver to choices which planar maps hardly ever offer.
+
+Their regions are numbered in an order in which a solver without MRV comes to those choices too.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, count, pairwise, product
+from random import Random
+
+from judge.kinds.coloring.planar import Edge
+
+Graph = tuple[int, list[Edge]]
+"""The number of regions, and the borders."""
+
+BLOCK_COLORS, LIST_COLORS = 4, 8
+_BLOCKS, _BLOCK_SIZE = 3, 9
+_BLOCK = ((0, 4, 5), (2, 6), (3, 7), (1, 8))
+"""Its regions by colour. Taken in order, each has its colour forced as soon as it can be."""
+_LINKS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (2, 0), (2, 2))
+"""Pairs of colours that differ. Colour i of one block can then only be colour 3 - i of the next."""
+_CLOSE_CALLS = 5
+
+
+def linked_blocks(random: Random) -> Graph:
+    """A row of blocks, in which a search needs the second and third colour of a region.
+
+    Within a block, any triangle forces all other colours. No region borders more than one of the
+    next block, so there a search has three colours to choose from. The links leave only one of
+    them right, which is often the most constraining, and a wrong one fails only some steps later.
+    """
+    edges: list[Edge] = []
+    blocks = []
+    for start in range(0, _BLOCKS * _BLOCK_SIZE, _BLOCK_SIZE):
+        a, b, c, d = ([start + region for region in regions] for regions in _BLOCK)
+        edges += product(a, (*b, *c, *d))
+        edges += pairwise((d[1], b[0], c[0], b[1], c[1], d[1]))
+        edges += product((*b, *c), d[:1])
+        blocks.append((a, b, c))
+    for pair in pairwise(blocks):
+        first, second = ([random.sample(each, len(each)) for each in block] for block in pair)
+        edges += [(first[i].pop(), second[j].pop()) for i, j in _LINKS]
+    # Or the right colour would have the same place in a solver's order on every graph.
+    place = [*random.sample(range(BLOCK_COLORS), BLOCK_COLORS)]
+    place += range(BLOCK_COLORS, _BLOCKS * _BLOCK_SIZE)
+    return len(place), [(place[first], place[second]) for first, second in edges]
+
+
+def close_calls(random: Random, *, blocks_again: bool) -> Graph:
+    """Choices between two colours, of which one rules out a single value and the other two.
+
+    The neighbours that lose them differ in all else, so that a count with any weights goes wrong.
+    The first regions all border each other and so take one colour each. Every other region is
+    given its colours by bordering those that hold the rest.
+    """
+    palette = range(LIST_COLORS)
+    edges = list(combinations(palette, 2))
+    numbers: Iterator[int] = count(LIST_COLORS)
+
+    def region_with(colors: list[int]) -> int:
+        region = next(numbers)
+        edges.extend((holder, region) for holder in palette if holder not in colors)
+        return region
+
+    # Two regions are there to mislead: either they rule out the worse colour once more for those
+    # that have lost it, or they are coloured by the time of the choice and could take the better.
+    worse, better, *others = random.sample(palette, LIST_COLORS)
+    decoys = [region_with([worse] if blocks_again else [better, others[0]]) for _ in range(2)]
+    choosers = [region_with([worse, better]) for _ in range(_CLOSE_CALLS)]
+    many, few = len(others), 2
+    for number, chooser in enumerate(choosers, random.randrange(2)):
+        spare = (many, few, few) if number % 2 else (few, many, many - 1)
+        losers = [
+            region_with([color, *random.sample(others, more)])
+            for color, more in zip((better, worse, worse), spare, strict=True)
+        ]
+        edges += [(chooser, loser) for loser in losers]
+        edges += [(decoy, losers[0] if blocks_again else chooser) for decoy in decoys]
+    return next(numbers), edges
