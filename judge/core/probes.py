@@ -44,7 +44,7 @@ class ProbePool:
     """It is to catch faults in inference and in undoing, which show only at dead ends."""
     built_for: frozenset[Rule] = frozenset()
     """If any, its candidates are built to catch the rare near misses of these rules. A task with
-    one of the rules gets the first `solvable` of them, and other tasks get none."""
+    one of the rules gets the first that are kept, and other tasks get none."""
     extra: bool = False
     """Its probes are `extra`. They come last, and may have too many solutions to list."""
     max_events: int | None = None

@@ -29,7 +29,8 @@ def test_each_near_miss_is_caught_five_times(kind, goal, rules, seed):
 
 def test_maps_are_connected_drawable_and_of_both_sorts():
     chosen = probes(KINDS["coloring"], Goal.ONE, EVERYTHING, 0)
-    assert [probe.extra for probe in chosen] == sorted(len(p.instance.colors) > 4 for p in chosen)
+    assert [probe.extra for probe in chosen] == sorted(probe.extra for probe in chosen)
+    assert all(probe.extra for probe in chosen if len(probe.instance.colors) > 4)
     maps = [probe.instance for probe in chosen]
     assert {solve(each) is None for each in maps} == {True, False}
     for each in maps:

@@ -112,11 +112,16 @@ def test_stronger_inference_is_asked_for_its_domains(graded):
     assert WITH_DOMAINS in found["mrv"].hint
 
 
-def test_its_domains_prove_every_rule_before_or_after_the_inference(graded):
+def test_its_domains_prove_its_choices_before_or_after_the_inference(graded):
     after = changed(TRIALS, f"            {CALL}\n", "")
     after = changed(after, "if pruned and", f"if pruned and not {CALL[:-1]}, domains=pruned) and")
-    for source in (changed(TRIALS, CALL, WITH_DOMAINS), after):
-        assert with_verdict("used", rules(graded, source)) >= {"mrv", "degree", "lcv"}
+    found = rules(graded, changed(TRIALS, CALL, WITH_DOMAINS))
+    assert with_verdict("used", found) == set(map(str, found))
+    # Its inference leaves hardly a try that fails, and so hardly a second value, to be seen.
+    found = rules(graded, after)
+    assert with_verdict("used", found) >= {"backtracking", "mrv", "degree"}
+    assert with_verdict("violated", found) == set()
+    assert "before inference" in found["lcv"].hint
 
 
 @pytest.mark.parametrize("call", [CALL, WITH_DOMAINS])

@@ -11,7 +11,7 @@ from enum import Enum
 from functools import cache, reduce
 from operator import or_
 
-from judge.audit.model.packed import Features, Pruning
+from judge.audit.model.packed import Features, Pruning, Undecided
 from judge.audit.model.state import State
 from judge.audit.trace.tree import Node
 from judge.core.model import Try
@@ -226,6 +226,8 @@ def _lcv(node: Node, reading: Reading) -> Costs:
         return {}
     # A value that fails at once may have been tried without a trace.
     values = [x for x in values if x == value or not before.child(variable, x).refuted()]
+    if reading.pruning is Pruning.OWN and node.hides_failures:
+        values = [x for x in values if x == value or _has_solution(before.child(variable, x))]
     domains = node.domains(reading.pruning)
     if direct:
         return {
@@ -237,6 +239,13 @@ def _lcv(node: Node, reading: Reading) -> Costs:
         domains &= model.fields_of(model.neighbors[variable])
     after = {x: before.child(variable, x).domains(reading.pruning) for x in values}
     return {x: (domains & ~left).bit_count() for x, left in after.items()}
+
+
+def _has_solution(state: State) -> bool:
+    try:
+        return state.solution() is not None
+    except Undecided:
+        return False
 
 
 _COSTS: dict[Rule, Callable[[Node, Reading], Costs]] = {

@@ -47,6 +47,9 @@ def read_own_domains(searches: Sequence[TracedSearch]) -> OwnDomains:
         node.own = mask & waiting | before.legal & ~waiting
     if unpruned:
         return OwnDomains.UNPRUNED
+    if after and any(map(_prunes_beyond_arcs, shown)):
+        for node in shown:
+            node.hides_failures = True
     try:
         sound = all(_is_sound(node) for node in shown)
     except Undecided:
@@ -90,6 +93,11 @@ def _shown(search: TracedSearch) -> Iterator[tuple[Node, int]]:
 def _others(node: Node) -> int:
     """The fields of the variables that are still unassigned after this try."""
     return node.state.model.fields_of(node.state.unassigned)
+
+
+def _prunes_beyond_arcs(node: Node) -> bool:
+    before = node.before
+    return not before.refuted() and bool(before.domains(Pruning.ARCS) & ~node.own & _others(node))
 
 
 def _shows_only_its_value(node: Node, mask: int) -> bool:

@@ -60,6 +60,8 @@ class Node:
     parent: "Node | None" = None
     own: int = 0
     """The domains that the solver says it chose from, if it shows them."""
+    hides_failures: bool = False
+    """It traces after an inference that prunes more than the judge's, so tries may fail unseen."""
 
     def domains(self, pruning: Pruning) -> int:
         """The values that were left before this try."""

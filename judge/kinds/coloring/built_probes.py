@@ -19,6 +19,7 @@ _BLOCK = ((0, 4, 5), (2, 6), (3, 7), (1, 8))
 _LINKS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (2, 0), (2, 2))
 """Pairs of colours that differ. Colour i of one block can then only be colour 3 - i of the next."""
 _CLOSE_CALLS = 5
+_TAIL = 20
 
 
 def linked_blocks(random: Random) -> Graph:
@@ -43,6 +44,17 @@ def linked_blocks(random: Random) -> Graph:
     place = [*random.sample(range(BLOCK_COLORS), BLOCK_COLORS)]
     place += range(BLOCK_COLORS, _BLOCKS * _BLOCK_SIZE)
     return len(place), [(place[first], place[second]) for first, second in edges]
+
+
+def crowded(random: Random) -> Graph:
+    """One region more than there are colours, all bordering each other, with a tail of others.
+
+    Even a solver that tries out each colour before it chooses has to go back here.
+    """
+    size = BLOCK_COLORS + 1 + _TAIL
+    edges = list(combinations(range(BLOCK_COLORS + 1), 2))
+    edges += pairwise((random.randrange(BLOCK_COLORS + 1), *range(BLOCK_COLORS + 1, size)))
+    return size, edges
 
 
 def close_calls(random: Random, *, blocks_again: bool) -> Graph:

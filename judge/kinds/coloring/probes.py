@@ -30,8 +30,11 @@ _THINNING = {3: (0.0, 0.25), 4: (0.3, 0.55)}
 LARGEST_FOR_ALL = 14
 _THINNING_FOR_ALL = (0.0, 0.2)
 _BLOCK_MAPS, _BLOCK_MAPS_FOR_ALL, _CLOSE_CALL_MAPS = 14, 4, 8
+# Only some of the third colours that a search needs also show in which order it tries them.
+_MORE_BLOCK_MAPS = 8
 # Enough for one descent through the close calls, even if each colour is traced before its test.
 _CLOSE_CALL_EVENTS = 200
+_CROWDED_EVENTS = 30
 
 Shape = tuple[list[Point], list[Edge]]
 BRED_FILE = Path(__file__).with_name("bred_shapes.json")
@@ -52,7 +55,7 @@ def pools(goal: Goal) -> tuple[ProbePool, ...]:
     )
 
 
-def _built_pools(goal: Goal) -> tuple[ProbePool, ProbePool]:
+def _built_pools(goal: Goal) -> tuple[ProbePool, ...]:
     blocks = partial(_built_map, built.linked_blocks, built.BLOCK_COLORS)
     close_calls = [
         partial(_built_map, partial(built.close_calls, blocks_again=again), built.LIST_COLORS)
@@ -66,6 +69,26 @@ def _built_pools(goal: Goal) -> tuple[ProbePool, ProbePool]:
             built_for=frozenset({Rule.BACKTRACKING}),
             solvable=_BLOCK_MAPS if goal is Goal.ONE else _BLOCK_MAPS_FOR_ALL,
             unsolvable=0,
+        ),
+        ProbePool(
+            "more blocks",
+            lambda _: repeat(blocks),
+            for_choices=False,
+            for_dead_ends=False,
+            built_for=frozenset({Rule.LCV}),
+            solvable=_MORE_BLOCK_MAPS if goal is Goal.ONE else 1,
+            unsolvable=0,
+        ),
+        ProbePool(
+            "crowded",
+            lambda _: repeat(partial(_built_map, built.crowded, built.BLOCK_COLORS)),
+            for_choices=False,
+            for_dead_ends=False,
+            built_for=frozenset({Rule.BACKTRACKING}),
+            extra=True,
+            max_events=_CROWDED_EVENTS,
+            solvable=0,
+            unsolvable=2,
         ),
         ProbePool(
             "close calls",
