@@ -12,6 +12,7 @@ from judge.core.errors import JudgeError, SubmissionError
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
+from judge.grading.samples import sample_submission
 from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import read_submission
 from judge.problems.loading import load_problem
@@ -33,8 +34,18 @@ def prepare(problem: Problem, seed: int) -> None:
                     raise JudgeError(
                         Message("gradescope.language_fails", language=language, reason=finding.note)
                     )
-        result = grade_reference(problem, sandbox, seed)
-    print(Message("gradescope.reference_score", score=result.score, max_score=result.max_score))
+        if tasks := tuple(task for task in problem.tasks if not task.tests):
+            result = grade_reference(replace(problem, tasks=tasks), sandbox, seed)
+            _require_full_marks(result, "gradescope.reference_score")
+        # The reference goes through no adapter and takes no test.
+        for sample in problem.samples if problem.course else ():
+            if sample.full_marks:
+                result = grade(problem, sample_submission(problem, sample), sandbox, seed)
+                _require_full_marks(result, "gradescope.sample_score", path=sample.path)
+
+
+def _require_full_marks(result: Result, code: str, **values: str) -> None:
+    print(Message(code, score=result.score, max_score=result.max_score, **values))
     if result.score < result.max_score:
         raise JudgeError(Message("gradescope.reference_fails"))
 

@@ -53,6 +53,7 @@ def _summary(result: Result) -> Iterator[str]:
         yield Message("gradescope.full_marks")
     if reasons := review_reasons(result):
         yield sentences(*(reason.message for reason in reasons), Message("review.ask_staff"))
+    yield from result.notes
     if any(task.watched for task in result.tasks):
         yield Message("gradescope.watched")
     for advice in distinct_advice(result):
@@ -107,6 +108,8 @@ def _case(case: CaseResult) -> Iterator[str]:
             for frame in case.crash.frames
         ]
         details.append(case.crash.detail)
+    if case.call:
+        details.append(Message("gradescope.input", input=case.call))
     if case.output:
         details.append(Message("gradescope.printed", output=case.output))
     yield from (_indented(detail) for detail in details if detail)
