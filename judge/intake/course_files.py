@@ -41,7 +41,7 @@ def with_course_code(
     def is_practice(path: str) -> bool:
         return any(_is_named(path, f"{PRACTICE}/{name}") for name in own_files)
 
-    files = {}
+    files, edited = {}, []
     notes = [note for note in submission.notes if not is_practice(str(note.values.get("name")))]
     for path, data in submission.files.items():
         copied = next((name for name in course.support if _is_named(path, name)), None)
@@ -52,8 +52,14 @@ def with_course_code(
             files[path] = data
         elif _plain(data) != _plain(course.support[copied]):
             notes.append(Message("adapter.copy_not_used", name=path))
+            edited.append(path)
     wanted = [name for name in course.names if _language(name) in (submission.language, None)]
-    found, unread = _find(wanted, with_whole_notebooks(files), starters, submission.language)
+    course_text = "\n".join(map(source_text, own_files.values()))
+    whole = with_whole_notebooks(files)
+    found, unread = _find(wanted, whole, starters, course_text, submission.language)
+    for name in wanted if edited else ():
+        if not found[name] or _plain(files[found[name]]) == _plain(starters.get(name, b"")):
+            unread.append(Message("adapter.work_in_copy", expected=name, names=edited))
     notes += [
         Message("adapter.taken_as", name=path, expected=name)
         for name, path in found.items()
@@ -73,7 +79,11 @@ def with_course_code(
 
 
 def _find(
-    wanted: list[str], files: Mapping[str, bytes], starters: Mapping[str, bytes], language: Language
+    wanted: list[str],
+    files: Mapping[str, bytes],
+    starters: Mapping[str, bytes],
+    course_text: str,
+    language: Language,
 ) -> tuple[dict[str, str], list[Message]]:
     """The path of each wanted file, or "". Where some file might be it, a person must look."""
     found = dict.fromkeys(wanted, "")
@@ -103,7 +113,20 @@ def _find(
         missing = [each for each in wanted if not found[each] and _is_same_type(each, name)]
         return missing == [name] and _language(name) is not None and may_be(path, name)
 
-    for fits in (_is_exactly, _is_named, _holds_name, has_functions, is_all_that_is_left):
+    def is_called(path: str, name: str) -> bool:
+        """It has a function that the course's code takes from that module."""
+        module = re.escape(PurePosixPath(name).stem)
+        uses = re.findall(rf"\b{module}(?:\.\w+|\s+import\b.*)", course_text)
+        return not defined(files[path]).isdisjoint(re.findall(r"\w+", " ".join(uses)))
+
+    for fits in (
+        _is_exactly,
+        _is_named,
+        _holds_name,
+        has_functions,
+        is_called,
+        is_all_that_is_left,
+    ):
         for name in wanted:
             paths = [] if found[name] else [path for path in candidates(name) if fits(path, name)]
             if len({files[path] for path in paths}) == 1:

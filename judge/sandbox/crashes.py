@@ -42,10 +42,11 @@ def read_course_fault(said: dict[str, Any], program: Program) -> Crash | None:
 
 def read_bad_output(sent: object, program: Program) -> Crash | None:
     match sent:
-        case [str(reason), ""] if program.course:
+        case [str(reason), "", is_silent] if program.course:
             message = Message("adapter.bad_output", reason=text(reason, _VALUE_CHARACTERS))
-            return Crash(message, Message("adapter.bad_output_hint"))
-        case [str(), str(name)] if program.course:
+            hint = "adapter.no_output_hint" if is_silent else "adapter.bad_output_hint"
+            return Crash(message, Message(hint))
+        case [str(), str(name), _] if program.course:
             message = Message("adapter.file_not_written", name=text(name, 100))
             return Crash(message, Message("adapter.file_not_written_hint"))
     return None

@@ -16,7 +16,8 @@ Every further line is a word, a space and JSON:
     changed          a list of the arguments that the function may change in place
     answer           the returned value; this ends the call
     program_input    the arguments, files and standard input that an adapter gave a program
-    bad_output       [why an adapter could not read the answer, the name of a file not written]
+    bad_output       [why an adapter could not read the answer, the name of a file not written,
+                     whether there was no output at all]
     cut              null: it stopped as asked; this ends the call
     crash            an object that says why it failed; this ends the call
     wrong_signature  null, in place of `ready`: the function does not take these arguments

@@ -186,6 +186,7 @@ def test_domains_are_translated_too(sandbox):
     [
         (CALLS_IT, "def place(n):\n    return 1 // 0", "lab.py, line 2: ZeroDivisionError", 2),
         (CALLS_IT, "def plase(n): pass", "lab.py does not define place", 1),
+        (CALLS_IT, "def PLACE(n): pass", "lab.py does not define place", 1),
         ("from lab import place", "x = 1", "lab.py does not define place", None),
         (CALLS_IT, "\n\nx = 1\ndef place(): pass", "place() takes 0 positional arguments", 2),
         (CALLS_IT, "def place(n:", "Python cannot read lab.py", 1),
@@ -198,7 +199,7 @@ def test_domains_are_translated_too(sandbox):
         ),
         (
             "import judge_adapter\nsolve = lambda n: judge_adapter.run()",
-            "input()",
+            "n = input()",
             "more input than it was given",
             1,
         ),
@@ -259,6 +260,27 @@ def test_unreadable_output_comes_back_with_the_output(sandbox, reading, said):
     assert said in run.bad_output.message
     assert run.output == "hello\n\n==> b.txt <==\nthere"
     assert run.answer is not None  # None would be the right answer to a case with no solution.
+
+
+@pytest.mark.parametrize(
+    ("source", "hint", "output"),
+    [
+        ("def main(): print(1)", "adapter.no_output_hint", ""),
+        ("exit('no solution')", "adapter.bad_output_hint", "\n==> stderr <==\nno solution\n"),
+    ],
+)
+def test_a_program_is_told_why_its_output_is_empty(sandbox, source, hint, output):
+    adapter = (
+        "from judge_adapter import run, BadOutput\ndef solve(n): raise BadOutput(run().stdout)"
+    )
+    run = once(sandbox, adapter, {"a.py": source})
+    assert (run.bad_output.hint.code, run.output) == (hint, output)
+
+
+def test_a_last_wait_for_a_key_ends_the_program(sandbox):
+    source = "for _ in range(99): n = input()\nprint(n)\ninput('Press Enter')"
+    adapter = "from judge_adapter import run\nsolve = lambda n: run('7\\n' * 99).stdout"
+    assert once(sandbox, adapter, {"a.py": source}).answer == "7\nPress Enter"
 
 
 def test_a_function_may_print_and_exit(sandbox):

@@ -93,7 +93,8 @@ class AdaptedCall(SolverCall):
             return super()._answer(function, arguments)
         except programs.BadOutput as error:
             self._programs.print_written_files()
-            self._send(record(b"bad_output", [text(str(error), 400), error.missing_file]))
+            said = [text(str(error), 400), error.missing_file, self._programs.was_silent]
+            self._send(record(b"bad_output", said))
             return None
 
     def _explain(self, error: BaseException, loading: bool) -> crashes.Crash:

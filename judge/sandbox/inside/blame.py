@@ -52,6 +52,8 @@ class Blame:
         if any(file in self._students for file in ours) and ours[-1] != self._adapter:
             if in_program and crash.get("cause", [""])[0] == "crash.input":
                 return crash | _crash("crash.input_ended", "crash.input_ended_hint")
+            if in_program and isinstance(error, FileNotFoundError):
+                crash["hints"] = [("crash.program_file_hint", {})]
             return crash
         return self._lacking(error, frames[-1][0]) or self.course_fault(error)
 
@@ -106,7 +108,8 @@ class Blame:
             for key, place in {**self._survey["buried"], **defined}.items()
             if place[0] == file
         }
-        for close in get_close_matches(name, defined, 1, 0.7):
+        spelt = {key.lower(): key for key in defined}
+        for close in (spelt[each] for each in get_close_matches(name.lower(), spelt, 1, 0.7)):
             crash["frames"] = [[*defined[close], close]]
             if close != name:
                 values = {"name": close, "file": file, "line": defined[close][1]}

@@ -77,6 +77,8 @@ class Runner:
         self.program, self._send = program, send
         self.running = False
         """Stays true if the student's code raises an exception."""
+        self.was_silent = False
+        """Whether the last program or function gave nothing at all."""
         self._streams: _Streams | None = None
         self._written: Mapping[str, str] = {}
 
@@ -123,6 +125,7 @@ class Runner:
                     name = os.path.relpath(path, folder).replace(os.sep, "/")
                     done.files[name] = _text(file.read())
         self._written = done.files
+        self.was_silent = not (done.stdout.strip() or done.stderr or done.files or done.value)
         return done
 
     def print_captured(self) -> tuple[bytes, bytes]:
@@ -131,10 +134,11 @@ class Runner:
         if not streams:
             return b"", b""
         captured = streams.close()
-        for data in captured:
+        # An answer on the wrong stream would otherwise look right.
+        for heading, data in zip((b"", b"\n==> stderr <==\n"), captured):  # noqa: B905
             if len(data) > 2 * _PASSED_ON:
                 data = data[:_PASSED_ON] + b"\n...\n" + data[-_PASSED_ON:]
-            write_all(2, data)
+            write_all(2, data and heading + data)
         return captured
 
     def print_written_files(self) -> None:

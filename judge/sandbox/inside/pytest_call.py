@@ -15,7 +15,7 @@ from importlib import import_module
 
 from .adapted import AdaptedCall
 from .programs import OWN_FOLDER, BadOutput
-from .runner import write_files
+from .runner import flush_streams, write_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _SETTINGS = b"[pytest]\nmarkers = hidden\nlog_file = %b\n"
 _UNUSED_PLUGINS = (
-    "cacheprovider", "stepwise", "faulthandler", "doctest", "junitxml", "pastebin", "debugging",
+    "cacheprovider", "stepwise", "faulthandler", "doctest", "junitxml", "pastebin",
     "unraisableexception", "threadexception",
 )  # fmt: skip
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
@@ -71,12 +71,12 @@ class PytestCall(AdaptedCall):
         # An error in the test's own body comes from what the student's code returned, unless it is
         # about a name. In a fixture or at the top of the file, a person must look.
         has_failed = outcome.phase == "call" and not isinstance(error, (NameError, ImportError))
-        if "course_fault" not in crash or not has_failed:
-            self.end(b"crash", crash)
-        line, traceback = 1, error.__traceback__
+        line, traceback = 0, error.__traceback__
         while traceback:
             line = traceback.tb_lineno if traceback.tb_frame.f_code.co_filename == path else line
             traceback = traceback.tb_next
+        if "course_fault" not in crash or not has_failed or not line:
+            self.end(b"crash", crash)
         said = _ADDRESS.sub("", str(error)).strip()
         if not isinstance(error, (AssertionError, self._pytest.fail.Exception)) or not said:
             said = f"{type(error).__name__}: {said}".removesuffix(": ")
@@ -101,11 +101,17 @@ class _Outcome:
 
     def pytest_exception_interact(self, call: Any) -> None:
         if self.error is None and call.excinfo:
-            self.error, self.phase = call.excinfo.value, call.when
+            self.phase = call.when
+            self._keep(call.excinfo.value)
 
     def pytest_internalerror(self, excinfo: Any) -> bool:
-        self.error = self.error or excinfo.value  # Such as `sys.exit()` during an import.
+        self._keep(excinfo.value)  # Such as `sys.exit()` during an import.
         return True
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
-        self.error = self.error or excinfo.value
+        self._keep(excinfo.value)
+
+    def _keep(self, error: BaseException) -> None:
+        self.error = self.error or error
+        flush_streams()
+        sys.stderr = io.StringIO()  # What pytest goes on to say is not the student's output.

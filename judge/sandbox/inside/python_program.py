@@ -38,10 +38,27 @@ class PythonProgram(Program):
                 self._importer.run_as_main(paths[0])
             except SystemExit as exit_:
                 code = exit_code(exit_)
+            except EOFError as error:
+                if not _waits_for_a_key(error):
+                    raise
             _finish()
         finally:
             sys.argv, vars(os)["_exit"] = argv, real_exit
         return code
+
+
+def _waits_for_a_key(error: EOFError) -> bool:
+    """As `input("Press Enter")` does, whose result is not used. C++ and Go pass over that too."""
+    import dis
+
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if not last or "input" not in last.tb_frame.f_code.co_names:
+        return False
+    later = (i for i in dis.get_instructions(last.tb_frame.f_code) if i.offset > last.tb_lasti)
+    # Once Python 3.11 has optimised a call, the instruction before it is the one that fails.
+    return next((i.opname for i in later if i.opname != "CALL"), "") == "POP_TOP"
 
 
 def _finish() -> None:
