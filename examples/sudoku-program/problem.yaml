@@ -1,6 +1,6 @@
 title: A Sudoku program
 kind: sudoku
-languages: [python, cpp]
+languages: [python, cpp, java]
 tasks:
   - name: solve
     description: Solve the puzzle by backtracking, always filling a cell with the fewest digits left.
@@ -17,6 +17,9 @@ samples:
     full_marks: true
   - path: samples/sudoku.cpp
     description: A right program in C++, which traces its tries.
+    full_marks: true
+  - path: samples/Sudoku.java
+    description: The same in Java.
     full_marks: true
   - path: samples/sorted_once.py
     description: Sorts the cells by their digits left only once, before the search.
