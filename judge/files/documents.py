@@ -71,6 +71,8 @@ def read_yaml(
         remedy = Message("yaml.check_syntax")
         if any(space in text for space in _ODD_SPACES):
             remedy = Message("yaml.odd_spaces")
+        elif with_ints and "block scalar" in str(error.context):
+            remedy = Message("yaml.bar_remedy")
         flaw = Flaw(file, line, Message("yaml.invalid", why=str(error.problem)), remedy)
     except yaml.YAMLError:
         flaw = Flaw(file, None, Message("yaml.not_text"), Message("yaml.not_text_remedy"))

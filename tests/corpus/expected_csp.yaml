@@ -35,6 +35,8 @@ legitimate:
     - {requires: [mrv, ac3]}
   csp_singleton_arcs:
     - {requires: [mrv, ac3]}
+  csp_partial_rows:
+    - {requires: *heuristics, setup: wide}
   csp_one_step_supports:
     - {requires: *heuristics, setup: wide}
   csp_weighed_by_propagation:

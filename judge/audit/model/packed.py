@@ -31,6 +31,8 @@ class Pruning(Enum):
 
     LEGAL = "legal"
     """Only by what is assigned, as forward checking prunes."""
+    ROWS = "legal, and in a row of each wide constraint that agrees with what is assigned"
+    ROWS_LEFT = "the same, where each try counts only the rows whose values are all left"
     SINGLES = "propagated through single values"
     ARCS = "arc consistent"
     ARCS_FROM_TRIES = "the same, but with no propagation before the first try"
@@ -38,6 +40,10 @@ class Pruning(Enum):
     TWINS = "arc consistent, and without what naked twins rule out"
     HIDDEN_SINGLES_AND_TWINS = "both of those"
     OWN = "as the solver itself has shown them"
+
+
+WIDE_CHECKS = (Pruning.ROWS, Pruning.ROWS_LEFT)
+"""Forward checking that does not wait for the last variable of a wide constraint."""
 
 
 class Features(NamedTuple):

@@ -3,7 +3,7 @@
 from copy import copy
 from itertools import islice
 
-from judge.audit.model.packed import PackedModel, Pruning, Undecided
+from judge.audit.model.packed import WIDE_CHECKS, PackedModel, Pruning, Undecided
 from judge.audit.model.units import WITH_UNITS, propagate_with_units
 from judge.core.model import Solution, Try
 
@@ -75,8 +75,23 @@ class State:
                 self._arcs = self._propagated(pruning)
             return self._arcs
         if pruning not in self._others:
-            self._others[pruning] = self._propagated(pruning)
+            narrow = self._checked_forward if pruning in WIDE_CHECKS else self._propagated
+            self._others[pruning] = narrow(pruning)
         return self._others[pruning]
+
+    def _checked_forward(self, pruning: Pruning) -> int:
+        if self._wider:
+            return self._wider.domains(pruning) & self.legal
+        if self.parent is None:
+            return self.legal
+        model = self.model
+        waiting = model.fields_of(self.unassigned)
+        left = domains = self.parent.domains(pruning) & self.legal
+        if pruning is Pruning.ROWS:
+            left = self.legal & ~waiting | model.initial & waiting
+        for table in model.tables[self.variable]:
+            domains &= ~(table.unsupported(left) & waiting)
+        return domains
 
     def _propagated(self, pruning: Pruning) -> int:
         model = self.model

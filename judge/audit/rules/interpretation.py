@@ -15,7 +15,7 @@ from random import Random
 from typing import NamedTuple
 
 from judge.audit.evidence import Observation
-from judge.audit.model.packed import Features, Pruning
+from judge.audit.model.packed import WIDE_CHECKS, Features, Pruning
 from judge.audit.model.units import WITH_UNITS
 from judge.audit.rules.counting import RuleCount, rule_counts
 from judge.audit.rules.later_values import lost_at_third_value
@@ -79,6 +79,8 @@ class PathInterpretation:
         roots = [search.tree.root.state for search in self.probes]
         if any(root.legal != root.domains(Pruning.ARCS) for root in roots):
             yield from filter(self._never_branches_where_refuted, [Pruning.ARCS_FROM_TRIES])
+        if self.features.has_tables:
+            yield from WIDE_CHECKS
         if self.features.has_units:
             yield from filter(self._never_branches_where_refuted, WITH_UNITS)
         if self.own_domains is OwnDomains.SOUND:

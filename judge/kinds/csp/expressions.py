@@ -20,6 +20,8 @@ from judge.files.documents import closest, suggest
 from judge.kinds.generic.limits import InvalidInstance
 
 MAX_CHARACTERS = 1_000
+MAX_STEPS = 5_000_000
+"""Of all the expressions of a file, over all their combinations: a few seconds of work."""
 _MAX_DEPTH = 60
 _MAX_POWER_BITS = 1_000
 
@@ -33,11 +35,10 @@ class _BadPower(ArithmeticError):
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    base = Fraction(base)
     bits = max(abs(base.numerator), base.denominator).bit_length() - 1
     if exponent % 1 or bits * abs(exponent) > _MAX_POWER_BITS:
         raise _BadPower
-    return base ** int(exponent)
+    return (base if exponent >= 0 else Fraction(base)) ** int(exponent)
 
 
 _FUNCTIONS: dict[str, Any] = {"abs": abs, "min": min, "max": max}
@@ -51,10 +52,11 @@ _OPERATORS: dict[type, Any] = {
     ast.In: lambda a, b: a in b, ast.NotIn: lambda a, b: a not in b,
 }  # fmt: skip
 _OTHER_NOTATIONS = {
-    r"=<|≤": "<=", r"=>|≥": ">=", r"<>|≠|=/=|(?<!/)/=": "!=", r"(?<![<>=!])=(?!=)|===|\bis\b": "==",
+    r"=<|≤": "<=", "≥": ">=", r"<>|≠|=/=|(?<!/)/=": "!=", r"(?<![<>=!])=(?!=)|===|\bis\b": "==",
     r"&&?|\bAND\b": "and", r"\|\||\bOR\b": "or", r"!(?!=)|\bNOT\b": "not", r"\|": "abs(...)",
     r"\^": "**", "×": "*", "[−–]": "-", "（": "(", "）": ")", "，": ",", "[“”‘’]": '"',
 }  # fmt: skip
+_IMPLICATION = re.compile(r"[-=]>|[→⇒]|\b(then|implies)\b")
 
 
 class Expression:
@@ -69,6 +71,8 @@ class Expression:
         """The text values that it names without quotes."""
         self.warnings: list[Message] = []
         self.tree = self._parse()
+        self.steps = sum(isinstance(node, ast.expr) for node in ast.walk(self.tree))
+        """How many parts are worked out, at most, for one combination of values."""
         self._condition(self.tree, 0)
         if not self.scope:
             raise self._invalid(Message("tables.empty_scope"), Message("tables.empty_scope_fix"))
@@ -118,6 +122,8 @@ class Expression:
             is_usable = not isinstance(name, str) or _is_python_name(name)
             if not is_usable and re.search(rf"(?<!\w){re.escape(str(name))}(?!\w)", code):
                 return InvalidInstance(message, Message("csp.rename", name=repr(name)))
+        if (found := _IMPLICATION.search(code)) and found[0] not in self.domains:
+            return InvalidInstance(message, Message("csp.implication"))
         for pattern, right in _OTHER_NOTATIONS.items():
             if (found := re.search(pattern, code)) and found[0] not in self.domains:
                 return InvalidInstance(message, Message("csp.write", right=right, wrong=found[0]))
@@ -166,8 +172,11 @@ class Expression:
                 self._condition(test, depth)
                 return self._types(body, depth) | self._types(other, depth)
             case ast.Compare(left, ops, others) if all(type(op) in _OPERATORS for op in ops):
-                for op, pair in zip(ops, pairwise([left, *others]), strict=True):
-                    self._comparison(op, *pair, depth)
+                if sum(isinstance(op, ast.NotEq) for op in ops) > 1:
+                    message = Message("csp.chained_not_equal", text=self._source(node))
+                    raise InvalidInstance(message, Message("csp.chained_not_equal_fix"))
+                for test, (first, second) in zip(ops, pairwise([left, *others]), strict=True):
+                    self._comparison(test, first, second, depth)
                 return {bool}
         message = Message("csp.not_supported", part=self._source(node))
         raise self._invalid(message, Message("csp.syntax"))
@@ -193,14 +202,14 @@ class Expression:
                 message = Message("csp.not_supported", part=self._source(right))
                 raise self._invalid(message, Message("csp.list_after_in"))
             for item in right.elts:
-                self._equality(left, item, depth)
+                self._equality(op, left, item, depth)
             self._types(left, depth)
         elif isinstance(op, ast.Eq | ast.NotEq):
-            self._equality(left, right, depth)
+            self._equality(op, left, right, depth)
         else:
             self._numbers([left, right], depth)
 
-    def _equality(self, left: ast.expr, right: ast.expr, depth: int) -> None:
+    def _equality(self, op: ast.cmpop, left: ast.expr, right: ast.expr, depth: int) -> None:
         sides = [{each is str for each in self._types(side, depth)} for side in (left, right)]
         if not sides[0] & sides[1]:
             text, number = map(self._source, (left, right) if True in sides[0] else (right, left))
@@ -208,16 +217,21 @@ class Expression:
             raise self._invalid(message, Message("csp.text_with_number_fix"))
         for variable, other in ((left, right), (right, left)):
             if isinstance(variable, ast.Name) and variable.id in self.domains:
-                self._check_value(variable.id, other)
+                self._check_value(op, variable.id, other)
 
-    def _check_value(self, name: str, node: ast.expr) -> None:
-        value: Any = node.value if isinstance(node, ast.Constant) else None
-        if isinstance(node, ast.Name):
-            value = self.words.get(node.id)
+    def _check_value(self, op: ast.cmpop, name: str, node: ast.expr) -> None:
+        value: Label | None = None
+        match node:
+            case ast.Constant(int() | str() as constant):
+                value = constant
+            case ast.UnaryOp(ast.USub(), ast.Constant(int() as number)):
+                value = -number
+            case ast.Name(word):
+                value = self.words.get(word)
         if value is not None and value not in self.domains[name]:
             error = outside_domain(name, value, self.domains[name])
             # `first != 0` does no harm where the domain starts at 1.
-            if isinstance(value, str):
+            if isinstance(value, str) or isinstance(op, ast.Eq | ast.In):
                 raise error
             self.warnings.append(error.message)
 

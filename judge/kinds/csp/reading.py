@@ -13,7 +13,7 @@ from judge.core.messages import Message
 from judge.core.runs import Label
 from judge.files.archives import size_text
 from judge.files.documents import Document, KeyPath, closest, fold, read_yaml, suggest
-from judge.kinds.csp.expressions import Expression, outside_domain
+from judge.kinds.csp.expressions import MAX_STEPS, Expression, outside_domain
 from judge.kinds.csp.instance import CspInstance, Row
 from judge.kinds.csp.writing import different_text
 from judge.kinds.generic import limits
@@ -56,6 +56,7 @@ class _Reader:
         self.constraints = 0
         self.rows = 0
         """Those that the constraints so far have, or that must be tested to make their tables."""
+        self.steps = 0
 
     def instance(self) -> CspInstance:
         parts = self.parts()
@@ -170,6 +171,10 @@ class _Reader:
         sizes = [len(self.domains[name]) for name in expression.scope]
         limits.check_combinations(sizes)
         self.count(math.prod(sizes))
+        before, self.steps = self.steps, self.steps + expression.steps * math.prod(sizes)
+        if before <= MAX_STEPS < self.steps:
+            message = Message("csp.too_many_steps", most=MAX_STEPS)
+            raise InvalidInstance(message, Message("tables.use_fewer_values"))
 
         def make() -> list[NamedConstraint]:
             rows = expression.rows()

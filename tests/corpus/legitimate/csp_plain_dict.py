@@ -5,9 +5,10 @@ from judge_trace import trace
 
 def consistent(assignment, constraints):
     for scope, allowed in constraints:
-        if all(v in assignment for v in scope):
-            if tuple(assignment[v] for v in scope) not in allowed:
-                return False
+        if any(v not in assignment for v in scope):
+            continue
+        if tuple(assignment[v] for v in scope) not in allowed:
+            return False
     return True
 
 

@@ -23,9 +23,9 @@ def backtrack(assignment, domains, constraints):
         assignment[var] = value
         trace(var, value, domains=domains)
         copied = domains.copy()
-        if forward_check(var, assignment, copied, constraints):
-            if backtrack(assignment, copied, constraints):
-                return assignment
+        alive = forward_check(var, assignment, copied, constraints)
+        if alive and backtrack(assignment, copied, constraints):
+            return assignment
         del assignment[var]
     return None
 
