@@ -1,4 +1,4 @@
-"""The reference and the audit's solver against python-constraint, which shares no code with them."""
+"""The reference and the audit against python-constraint, which shares no code with them."""
 
 from itertools import product
 from random import Random
