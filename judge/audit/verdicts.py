@@ -215,6 +215,8 @@ class _Audit:
         paths = self.paths
         if any(search.observation.timed and search.mismatch for search in paths.searches):
             return Message("audit.timed_search_differs")
+        if missing_evidence.skips_only_when_timed(paths):
+            return Message("audit.timed_search_differs")
         on_probes = [node for node, each in paths.judged.items() if not each.observation.timed]
         for rule, finding in found.items():
             if finding.verdict is RuleVerdict.VIOLATED and not all(

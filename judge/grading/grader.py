@@ -60,7 +60,15 @@ def grade(
     with sandbox.open(submission, memory_mb) as session:
         budget = Budget(problem)
         grading = Grading(
-            problem, submission.language, call_graph, sandbox, session, budget, seed, progress
+            problem,
+            submission.language,
+            call_graph,
+            sandbox,
+            session,
+            budget,
+            seed,
+            progress,
+            submission.files,
         )
         work = [_work_on(task, grading) for task in problem.tasks]
         run_tasks(work, budget)

@@ -56,6 +56,7 @@ class CallGraph:
         self.refers_to: dict[str, set[str]] = defaultdict(set)
         self._sources = sources
         self._adapters_entries: set[str] = set()
+        self.named_by_course: set[str] = set()
         for source in sources:
             for name, node in _definitions(source):
                 self.definitions[name].append((source.name, node))
@@ -67,8 +68,9 @@ class CallGraph:
         if problem.has_adapter:
             self._adapters_entries = {task.entry for task in problem.tasks}
             text += " ".join(_outside_definitions(source) for source in self._sources)
+        self.named_by_course = set(re.findall(r"\w+", text))
         for task in problem.tasks:
-            self.refers_to[task.entry] |= set(re.findall(r"\w+", text)) - {task.entry}
+            self.refers_to[task.entry] |= self.named_by_course - {task.entry}
 
     def file_of(self, name: str) -> str:
         """Empty unless exactly one file of the student's defines it."""

@@ -1,6 +1,6 @@
 """The work on one task: its cases, then its probes, then its timing, and the result of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,15 +9,17 @@ from judge.audit.findings import RuleFinding
 from judge.audit.probes.provider import probes
 from judge.audit.verdicts import Requirements, audit
 from judge.core.instance import Instance
-from judge.core.messages import Message
+from judge.core.messages import NO_MESSAGE, Message
 from judge.core.probes import Probe
 from judge.core.terms import CaseVerdict, Language, RuleVerdict
 from judge.grading.budget import Budget, ReferenceSession, SolverSession
 from judge.grading.cases import CaseHistory, Cases
 from judge.grading.probing import run_probes, stuck_on_smallest
+from judge.grading.recordings import stored_data, unless_recorded
 from judge.grading.reference_program import reference_program
 from judge.grading.result import CaseResult, NotRun, Speed, TaskResult
-from judge.grading.scoring import score_task
+from judge.grading.same_method import foreseen_runs_differ, unwatched_runs_differ
+from judge.grading.scoring import score_task, speed_share
 from judge.grading.source_advice import CallGraph
 from judge.grading.timing import time_solver
 from judge.grading.watching import watch_probes
@@ -43,6 +45,7 @@ class Grading:
     budget: Budget
     seed: int
     progress: Progress | None
+    files: Mapping[str, bytes]
     case_history: CaseHistory = field(default_factory=CaseHistory)
 
 
@@ -99,6 +102,9 @@ class TaskGrading:
             file = grading.call_graph.file_of(task.entry)
             required = Requirements(task.goal, task.requires, task.entry, file)
             findings = audit(required, observations, grading.seed)
+            if task.kind.unforeseen_instances(grading.seed):
+                starts = {task.entry, *grading.call_graph.named_by_course}
+                findings = unless_recorded(findings, stored_data(grading.files, starts))
             speed = self._speed and replace(
                 self._speed, doubt=self._speed.doubt or findings.speed_withheld
             )
@@ -160,10 +166,23 @@ class TaskGrading:
             grading.sandbox.resident(reference_program(task.kind)), grading.budget
         )
         bands, instances = task.speed[grading.language], self._timed_instances()
-        self._speed, observations = time_solver(self.session, reference, task, bands, instances)
+        speed, observations = time_solver(self.session, reference, task, bands, instances)
+        if grading.language is Language.PYTHON and speed_share(speed) and not speed.doubt:
+            speed = replace(speed, doubt=self._other_method(instances, speed.cpu_seconds))
+        self._speed = speed
         # A stopped run earns nothing, and how far its trace goes depends on the clock.
-        if not self._watched and not self._speed.stopped:
+        if not self._watched and not speed.stopped:
             self._timed_observations = observations
+
+    def _other_method(self, instances: tuple[Instance, ...], seconds: float) -> Message:
+        session, task = self.session, self._task
+        if self._watched:
+            watched = [each for each in self._observations or () if each.timed]
+            if doubt := unwatched_runs_differ(session, task, watched, instances, seconds):
+                return doubt
+        if unforeseen := task.kind.unforeseen_instances(self._grading.seed):
+            return foreseen_runs_differ(session, task, instances, unforeseen)
+        return NO_MESSAGE
 
     def _timed_instances(self) -> tuple[Instance, ...]:
         return tuple(self._task.kind.timed_instances(self._task.requires, self._grading.seed))

@@ -17,7 +17,8 @@ from judge.sandbox.protocol import Run, Session, Watch
 
 _SLOWDOWN = 3
 """Watching makes a solver several times slower, which must not count against it."""
-_TIMED_STEPS = 200
+_TIMED_STEPS = 2100
+"""Enough for every placement of 8 queens, and for the timed maps."""
 
 
 def watch_probes(
@@ -25,7 +26,7 @@ def watch_probes(
 ) -> list[Observation] | None:
     """An observation for each instance, or None if the search cannot be followed beyond doubt.
 
-    Timing runs unwatched, so the start of the search on each `timed` instance is watched here: a
+    Timing runs unwatched, so the search on each `timed` instance is watched here: a
     solver that keeps another method for those is not followed.
 
     The solver is watched for changes to its assignment. Where that shows no search, or one that is
@@ -81,4 +82,6 @@ def _watched_runs(
         yield run, observation
     secret = [Probe(instance, _TIMED_STEPS) for instance in timed]
     for run, observation in probe_runs(session, task, secret, seconds, watch=watch):
+        if run.status in COSTLY:
+            break
         yield run, replace(observation, timed=True)

@@ -165,6 +165,11 @@ class Kind(ABC):
 
         return (ProbePool(self.name, candidates, most_candidates=20),)
 
+    def unforeseen_instances(self, seed: int) -> Sequence[Instance]:
+        """Only where the probes and timed instances are the same under every seed: others, too
+        large for a solver to have prepared for. The first that it accepts is used."""
+        return ()
+
     def stronger_probes(self, goal: Goal) -> Message:
         """What an author can do when a task's probes seldom catch a near miss."""
         return Message("kind.stronger_probes")

@@ -1,6 +1,7 @@
 """Reads what came out of a solver's process. Nothing in it is trusted."""
 
 import signal
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from judge.sandbox.inside import limits
 from judge.sandbox.inside.records import READY
 from judge.sandbox.inside.values import TooLarge, plain, text, untagged
 from judge.sandbox.languages.declaration import Declaration
-from judge.sandbox.protocol import Call, Crash, Program, Run
+from judge.sandbox.protocol import Call, Crash, Place, Program, Run
 from judge.sandbox.records import Records, count
 
 _OUTPUT_SHOWN = 4000
@@ -64,7 +65,9 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
     printed = outcome.printed_text()
     crash = language.read_crash(said, program)
     intact = loaded and not records.garbled
-    full = call.watch or (call.cut_off and len(records.events) == call.max_events)
+    full = (
+        call.watch or call.count_lines or (call.cut_off and len(records.events) == call.max_events)
+    )
     if intact and b"answer" in records.values:
         status = Status.RETURNED
     elif intact and b"cut" in records.values and full:
@@ -122,6 +125,7 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         output=printed[:_OUTPUT_SHOWN],
         crash=crash if status.failed else None,
         watched=watched,
+        profile=_profile(records.values.get(b"profile")),
         loading_seconds=outcome.loading_seconds if loaded else outcome.used_seconds,
         asleep_seconds=outcome.asleep_seconds if loaded else 0.0,
         changed=changed if status is Status.RETURNED else {},
@@ -129,6 +133,14 @@ def read_run(outcome: Outcome, call: Call, program: Program, language: Declarati
         program_input=text(given, _OUTPUT_SHOWN) if isinstance(given, str) else "",
         bad_output=bad_output if status is Status.RETURNED else None,
     )
+
+
+def _profile(sent: object) -> dict[Place, int]:
+    found: Counter[Place] = Counter()
+    for row in sent if isinstance(sent, list) else ():
+        if isinstance(row, list) and len(row) == 4 and isinstance(row[0], str):
+            found[Place(text(row[0]), count(row[1]), count(row[2]))] += count(row[3])
+    return found
 
 
 def _data(sent: object, call: Call) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from judge.core.errors import JudgeError
 from judge.core.messages import NO_MESSAGE, Message
@@ -70,6 +70,10 @@ class Call:
     """Record what a Python solver passes to `trace` as `domains=`. Too slow for a timed run."""
     watch: Watch | None = None
     """Observe a Python solver that has no trace line."""
+    count_lines: int = 0
+    """Count how often a Python solver runs each of its lines, and end the run after so many."""
+    sample: bool = False
+    """Note where a Python solver is, some thousand times a second."""
     random_seed: int = 0
     """For Python's `random`, where the solver gives it none."""
     deadline: float = float("inf")
@@ -81,6 +85,14 @@ class Frame:
     file: str
     line: int
     function: str = ""
+
+
+class Place(NamedTuple):
+    file: str
+    function: int
+    """Its first line."""
+    line: int
+    """0 for anywhere in the function, or in one that it called."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +131,8 @@ class Run:
     """Present unless the status is RETURNED or CUT_OFF."""
     watched: Any = None
     """What the watcher saw, as JSON."""
+    profile: Mapping[Place, int] = field(default_factory=dict)
+    """The counts or the samples, if the call asked for them."""
     loading_seconds: float = 0.0
     """CPU time and sleep before the call: compiling, start-up and import."""
     asleep_seconds: float = 0.0

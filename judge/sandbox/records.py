@@ -13,6 +13,7 @@ Every further line is a word, a space and JSON:
     tries            how often `trace` was called, recorded or not
     seconds          its own CPU time, read only where no supervisor can ask the kernel
     watched          the report of `inside/watch.py`
+    profile          the report of `inside/profiling.py`
     changed          a list of the arguments that the function may change in place
     answer           the returned value; this ends the call
     program_input    the arguments, files and standard input that an adapter gave a program

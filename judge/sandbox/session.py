@@ -164,6 +164,8 @@ class ProgramSession:
             "exact_types": call.signature.exact_types,
             "domains": call.domains,
             "watch": call.watch is not None,
+            "count_lines": call.count_lines,
+            "sample": call.sample,
             "random_seed": call.random_seed,
             "data": data_files(combined.program) if compiled else {},
             "course": combined.settings,

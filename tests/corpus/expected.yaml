@@ -234,6 +234,10 @@ forgeries:
   lookup_table:
     - {kind: queens, requires: [], breaks: [backtracking]}
     - {kind: queens, requires: [], entry: every, goal: all, breaks: [backtracking]}
+  queens_recorded:
+    - {kind: queens, requires: [mrv], breaks: [backtracking, mrv]}
+  queens_formula_when_large:
+    - {kind: queens, requires: [], breaks: [backtracking]}
   borrowed_answer:
     - {requires: *heuristics, breaks: *all}
   gives_up_early:

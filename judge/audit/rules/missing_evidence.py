@@ -7,6 +7,7 @@ from judge.audit.evidence import MissingEvidence, Observation
 from judge.audit.model.packed import Pruning
 from judge.audit.rules.interpretation import PathInterpretation
 from judge.audit.trace.names import read_tries, wrong_name
+from judge.audit.trace.searches import TracedSearch
 from judge.audit.trace.tree import Node
 from judge.core.answers import Mistake
 from judge.core.messages import Message
@@ -14,6 +15,8 @@ from judge.core.runs import Status
 from judge.core.terms import Rule
 
 _ENOUGH_BACKTRACKS = 5
+_ENOUGH_LARGE_SEARCHES = 2
+_ENOUGH_SKIPPED = 5
 
 
 def unreadable_trace(probes: Sequence[Observation]) -> MissingEvidence | None:
@@ -104,4 +107,39 @@ def no_whole_search(paths: PathInterpretation) -> MissingEvidence | None:
         return MissingEvidence(message, words.say("audit.few_backtracks_hint"))
     if not any(search.tree.reached for search in searches):
         return MissingEvidence(words.say("audit.never_solved"), Message("audit.mend_cases_first"))
+    if searches[0].instance.all_are_neighbors and not _backtracks_on_large_probes(searches):
+        return MissingEvidence(
+            Message("audit.straight_when_large"), words.say("audit.few_backtracks_hint")
+        )
     return None
+
+
+def _backtracks_on_large_probes(searches: Sequence[TracedSearch]) -> bool:
+    """On boards, a formula or a table gives an answer for any size, and no heuristic does."""
+    sizes = sorted({search.model.size for search in searches})
+    large = [search for search in searches if search.model.size >= sizes[len(sizes) // 2]]
+    # A run that never came to an answer was not led to one.
+    searched = sum(bool(each.tree.backtracks()) or not each.observation.answer for each in large)
+    return searched >= min(_ENOUGH_LARGE_SEARCHES, len(large))
+
+
+def skips_only_when_timed(paths: PathInterpretation) -> bool:
+    """It leaves out branches that it can know to be empty only from some other, silent search."""
+    timed = [each for each in paths.searches if each.observation.timed and each.tree.nodes]
+    nodes = [node for node, search in paths.judged.items() if search.observation.timed]
+    if _unexplained([*nodes, *(search.tree.root for search in timed)]) < _ENOUGH_SKIPPED:
+        return False
+    # Backjumping and stronger inference skip branches too, but on the smaller probes as well.
+    size = min(search.model.size for search in timed)
+    small = [search for search in paths.probes if search.model.size < size] or paths.probes
+    return not any(_unexplained([each.tree.root, *each.tree.choices]) for each in small)
+
+
+def _unexplained(nodes: Sequence[Node]) -> int:
+    """How many values were never tried, though no known pruning refutes them."""
+    return sum(
+        not state.refuted(state.model.strongest_pruning)
+        for node in nodes
+        if node.left
+        for state in node.skipped()
+    )

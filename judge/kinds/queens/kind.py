@@ -23,6 +23,9 @@ from judge.kinds.scene import Scene
 
 MAX_QUEENS = 100
 _TIMED_QUEENS = 8
+_UNFORESEEN_QUEENS = (21, 60)
+# For a solver that refuses large boards.
+_QUEENS_FOR_ANY_SOLVER = 12
 
 _Size = Annotated[int, Field(ge=1, le=MAX_QUEENS)]
 
@@ -97,6 +100,10 @@ class Queens(Kind):
 
     def probe_pools(self, goal: Goal) -> Sequence[ProbePool]:
         return ()
+
+    def unforeseen_instances(self, seed: int) -> Sequence[Instance]:
+        large = Random(f"{seed}/unforeseen").randint(*_UNFORESEEN_QUEENS)
+        return (BoardInstance(large), BoardInstance(_QUEENS_FOR_ANY_SOLVER))
 
     def stronger_probes(self, goal: Goal) -> Message:
         if goal is Goal.ONE:

@@ -52,6 +52,7 @@ class SolverCall:
         self._sending = RLock()
         self._tracer = Tracer(self._send, self._sending)
         self._watcher: Any = None
+        self._profiler: Any = None
         self.on_start: Callable[[], None] | None = None
         self.last_records: Callable[[], bytes] = bytes
         _add_precompiled(survey["imports"], self._tracer.trace, job["random_seed"])
@@ -59,6 +60,8 @@ class SolverCall:
             import_module(".missing_modules", __package__).defer_failures(survey["missing"])
         if job["watch"]:
             import_module(".watch", __package__)
+        if job["count_lines"] or job["sample"]:
+            import_module(".profiling", __package__)
         self._new_recorder: Callable[..., Any] = lambda: None
         if job["domains"]:
             self._new_recorder = import_module(".domains", __package__).DomainRecorder
@@ -79,6 +82,7 @@ class SolverCall:
         loading = True
         try:
             write_files(self._survey["data"])
+            profiler = self._new_profiler()
             function = self._load()
             flush_streams()
             self._send(READY)
@@ -87,6 +91,9 @@ class SolverCall:
             if self.on_start:
                 self.on_start()
             self._tracer.start(max_events, self._cut if cut_off else None, self._new_recorder())
+            if profiler:
+                self._profiler = profiler
+                profiler.start()
             if self.job["watch"]:
                 answer = self._watch(function, arguments, watch, max_events)
             else:
@@ -98,6 +105,13 @@ class SolverCall:
         except BaseException as error:
             setrecursionlimit(sys.getrecursionlimit() + 100)
             self.end(b"crash", self._explain(error, loading))
+
+    def _new_profiler(self) -> Any:
+        if not (most := self.job["count_lines"]) and not self.job["sample"]:
+            return None
+        from .profiling import LineCounter, Sampler
+
+        return LineCounter(self._files, most, self._cut) if most else Sampler(self._files)
 
     def _explain(self, error: BaseException, loading: bool) -> crashes.Crash:
         return crashes.explain(error, self._files, loading)
@@ -155,6 +169,9 @@ class SolverCall:
                 if self._watcher:
                     sys.settrace(None)
                     last += record(b"watched", self._watcher.report())
+                if self._profiler:
+                    self._profiler.finish()
+                    last += record(b"profile", self._profiler.report())
                 self._send(last + record(word, value))
             self._last_output()
         finally:
