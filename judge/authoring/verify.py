@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
+from judge.audit.probes.equivalence import orders_values_rightly
 from judge.audit.probes.near_misses import NEAR_MISSES
 from judge.audit.probes.power import power
+from judge.audit.probes.provider import probes
 from judge.authoring.consistency import check_entries, check_handout
 from judge.authoring.course_code import check_course_code, course_faults
 from judge.authoring.fairness import MARGIN, check_fairness
@@ -163,6 +165,10 @@ def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Findin
     for task in (task for task in problem.tasks if task.requires and not task.step):
         step(Message("verify.running_near_misses", task=task.name))
         catches = power(task.kind, task.goal, task.requires, seed)
+        chosen = probes(task.kind, task.goal, task.requires, seed)
+        for miss in NEAR_MISSES:
+            if catches.get(miss.name) == 0 and orders_values_rightly(miss, chosen):
+                del catches[miss.name]
         yield Power(task.name, catches)
         if weak := [name for name, times in catches.items() if times < ENOUGH_CATCHES]:
             message = Message(

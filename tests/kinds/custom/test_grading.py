@@ -1,10 +1,14 @@
 import pytest
 
+from judge.audit.probes.equivalence import orders_values_rightly
+from judge.audit.probes.near_misses import NEAR_MISSES
 from judge.core.errors import ProblemError
+from judge.core.probes import MAX_EVENTS, Probe
 from judge.core.terms import CaseVerdict, Rule
 from judge.grading.author_code import with_sandbox
 from judge.grading.result import Result
 from judge.handout.handout import handout
+from judge.kinds.custom.generated import generated
 from judge.kinds.expected import solve
 from judge.problems.loading import load_problem
 from judge.reports.html import render_report
@@ -100,3 +104,13 @@ def test_speed_is_refused_where_it_would_not_be_fair(sandbox):
 def test_a_bundled_problem_has_a_case_with_a_solution_and_one_without(name, sandbox):
     task = with_sandbox(load_problem(name), sandbox).tasks[0]
     assert [solve(case.instance(0)) is None for case in task.cases[:2]] == [False, True]
+
+
+def test_a_near_miss_that_is_no_fault_in_a_crossword_is_recognised(sandbox):
+    case = with_sandbox(load_problem("crossword"), sandbox).tasks[0].cases[3]
+    made = generated(case.source.calls, [5], "test", batches=1)
+    probes = [Probe(instance, MAX_EVENTS) for instance in made]
+    harmless = {miss.name for miss in NEAR_MISSES if orders_values_rightly(miss, probes)}
+    assert "counts_leftover_domains" in harmless
+    assert not harmless & {"all_values_tie", "most_constraining_first"}
+    assert not any(orders_values_rightly(miss, []) for miss in NEAR_MISSES)
