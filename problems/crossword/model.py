@@ -5,7 +5,7 @@ of two or more open squares, across or down. Each slot takes one of `words` that
 **A word may be used more than once.** A solution is the grid with letters in place of the dots.
 
 The variables are the slots, named by their first square, counted from 0, and their direction:
-`trace((0, 2, "down"), "rose")`. Two slots are neighbours if they cross.
+`trace((0, 2, "down"), "ROSE")`. Two slots are neighbours if they cross.
 """
 
 import re
@@ -21,7 +21,7 @@ def generate(rng, size):
     runs = slots(grid).values()
     if not runs or len({square for run in runs for square in run}) < "".join(grid).count("."):
         return generate(rng, size)  # An open square lies in no slot.
-    letters, words = rng.sample("aeinorst", 3), set()
+    letters, words = rng.sample("AEINORST", 3), set()
     for length in sorted({len(run) for run in runs}):
         words |= {"".join(rng.choices(letters, k=length)) for _ in range(round(length * plenty))}
     return grid, sorted(words)

@@ -11,11 +11,11 @@ tasks:
       - name: ring
         input:
           - [".....", ".#.#.", ".....", ".####", ".####"]
-          - [ant, art, ear, net, oat, rat, sea, tea, toe, asset, onset, otter, stone, store, treat]
+          - [ANT, ART, EAR, NET, OAT, RAT, SEA, TEA, TOE, ASSET, ONSET, OTTER, STONE, STORE, TREAT]
       - name: impossible
         input:
           - ["....", ".##.", "...."]
-          - [ant, ear, net, oat, tea, also, east, note, rest, tone]
+          - [ANT, EAR, NET, OAT, TEA, ALSO, EAST, NOTE, REST, TONE]
       - {generate: 4}
       - {generate: 5}
       - {generate: 5, hidden: true}
