@@ -1,5 +1,6 @@
 """The `judge` command. Its commands and flags are public; these modules are private."""
 
+import gc
 import importlib
 import io
 import signal
@@ -61,6 +62,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Imports and the audit make many objects that last, which the default visits again and again.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -34,6 +34,9 @@ def may_be_recorded(files):
         {"a.py": f"TAPE = json.load(open('t.json')){USES}", "t.json": f"[{NUMBERS}]"},
         {"a.py": f"'''{NUMBERS}'''\nTAPE = __doc__.split(){USES}"},
         {"a.ipynb, cell 1": f"TAPE = [{NUMBERS}]", "a.ipynb, cell 2": USES},
+        {
+            "a.py": f"TAPE = [{', '.join(f'Try(row={row}, ok=True, at=None)' for row in TRIES)}]{USES}"
+        },
         {"a.cpp": f"int tape[] = {{{NUMBERS}}};"},
         {"a.go": f"const tape = `{PACKED.replace('`', '')}`"},
         {"A.java": f'class A {{ String tape = "{PACKED}"; }}'},

@@ -177,9 +177,10 @@ class PackedModel:
 
     def members(self, variables: int) -> Iterator[int]:
         """The numbers of a set of variables."""
+        stride = self.stride
         while variables:
             lowest = variables & -variables
-            yield lowest.bit_length() // self.stride - 1
+            yield lowest.bit_length() // stride - 1
             variables ^= lowest
 
     def fields_of(self, variables: int) -> int:

@@ -78,7 +78,7 @@ def _accepted_readings(
 def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount:
     """Given `enough`, it may stop at that many violations."""
     counted = RuleCount(reading)
-    rule = reading.rule
+    rule, orders = reading.rule, reading.rule in ORDERING_RULES
     for node in nodes:
         chances = 0
         if rule is Rule.BACKTRACKING:
@@ -90,16 +90,17 @@ def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount
                 )
         elif not node.state.consistent:
             continue
-        elif rule in ORDERING_RULES:
-            options = costs(node, reading)
-            least = min(options.values(), default=0)
+        elif orders:
+            if not (options := costs(node, reading)):
+                continue
+            least = min(options.values())
             broken = options.get(chosen(node, rule), least) > least
-            chances = max(options.values(), default=0) > least
+            chances = max(options.values()) > least
         else:
             broken = node.before.depth > 0 and node.before.refuted(reading.pruning)
             passed = () if broken else _passed_over(node)
             chances = sum(_needs_inference(rule, state) for state in (node.state, *passed))
-        counted.chances += max(chances, broken)
+        counted.chances += chances or broken
         if broken:
             counted.violations.append(node)
             if len(counted.violations) == enough:

@@ -216,6 +216,8 @@ def _degree(node: Node, reading: Reading) -> Costs:
 def _lcv(node: Node, reading: Reading) -> Costs:
     before, model = node.before, node.before.model
     variable, value = node.state.variable, node.state.value
+    if model.count(node.domains(reading.pruning), variable) < 2:
+        return {}
     values = untried(node, reading.pruning)
     direct = reading.counting in (Counting.DIRECT, Counting.SUPPORT)
     if (
