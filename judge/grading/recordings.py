@@ -31,7 +31,7 @@ _COMPILED_STRING = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # Many in a row, with no more between two than commas, brackets or the name of a function.
-_BETWEEN = r"(?:[\s,;:(){}\[\]-]++|None|nil|[Tt]rue|[Ff]alse|[A-Za-z_][\w.]*+[({=]){1,8}+"
+_BETWEEN = r"(?:[\s,;:(){}\[\]-]++|None|nil|[Tt]rue|[Ff]alse|[A-Za-z_][\w.]*+[({=]){1,16}+"
 _NUMBERS = re.compile(rf"(?:\b\d\w*+(?:{_BETWEEN})?){{8,}}+|\b\d\w{{15,}}+")
 _PROSE = re.compile(
     r"\{[\w.:!<>^ ,()\[\]]{0,30}\}|%[\d.-]*+[a-z]|\\[nt]|[^\x00-\x7f]|\s"

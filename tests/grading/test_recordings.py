@@ -12,6 +12,7 @@ from judge.grading.recordings import stored_data
 ROOT = Path(__file__).parents[2]
 TRIES = Random(0).choices(range(12), k=600)
 NUMBERS = ", ".join(map(str, TRIES))
+OBJECTS = ", ".join(f"Try(row={row}, ok=True, at=None)" for row in TRIES)
 PACKED = base64.b85encode(zlib.compress(bytes(TRIES))).decode()
 USES = "\ndef solve(n):\n    return TAPE[n]\n"
 CALLS = "".join(f"    trace({a}, {b})\n" for a, b in zip(TRIES[::2], TRIES[1::2], strict=True))
@@ -34,9 +35,7 @@ def may_be_recorded(files):
         {"a.py": f"TAPE = json.load(open('t.json')){USES}", "t.json": f"[{NUMBERS}]"},
         {"a.py": f"'''{NUMBERS}'''\nTAPE = __doc__.split(){USES}"},
         {"a.ipynb, cell 1": f"TAPE = [{NUMBERS}]", "a.ipynb, cell 2": USES},
-        {
-            "a.py": f"TAPE = [{', '.join(f'Try(row={row}, ok=True, at=None)' for row in TRIES)}]{USES}"
-        },
+        {"a.py": f"TAPE = [{OBJECTS}]{USES}"},
         {"a.cpp": f"int tape[] = {{{NUMBERS}}};"},
         {"a.go": f"const tape = `{PACKED.replace('`', '')}`"},
         {"A.java": f'class A {{ String tape = "{PACKED}"; }}'},
