@@ -23,6 +23,7 @@ from judge.audit.probes.faulty_solvers import faulty_solvers
 from judge.audit.probes.simulation import catches
 from judge.audit.rules.counting import readings_of
 from judge.core.terms import Goal, Rule
+from judge.kinds.sudoku.generation import full_grid, solutions
 from judge.kinds.sudoku.grid import grid_of
 from judge.kinds.sudoku.instance import Puzzle
 from judge.kinds.sudoku.probes import BRED_FILE, bred_key
@@ -39,6 +40,7 @@ DEAD_ENDS = (
     (2, lambda t: (not t.solutions) / max(t.empty, 12)),
     (3, lambda t: (not t.solutions) * min(t.dead_ends, 6) / max(t.empty, 22) ** 2),
 )
+WITHOUT_PAIRS = 3
 TIMED, TIMED_TRIES = 3, range(80, 300)
 TIMED_BESIDE = 40
 """The tries on the puzzle without guesses that is timed beside each of these."""
@@ -66,7 +68,7 @@ def faulty_for(rule):
     clashing = {Rule.FIXED_ORDER: {Rule.MRV, Rule.DEGREE}, Rule.MRV: {Rule.FIXED_ORDER}}
     clashing[Rule.DEGREE] = clashing[Rule.MRV]
     tasks = [{rule, *order} for order in ORDERS if not clashing.get(rule, set()) & {*order}]
-    found = (each for task in tasks for each in faulty_solvers(task, all_are_neighbors=False))
+    found = (each for task in tasks for each in faulty_solvers(task, Puzzle))
     return [each for each in dict.fromkeys(found) if each.miss.rule is rule]
 
 
@@ -110,8 +112,8 @@ def best_against(grid, faulty, start, steps, random):
 
 
 def too_many_solutions(root):
-    solutions = root.model.solutions(root.domains(Pruning.ARCS))
-    return any(islice(solutions, MOST_SOLUTIONS, None))
+    found = root.model.solutions(root.domains(Pruning.ARCS))
+    return any(islice(found, MOST_SOLUTIONS, None))
 
 
 def top_up(grid, rule, common, own, steps, random):
@@ -141,6 +143,16 @@ def top_up(grid, rule, common, own, steps, random):
     for faulty, total in (short | totals).items():
         rules = "+".join(sorted(faulty.rules))
         print(f"    {faulty.miss.name} in {rules}: only {min(total.values()):.1f} catches")
+
+
+def without_pairs(grid, random):
+    """Every empty cell has three digits or more: nowhere else does MRV differ from "any pair"."""
+    while True:
+        masks = propagated(grid, mutated(grid, full_grid(grid, random), random, 64))
+        if masks and 2 not in map(int.bit_count, masks):
+            cells = cells_of(masks)
+            if any(solutions(grid, Puzzle(cells).digits)):
+                return cells
 
 
 def tries_by_mrv(grid, digits, random):
@@ -203,6 +215,10 @@ def main():
                 top_up(grid, part, own, added, steps, random)
                 own += added
             else:
+                # With diagonals, so sparse a grid can take any solver very long.
+                if part is Rule.MRV and grid is grid_of(9, False):
+                    have = sum(cells.count(".") > MOST_EMPTY for cells in own)
+                    own += [without_pairs(grid, random) for _ in range(WITHOUT_PAIRS - have)]
                 top_up(grid, part, known[Rule.BACKTRACKING], own, steps, random)
             BRED_FILE.write_text(json.dumps(bred, indent=1) + "\n")
 

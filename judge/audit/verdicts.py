@@ -16,7 +16,11 @@ from judge.audit.explain.reproduction import reproduction
 from judge.audit.findings import Advice, Diagnosis, Findings, Replay, RuleFinding
 from judge.audit.model.packed import Pruning
 from judge.audit.rules import missing_evidence
-from judge.audit.rules.accusation import no_inference_explains, prunes_no_more_than_arcs
+from judge.audit.rules.accusation import (
+    no_inference_explains,
+    prunes_no_more_than_arcs,
+    units_could_explain,
+)
 from judge.audit.rules.counting import ENOUGH_CHANCES, count, readings_of
 from judge.audit.rules.extra_tries import without_extra_tries
 from judge.audit.rules.interpretation import best_interpretation
@@ -126,7 +130,7 @@ class _Audit:
             return self.only_choices.why
         if (
             rule not in ORDERING_RULES
-            or prunes_no_more_than_arcs(paths)
+            or (prunes_no_more_than_arcs(paths) and not units_could_explain(paths, rule))
             or paths.own_domains in (OwnDomains.SOUND, OwnDomains.UNPRUNED)
             or is_another_order(self.diagnosis(rule))
             or no_inference_explains(paths, rule)
@@ -141,9 +145,10 @@ class _Audit:
         if rule not in self.diagnoses:
             paths = self.paths
             further = (each for each in paths.further_prunings() if each is not Pruning.OWN)
-            self.diagnoses[rule] = diagnose(
-                rule, paths.probes, [*paths.features.prunings, *further]
-            )
+            prunings = [*paths.features.prunings, *further]
+            if all(each.reading.pruning is Pruning.LEGAL for each in paths.counts(rule)):
+                prunings = [Pruning.LEGAL]
+            self.diagnoses[rule] = diagnose(rule, paths.probes, prunings)
         return self.diagnoses[rule]
 
     def violation(self, rule: Rule) -> RuleFinding:

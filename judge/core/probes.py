@@ -37,7 +37,7 @@ class ProbePool:
     name: str
     """Part of the seed of its draws."""
     candidates: Callable[[Random], Iterator[Candidate]]
-    """Without end, and small ones first, since they make the clearest counterexamples."""
+    """Small ones first, since they make the clearest counterexamples. They need have no end."""
     for_choices: bool = True
     """It is to catch wrong choices of a variable or a value, which need room to choose."""
     for_dead_ends: bool = True

@@ -69,7 +69,7 @@ near_misses:
   sudoku_fullest_neighbourhood:
     - {requires: [mrv], breaks: [mrv]}
   sudoku_singles_then_first:
-    - {requires: *mrv, breaks: [mrv]}
+    - {requires: [mrv], breaks: [mrv]}
   sudoku_propagates_then_first:
     - {requires: *arcs, breaks: [mrv]}
   sudoku_shallow_copy:
@@ -91,3 +91,5 @@ near_misses:
     - {requires: [mrv, degree], breaks: [degree]}
   sudoku_by_columns:
     - {requires: [fixed_order], breaks: [fixed_order]}
+  sudoku_any_pair:
+    - {requires: [mrv], breaks: [mrv]}

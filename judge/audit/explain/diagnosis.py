@@ -58,6 +58,7 @@ def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: Sequence[Pr
         firsts = [node for node in choices if not node.earlier]
         return any(
             all(_picks_by(key, pruning, node) for node in firsts)
+            and any(_tells_apart(key, miss.rule, pruning, node) for node in firsts)
             for key in miss.variable_keys
             for pruning in prunings
         )
@@ -112,6 +113,16 @@ def _picks_by(key: VariableKey, pruning: Pruning, node: Node) -> bool:
             return True
     least = min(key(before, domains, variable) for variable in model.members(waiting))
     return key(before, domains, node.state.variable) == least
+
+
+def _tells_apart(key: VariableKey, rule: Rule, pruning: Pruning, node: Node) -> bool:
+    """A key under which all rivals tie would fit any order, as a Sudoku's 20 neighbours do."""
+    before, model = node.before, node.before.model
+    domains, rivals = before.domains(pruning), list(model.members(before.unassigned))
+    if rule is Rule.DEGREE:
+        left = model.count(domains, node.state.variable)
+        rivals = [variable for variable in rivals if model.count(domains, variable) == left]
+    return len({key(before, domains, variable) for variable in rivals}) > 1
 
 
 def _passed_values(pruning: Pruning, node: Node) -> list[int]:

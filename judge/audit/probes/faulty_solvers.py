@@ -46,6 +46,7 @@ def faulty_solvers(required: Collection[Rule], instance_type: type[Instance]) ->
         for rules in (strongest, ordered, asked)
         for miss in NEAR_MISSES
         if miss.rule in asked
+        and miss.simulated
         and (not miss.rare or _can_show(miss, rules, instance_type))
         # Boards cannot be built to suit every solver.
         and not (miss.rare and all_are_neighbors and rules != asked)

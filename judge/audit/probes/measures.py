@@ -8,6 +8,12 @@ def size(state: State, domains: int, variable: int) -> int:
     return (domains & state.model.fields[variable]).bit_count()
 
 
+def size_at_start(state: State, variable: int) -> int:
+    while state.parent:
+        state = state.parent
+    return size(state, state.legal, variable)
+
+
 def unassigned_degree(state: State, variable: int) -> int:
     return (state.model.neighbors[variable] & state.unassigned).bit_count()
 

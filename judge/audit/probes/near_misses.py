@@ -16,6 +16,7 @@ from judge.audit.probes.measures import (
     ruled_out_with_leftovers,
     scattered,
     size,
+    size_at_start,
     sizes_of_losers,
     unassigned_degree,
     uses,
@@ -96,6 +97,8 @@ class NearMiss:
     """It is no fault, or does not show, where every variable is a neighbour of every other."""
     rare: bool = False
     """Only probes that are made for it catch it often: see `Instance.offers_rare_chances`."""
+    simulated: bool = True
+    """If not, it is only named: the probes for its rule's other near misses catch it too."""
     recognisable: bool = True
     """A trace can single it out, so wording/diagnosis.toml has words for it."""
     hidden_by_mrv: bool = False
@@ -146,6 +149,7 @@ NEAR_MISSES = (
         needs_sparse_graph=True,
     ),
     NearMiss("domains_never_shrink", Rule.MRV, (lambda s, d, v: (v,),)),
+    NearMiss("sorted_once", Rule.MRV, (lambda s, d, v: (size_at_start(s, v),),), simulated=False),
     NearMiss("largest_domain_first", Rule.MRV, (lambda s, d, v: (-size(s, d, v),),)),
     NearMiss(
         "degree_above_mrv",

@@ -33,6 +33,19 @@ def prunes_no_more_than_arcs(paths: PathInterpretation) -> bool:
     )
 
 
+def units_could_explain(paths: PathInterpretation, rule: Rule) -> bool:
+    """Some reading is broken only where hidden singles or twins prune, if it uses them in part."""
+    choices = (node for search in paths.probes for node in search.tree.choices)
+    if not paths.features.has_units or all(n.is_explained_by(Pruning.LEGAL) for n in choices):
+        return False
+
+    def they_prune(node: Node) -> bool:
+        return node.domains(Pruning.HIDDEN_SINGLES_AND_TWINS) != node.domains(Pruning.ARCS)
+
+    counts = (each for each in paths.counts(rule) if each.reading.pruning is not Pruning.OWN)
+    return any(all(map(they_prune, each.violations)) for each in counts)
+
+
 def no_inference_explains(paths: PathInterpretation, rule: Rule) -> bool:
     """Each reading is broken at a try where every value left belongs to a solution.
 

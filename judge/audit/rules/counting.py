@@ -6,6 +6,7 @@ without the rule could have been caught. Where no choice could break a rule, not
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from judge.audit.model.packed import Features, Pruning
 from judge.audit.model.state import State
@@ -62,6 +63,10 @@ def rule_counts(
 def _accepted_readings(
     rule: Rule, features: Features, nodes: Sequence[Node], further: Callable[[], Iterable[Pruning]]
 ) -> Iterator[Reading]:
+    # Within units nearly every variable is forced, so a propagated reading judges few choices.
+    if rule is Rule.MRV and features.has_units and is_seen_not_to_propagate(nodes):
+        yield Reading(rule, Pruning.LEGAL)
+        return
     for reading in readings_of(rule, features):
         # So lenient a reading is only for a solver that is seen to look beyond forward checking.
         choices = (node for node in nodes if node.state.consistent)
@@ -73,6 +78,15 @@ def _accepted_readings(
             yield from readings_under(rule, features, (pruning,))
     elif rule is Rule.AC3 and Pruning.ARCS_FROM_TRIES in further():
         yield Reading(rule, Pruning.ARCS_FROM_TRIES)
+
+
+def is_seen_not_to_propagate(nodes: Sequence[Node]) -> bool:
+    """It searches beneath values that propagation rules out, and skips none that is legal."""
+    choices = [node for node in nodes if node.state.consistent]
+    signs = (n for n in choices if n.tried and n.before.depth and n.is_ruled_out_by(Pruning.ARCS))
+    return len(list(islice(signs, ENOUGH_CHANCES))) == ENOUGH_CHANCES and all(
+        node.is_explained_by(Pruning.LEGAL) for node in choices
+    )
 
 
 def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount:

@@ -82,9 +82,15 @@ class PathInterpretation:
         if self.features.has_tables:
             yield from WIDE_CHECKS
         if self.features.has_units:
-            yield from filter(self._never_branches_where_refuted, WITH_UNITS)
+            yield from filter(self._may_use_units, WITH_UNITS)
         if self.own_domains is OwnDomains.SOUND:
             yield Pruning.OWN
+
+    def _may_use_units(self, pruning: Pruning) -> bool:
+        """Many solvers fill hidden singles in, but do not notice a value that has no place left."""
+        choices = (node for search in self.probes for node in search.tree.choices)
+        keeps_to_it = not any(n.before.depth and n.is_ruled_out_by(pruning) for n in choices)
+        return keeps_to_it or self._never_branches_where_refuted(pruning)
 
     def _never_branches_where_refuted(self, pruning: Pruning) -> bool:
         choices = (node for search in self.probes for node in search.tree.choices)

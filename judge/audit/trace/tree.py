@@ -85,6 +85,12 @@ class Node:
                 if not done >> value & 1:
                     yield state.child(variable, value)
 
+    def is_ruled_out_by(self, pruning: Pruning) -> bool:
+        """This much pruning had taken the value away, on a path that it does not refute."""
+        before, step = self.before, self.state
+        has_value = before.domains(pruning) & step.model.bit(step.variable, step.value)
+        return not has_value and not before.refuted(pruning)
+
     def is_explained_by(self, pruning: Pruning) -> bool:
         """If the solver turned back here or skipped a value, this much pruning gives a reason."""
         if not self.left or (self.led_to_solution and not self.tried):

@@ -92,7 +92,7 @@ class Sudoku(Kind):
         return Puzzle.of(first.digits, diagonal)
 
     def probe_pools(self, goal: Goal) -> Sequence[ProbePool]:
-        return probes.pools(self.grid, goal)
+        return probes.pools(self.grid)
 
     def stronger_probes(self, goal: Goal) -> Message:
         if self.grid.size == 4:

@@ -7,7 +7,6 @@ benchmarks/breed_puzzles.py has chosen them once, and the seed disguises them.
 
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
-from itertools import cycle
 from math import inf
 from pathlib import Path
 from random import Random
@@ -17,7 +16,7 @@ from pydantic import TypeAdapter
 from judge.core.probes import Candidate, ProbePool
 from judge.core.terms import Goal, Rule
 from judge.kinds.expected import reference_nodes
-from judge.kinds.sudoku.generation import full_grid, solutions
+from judge.kinds.sudoku.generation import full_grid
 from judge.kinds.sudoku.grid import Grid
 from judge.kinds.sudoku.instance import Puzzle
 
@@ -39,26 +38,26 @@ def _bred(grid: Grid) -> dict[str, list[str]]:
 
 
 @cache
-def pools(grid: Grid, goal: Goal) -> tuple[ProbePool, ...]:
+def pools(grid: Grid) -> tuple[ProbePool, ...]:
     """Every task gets the puzzles for backtracking, and those for each rule that it requires."""
-    return tuple(_pool(grid, goal, rule) for rule in Rule if _bred(grid)[rule])
+    return tuple(_pool(grid, rule) for rule in Rule if _bred(grid)[rule])
 
 
-def _pool(grid: Grid, goal: Goal, rule: Rule) -> ProbePool:
-    """All its puzzles are kept, so nothing is simulated."""
+def _pool(grid: Grid, rule: Rule) -> ProbePool:
+    """All its puzzles are kept, with a solution or without, so nothing is simulated."""
     known = sorted(_bred(grid)[rule], key=lambda cells: cells.count("."))
-    solvable = sum(any(solutions(grid, Puzzle(cells).digits)) for cells in known)
 
     def candidates(random: Random) -> Iterator[Candidate]:
-        return (partial(_disguised, cells, grid) for cells in cycle(known))
+        return (partial(_disguised, cells, grid) for cells in known)
 
     return ProbePool(
         rule,
         candidates,
         for_choices=False,
         for_dead_ends=False,
-        solvable=solvable,
-        unsolvable=len(known) - solvable,
+        built_for=frozenset({rule}),
+        solvable=len(known),
+        unsolvable=len(known),
         most_candidates=len(known),
     )
 

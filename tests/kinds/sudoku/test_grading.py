@@ -20,7 +20,8 @@ def graded(sample, task, rules):
 
 def test_a_wrong_choice_is_drawn_with_pencil_marks_and_replayed(page):  # noqa: F811
     result = graded("nearly.py", "heuristics", ["mrv"])
-    assert result.tasks[0].rules["mrv"].verdict == "violated"
+    mrv = result.tasks[0].rules["mrv"]
+    assert (mrv.verdict, mrv.diagnosis.name) == ("violated", "sorted_once")
     page.set_content(render_report(result))
     figure = page.locator("svg.sudoku:has(.ring.better)").first
     assert figure.locator(".ring.tried").count() == figure.locator(".chosen").count() == 1
