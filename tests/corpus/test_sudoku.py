@@ -1,0 +1,36 @@
+"""One Sudoku solver for each way in which the audit can misjudge a grid."""
+
+import pytest
+
+from tests.corpus.catalog import trials
+from tests.corpus.marking import Outcome, grade_source, grade_trial, outcome
+
+
+def trial_of(solver):
+    return next(trial for trial in trials() if trial.solver == f"sudoku_{solver}")
+
+
+@pytest.mark.parametrize(("solver", "traced"), [("hidden_singles", True), ("bit_masks", False)])
+def test_a_right_solver_keeps_its_rules(solver, traced, sandbox):
+    trial = trial_of(solver)
+    assert outcome(trial, grade_trial(trial, sandbox, seed=0, traced=traced)) is Outcome.AGREES
+
+
+@pytest.mark.parametrize(
+    ("solver", "diagnosis"),
+    [("mrv_without_boxes", None), ("any_pair", None), ("static_degree", "degree_absent")],
+)
+def test_a_near_miss_is_caught_and_given_no_false_name(solver, diagnosis, sandbox):
+    trial = trial_of(solver)
+    (broken,) = trial.breaks
+    finding = grade_trial(trial, sandbox, seed=0).rules[broken]
+    assert finding.verdict == "violated"
+    assert getattr(finding.diagnosis, "name", None) == diagnosis
+
+
+def test_unknown_inference_is_asked_for_its_domains_and_not_accused(sandbox):
+    trial = trial_of("pointing_pairs")
+    source = trial.source().replace(", domains=notes", "")
+    finding = grade_source(source, trial, sandbox).rules["mrv"]
+    assert finding.verdict == "unproven"
+    assert "domains=" in finding.hint
