@@ -144,13 +144,12 @@ class Tasks(forms.Form):
             self.fields[f"points{index}"] = Points(
                 label="Points", initial=task.points, min_value=0.01
             )
+            rules = task.step.rules if task.step else () if task.tests else tuple(Rule)
             self.fields[f"rules{index}"] = forms.TypedMultipleChoiceField(
                 label="Required",
                 required=False,
                 coerce=Rule,
-                choices=[
-                    (rule.value, rule.label) for rule in (task.step.rules if task.step else Rule)
-                ],
+                choices=[(rule.value, rule.label) for rule in rules],
                 initial=task.requires,
                 widget=forms.CheckboxSelectMultiple,
             )
