@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from judge.audit.findings import RuleFinding
 from judge.core.messages import Message, code_of
-from judge.core.terms import CaseVerdict, Language
+from judge.core.terms import CaseVerdict, Language, Step
 from judge.grading.result import CaseResult, TaskResult
 from judge.sandbox.protocol import Crash
 
@@ -31,6 +31,17 @@ _ADAPTED = {
     "run.limit_disk": "hints.adapted_flood",
     "run.limit_disk_hint": "hints.adapted_flood_hint",
     "run.limit_printed_hint": "hints.adapted_flood_hint",
+    # The adapter gets a step's arguments, which the student may know by other names.
+    "steps.hint_fixed_order": "hints.adapted_fixed_order",
+    "steps.hint_mrv": "hints.adapted_mrv",
+    "steps.hint_lcv": "audit.hint_lcv",
+    "steps.hint_forward_checking": "hints.adapted_forward_checking",
+    "steps.hint_ac3": "hints.adapted_ac3",
+    "steps.left_as_given": "hints.adapted_left_as_given",
+    "steps.assigned_hint": "hints.adapted_assigned",
+    "steps.lost_hint": "hints.adapted_lost",
+    "steps.unreported_hint": "hints.adapted_unreported",
+    **{f"steps.shape_{step}": "hints.adapted_output" for step in Step},
 }
 _NO_TRACE = {
     Language.GO: "hints.add_trace_go",
@@ -52,7 +63,8 @@ def fit_hints(
     rules = {rule: _reworded(finding, codes) for rule, finding in task.rules.items()}
     for rule, finding in rules.items() if adapted else ():
         if example := finding.counterexample:  # Its code would call a function of the adapter.
-            rules[rule] = replace(finding, counterexample=replace(example, reproduce=""))
+            example = replace(example, reproduce="", reading=_swapped(example.reading, codes))
+            rules[rule] = replace(finding, counterexample=example)
     cases = [
         replace(_reworded(case, codes), crash=case.crash and _reworded(case.crash, codes))
         for case in task.cases

@@ -78,6 +78,6 @@ class PytestGrading:
         match answer:
             case [int(line), str(summary), str(whole)] if 0 < line <= len(lines):
                 message = Message("pytest.failed", test=case.name, said=summary)
-                hint = Message("pytest.failed_hint", file=self._name, line=line)
+                hint = Message("pytest.failed_hint", file=self._name)
                 return Crash(message, hint, detail=f"{lines[line - 1].strip()}\n\n{whole}")
         return Crash(Message("crash.unknown"))

@@ -8,7 +8,9 @@ from judge import grade
 from judge.authoring.course_code import check_course_code
 from judge.authoring.gradescope.results import gradescope_results
 from judge.core.errors import ProblemError
+from judge.core.messages import placeholders
 from judge.core.terms import Language
+from judge.grading.hints import _ADAPTED
 from judge.grading.review import ReviewKind, review_reasons
 from judge.handout.handout import handout
 from judge.intake.submission import submission_from_files
@@ -93,6 +95,11 @@ def test_a_slip_is_mended_blamed_or_left_to_a_person(sandbox, files, score, revi
     assert result.score == score
     assert [reason.kind for reason in review_reasons(result)] == ([review] if review else [])
     assert all(note in gradescope_results(result)["output"] for note in result.notes)
+
+
+def test_an_adapted_hint_needs_no_value_that_the_usual_one_lacks():
+    for usual, adapted in _ADAPTED.items():
+        assert set(placeholders(adapted)) <= set(placeholders(usual)), adapted
 
 
 def test_only_a_full_marks_sample_vouches_for_the_courses_code():
