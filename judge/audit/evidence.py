@@ -9,6 +9,7 @@ from judge.core.instance import Instance
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.model import Solution
 from judge.core.runs import Event, Label, Status
+from judge.core.terms import Rule
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Observation:
     """For each of all the tries, what the solver passed as `domains=`. Empty if it never did."""
     givens_are_variables: bool = False
     """The solver assigns the givens as it comes to them, like any variable with one value."""
+    doubted: frozenset[Rule] = frozenset()
+    """The rules that may seem broken only because watching took propagation for tries."""
 
     @property
     def model(self) -> PackedModel:

@@ -126,6 +126,9 @@ class _Audit:
     def excuse(self, rule: Rule) -> MissingEvidence | None:
         """How a right solver could have made these tries, though they seem to break the rule."""
         paths = self.paths
+        if rule in paths.searches[0].observation.doubted:
+            message = Message("audit.watching_unsure", rule=rule.label)
+            return MissingEvidence(message, self.words.say("audit.no_trace_hint"))
         if self.only_choices and not self.only_choices.paths.violations(rule):
             return self.only_choices.why
         if (

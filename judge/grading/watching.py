@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.audit.evidence import Observation
-from judge.audit.model.packed import packed_model
 from judge.audit.trace.recovery import Recovered, Recovery
 from judge.audit.verdicts import Requirements, audit
 from judge.core.instance import Instance
 from judge.core.probes import Probe
-from judge.core.terms import RuleVerdict
+from judge.core.terms import Rule, RuleVerdict
 from judge.grading.calls import COSTLY
 from judge.grading.probing import probe_runs, probe_seconds
+from judge.kinds.expected import model_of
 from judge.problems.model import Task
 from judge.sandbox.protocol import Run, Session, Watch
 
 _SLOWDOWN = 3
-"""Watching makes a solver several times slower, which must not count against it."""
+"""Watching adds time to each step, which must not count against it."""
 _TIMED_STEPS = 2100
 """Enough for every placement of 8 queens, and for the timed maps."""
 
@@ -29,38 +29,55 @@ def watch_probes(
     Timing runs unwatched, so the search on each `timed` instance is watched here: a
     solver that keeps another method for those is not followed.
 
-    The solver is watched for changes to its assignment. Where that shows no search, or one that is
-    partly a guess, it is watched again for its choices alone. Those are believed only if they prove
-    every rule, since they leave out what its propagation did.
-
     It gives up at the first run that fails, so that at most one time limit is waited for. A limit
     that is passed on a large probe only ends the probes.
     """
+    recovery = Recovery()
+    for run, observation in _watched_runs(session, task, probes, timed, recovery):
+        if run.status.failed:
+            return None
+        recovery.add(observation, run.watched)
+        if recovery.hopeless:
+            return None
+    return _believed(task, recovery.best())
+
+
+def _believed(task: Task, readings: Sequence[Recovered]) -> list[Observation] | None:
+    """The first reading of which no verdict could be an artefact of watching.
+
+    A guess may prove rules, but never break one. A violation that a step of propagation could have
+    made counts only if it is still there with no such step.
+    """
     kept = None
-    for choices_only in (False, True):
-        recovery = Recovery(choices_only=choices_only)
-        for run, observation in _watched_runs(session, task, probes, timed, choices_only):
-            if run.status.failed:
-                return kept
-            recovery.add(observation, run.watched)
-            if recovery.hopeless:
-                break
-        if recovered := recovery.best():
-            verdicts = _unsure_verdicts(task, recovered)
+    for reading in readings:
+        observations = reading.observations
+        if reading.guessed:
+            verdicts = set(_verdicts(task, observations).values())
+            if RuleVerdict.VIOLATED in verdicts:
+                break  # A worse guess must not acquit it.
             if verdicts <= {RuleVerdict.USED}:
-                return recovered.observations
-            if not choices_only and RuleVerdict.VIOLATED not in verdicts:
-                kept = recovered.observations
+                return observations
+            kept = kept or observations
+            continue
+        doubted = reading.unsure.intersection(task.requires)
+        if doubted:
+            doubted &= _violated(task, observations)
+        if doubted:
+            doubted -= _violated(task, reading.without_forced_moves())
+        if not doubted:
+            return observations
+        kept = kept or [replace(each, doubted=doubted) for each in observations]
     return kept
 
 
-def _unsure_verdicts(task: Task, recovered: Recovered) -> set[RuleVerdict]:
-    """Those of the required rules that watching may have got wrong."""
-    unsure = recovered.unsure.intersection(task.requires)
-    if not unsure:
-        return set()
-    findings = audit(Requirements(task.goal, task.requires), recovered.observations, seed=0).rules
-    return {findings[rule].verdict for rule in unsure}
+def _verdicts(task: Task, observations: Sequence[Observation]) -> dict[Rule, RuleVerdict]:
+    findings = audit(Requirements(task.goal, task.requires), observations, seed=0).rules
+    return {rule: finding.verdict for rule, finding in findings.items()}
+
+
+def _violated(task: Task, observations: Sequence[Observation]) -> set[Rule]:
+    verdicts = _verdicts(task, observations)
+    return {rule for rule in verdicts if verdicts[rule] is RuleVerdict.VIOLATED}
 
 
 def _watched_runs(
@@ -68,11 +85,12 @@ def _watched_runs(
     task: Task,
     probes: Sequence[Probe],
     timed: Sequence[Instance],
-    choices_only: bool,
+    recovery: Recovery,
 ) -> Iterator[tuple[Run, Observation]]:
     def watch(instance: Instance) -> Watch:
-        givens = packed_model(instance).givens
-        return Watch(instance.variables, instance.values, givens, choices_only)
+        model = model_of(instance)
+        domains = model.domains if len(set(map(tuple, model.domains))) > 1 else ()
+        return Watch(instance.variables, instance.values, model.givens, domains, recovery.readings)
 
     seconds = _SLOWDOWN * probe_seconds(task)
     large = {probe.instance for probe in probes if probe.large}

@@ -48,8 +48,10 @@ class Watch:
     """Every value of every domain, once."""
     givens: Mapping[int, int] = field(default_factory=dict)
     """What is assigned before the search starts, by index. These are no moves."""
-    choices_only: bool = False
-    """Look for the variable that each recursive call chose, not for changes to an assignment."""
+    domains: Sequence[Sequence[int]] = ()
+    """Each variable's values, by index, where they are not the same for all."""
+    only: Mapping[str, Sequence[str]] | None = None
+    """The readings that are still of use, by checkpoint, as earlier reports named them."""
 
 
 @dataclass(frozen=True)

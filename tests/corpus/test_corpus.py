@@ -13,6 +13,7 @@ QUICK = [
     "every_tied_region",
     "trial_writes",
     "candidates_only",
+    "region_objects",
     "queens_forward",
     "queens_mirror",
     "degree_absent",
@@ -48,14 +49,6 @@ def test_verdicts_are_as_labelled_with_and_without_the_trace_lines(solver, sandb
         result = grade_trial(trial, sandbox, seed=0, traced=traced)
         assert verdicts(trial, result) == expected
         assert result.watched is not traced
-
-
-def test_a_solver_with_no_flat_assignment_needs_its_trace_line(sandbox):
-    trial = first_trial("region_objects")
-    assert outcome(trial, grade_trial(trial, sandbox, seed=0)) is Outcome.AGREES
-    for finding in grade_trial(trial, sandbox, seed=0, traced=False).rules.values():
-        assert finding.verdict is RuleVerdict.UNPROVEN
-        assert "trace(region, color)" in finding.hint
 
 
 @pytest.mark.parametrize("solver", ["queens_no_return", "queens_replayed_permutations"])

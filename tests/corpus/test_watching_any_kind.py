@@ -17,6 +17,8 @@ from judge.core.signature import Signature
 from judge.core.terms import Goal, Language, Rule, RuleVerdict
 from judge.grading.probing import run_probes
 from judge.grading.watching import watch_probes
+from judge.kinds.coloring.instance import MapInstance
+from judge.kinds.queens.instance import BoardInstance
 from judge.problems.model import Limits
 from judge.sandbox.protocol import Program
 from tests.corpus.catalog import without_trace
@@ -27,6 +29,7 @@ from tests.corpus.watched_solvers import (
     SUDOKU_CHOICES,
     SUDOKU_HELPERS,
 )
+from tests.corpus.watched_styles import COLORING, COLORING_HELPERS, QUEENS, QUEENS_HELPERS
 
 CELLS = tuple(product(range(9), repeat=2))
 
@@ -86,6 +89,16 @@ class Tables(Instance):
         return [domains, constraints]
 
 
+def graph(seed):
+    random = Random(seed)
+    names = random.sample("ABCDEFGHIJKLMNOP", 12)
+    borders = random.sample(list(combinations(names, 2)), 23)
+    near = {name: [b if a == name else a for a, b in borders if name in (a, b)] for name in names}
+    return MapInstance.named(near, ["red", "green", "blue"])
+
+
+MAPS = [graph(seed) for seed in range(6)]
+BOARDS = [BoardInstance(n) for n in (4, 5, 6, 8)]
 # The first falls to propagation alone.
 PUZZLES = [puzzle(0, 70), *(puzzle(seed, 30) for seed in (10, 16, 24, 1, 25))]
 TABLES = [Tables(seed) for seed in range(5)]
@@ -96,6 +109,10 @@ def observed(source, instances, sandbox, *rules):
     task = SimpleNamespace(
         entry="solve",
         signature=Signature.python(*"ab"[: len(instances[0].arguments())]),
+        kind=SimpleNamespace(
+            arguments=lambda instance: instance.arguments(),
+            answer_to_check=lambda instance, goal, answer: answer,
+        ),
         goal=Goal.ONE,
         requires=(Rule.BACKTRACKING, *rules),
         limits=Limits(),
@@ -103,7 +120,9 @@ def observed(source, instances, sandbox, *rules):
     probes = [Probe(instance, 150) for instance in instances]
 
     def opened(text):
-        return sandbox.open(Program(Language.PYTHON, {"s.py": text.encode()}), Limits.memory_mb)
+        packages = sandbox.install(["numpy"]) if "numpy" in text else ()
+        program = Program(Language.PYTHON, {"s.py": text.encode()}, packages=packages)
+        return sandbox.open(program, Limits.memory_mb)
 
     with opened(source) as session:
         traced = run_probes(session, task, probes, slow_failures=1)
@@ -129,6 +148,15 @@ def test_a_general_solver_is_seen_to_make_the_tries_that_it_would_trace(style, s
     assert tries(watched) == tries(traced)
 
 
+@pytest.mark.parametrize("style", [*COLORING, *QUEENS])
+def test_the_state_may_live_anywhere_and_have_any_names(style, sandbox):
+    if style in COLORING:
+        traced, watched = observed(COLORING_HELPERS + dedent(COLORING[style]), MAPS, sandbox)
+    else:
+        traced, watched = observed(QUEENS_HELPERS + dedent(QUEENS[style]), BOARDS, sandbox)
+    assert tries(watched) == tries(traced)
+
+
 def mrv_verdict(observations):
     required = Requirements(Goal.ONE, (Rule.BACKTRACKING, Rule.MRV))
     return audit(required, observations, seed=0).rules[Rule.MRV].verdict
@@ -141,9 +169,9 @@ def test_calls_that_only_pass_a_given_do_not_hide_a_broken_rule(sandbox):
 
 
 @pytest.mark.parametrize("style", SUDOKU_CHOICES)
-def test_choices_that_break_a_rule_prove_nothing(style, sandbox):
+def test_a_broken_rule_shows_in_the_choices_alone(style, sandbox):
     first_for_least = "min = lambda items, key=None: next(iter(items))\n"
     source = first_for_least + dedent(SUDOKU_CHOICES[style])
     traced, watched = observed(SUDOKU_HELPERS + source, PUZZLES, sandbox, Rule.MRV)
     assert mrv_verdict(traced) is RuleVerdict.VIOLATED
-    assert watched is None
+    assert mrv_verdict(watched) is RuleVerdict.VIOLATED

@@ -77,6 +77,81 @@ SUDOKU = {
         def solve(grid):
             return search("".join(str(d) for row in grid for d in row))
     """,
+    "bit masks, and a list of the blanks": """
+        def solve(grid):
+            todo, used = blanks(grid), [0] * 27
+            def flip(r, c, bit):
+                for unit in (r, 9 + c, 18 + r // 3 * 3 + c // 3):
+                    used[unit] ^= bit
+            for r, c in set(CELLS) - set(todo):
+                flip(r, c, 1 << grid[r][c])
+            def search(k):
+                if k == len(todo):
+                    return True
+                r, c = todo[k]
+                free = 1022 & ~(used[r] | used[9 + c] | used[18 + r // 3 * 3 + c // 3])
+                while free:
+                    bit = free & -free
+                    free ^= bit
+                    trace((r, c), bit.bit_length() - 1)
+                    flip(r, c, bit)
+                    if search(k + 1):
+                        grid[r][c] = bit.bit_length() - 1
+                        return True
+                    flip(r, c, bit)
+            return grid if search(0) else None
+    """,
+    "cell objects, and a cursor that moves both ways": """
+        class Cell:
+            def __init__(self, digit):
+                self.digit = digit
+
+        def solve(grid):
+            board = [[Cell(d) for d in row] for row in grid]
+            todo, k = blanks(grid), 0
+            while 0 <= k < len(todo):
+                cell = board[todo[k][0]][todo[k][1]]
+                taken = {board[r][c].digit for r, c in PEERS[todo[k]]}
+                cell.digit = next((d for d in range(cell.digit + 1, 10) if d not in taken), 0)
+                if cell.digit:
+                    trace(todo[k], cell.digit)
+                k += 1 if cell.digit else -1
+            return [[cell.digit for cell in row] for row in board]
+    """,
+    "a NumPy array": """
+        import numpy as np
+
+        def search(board):
+            if board.all():
+                return True
+            r, c = np.argwhere(board == 0)[0]
+            for board[r, c] in options(board.tolist(), r, c):
+                trace((r, c), board[r, c])
+                if search(board):
+                    return True
+            board[r, c] = 0
+
+        def solve(grid):
+            board = np.array(grid)
+            return board.tolist() if search(board) else None
+    """,
+    "names of its own, with the givens assigned like any cell": """
+        NAME = {(r, c): f"r{r}c{c}" for r, c in CELLS}
+
+        def search(todo, domains, chosen):
+            if not todo:
+                return rows([chosen[NAME[cell]] for cell in CELLS])
+            for d in domains[todo[0]]:
+                if all(chosen.get(NAME[peer]) != d for peer in PEERS[todo[0]]):
+                    trace(todo[0], d)
+                    if found := search(todo[1:], domains, {**chosen, NAME[todo[0]]: d}):
+                        return found
+
+        def solve(grid):
+            domains = {(r, c): [grid[r][c]] if grid[r][c] else options(grid, r, c)
+                       for r, c in CELLS}
+            return search(sorted(CELLS, key=lambda cell: len(domains[cell])), domains, {})
+    """,
     "a stack of grids": """
         def solve(grid):
             stack = [(grid, None)]
@@ -138,10 +213,8 @@ SUDOKU_CHOICES = {
             return left
 
         def guess(left, box, d):
-            after = put(dict(left), box, d)
-            if after:
-                trace(CELL[box], int(d))
-            return after
+            trace(CELL[box], int(d))
+            return put(dict(left), box, d)
 
         def search(left):
             if not left:
@@ -222,6 +295,19 @@ GENERAL = {
             for value in domains[names[len(values)]]:
                 trace(names[len(values)], value)
                 if found := solve(domains, constraints, [*values, value]):
+                    return found
+    """,
+    "each value as its place in its domain": """
+        def solve(domains, constraints, places=()):
+            chosen = lambda: {v: domains[v][k] for v, k in zip(domains, places)}
+            if not fits(chosen(), constraints):
+                return None
+            if len(places) == len(domains):
+                return chosen()
+            name = list(domains)[len(places)]
+            for k in range(len(domains[name])):
+                trace(name, domains[name][k])
+                if found := solve(domains, constraints, (*places, k)):
                     return found
     """,
     "a list of pairs": """

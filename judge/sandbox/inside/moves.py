@@ -1,159 +1,108 @@
-"""Follows a search by how its assignment changes between two visits to one place in the code.
-
-Each container gets a log of moves for each layout that it might have. Most are nonsense, and end
-at the first content that they cannot read; the judge keeps the one that leads to the answers.
-"""
+"""Works out the moves of a search from how its assignment changes from visit to visit."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from types import FrameType
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from .layouts import Assignment, Layout, Reader
-from .scopes import Address, Scopes, recursion_depth
+from .scopes import Address, Token
+from .tables import Table
 
-_DISCOVERIES = 3
-"""A container must be there by the third visit: a search starts with its assignment."""
-PATIENCE = 24
-"""Visits after which a layout that has shown no move is dropped."""
+PATIENCE = 32
+"""Visits after which a reading that has shown no move is dropped."""
+
+Assignment = dict[int, int]
+
+
+class Visit(NamedTuple):
+    """What could be seen at a checkpoint, once."""
+
+    line: int
+    depth: int
+    """Of the recursion; 0 in a loop."""
+    starts: bool
+    """The function is called from outside, or the loop begins."""
+    leaves: bool
+    """The loop has ended, and may have put its containers to other use, which is no fault."""
+    tables: Mapping[str, Table]
+    locals: Mapping[Address, Token]
+    """Of the loop's function, or of the callers up to the recursive call before this one."""
+    counters: Mapping[Address, int]
+    """The function's own integers."""
 
 
 class MoveLog:
     """One walk through a search tree."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, choices_only: bool = False) -> None:
         self.moves: list[tuple[int, int, int, int]] = []
         """Depth, variable, value and line."""
         self.steps = 0
         """The visits that showed a move."""
+        self.choices_only = choices_only
+        """The values that propagation sets are left out."""
         self.guessed = False
         """Some visit did not show exactly one move, so the moves are partly a guess."""
-        self.path: list[tuple[int, int]] = []
-        self._tried: list[set[tuple[int, int]]] = [set()]
+        self.path: Assignment = {}
+        self._tried: list[dict[tuple[int, int], int]] = [{}]
 
     def go_back(self, depth: int) -> None:
-        del self.path[depth:], self._tried[depth + 1 :]
+        while len(self.path) > depth:
+            self.path.popitem()
+            self._tried.pop()
+
+    def go_back_to(self, assignment: Assignment) -> None:
+        """Keeps the start of the path, as far as the assignment agrees with it."""
+        if not self.path.items() <= assignment.items():
+            agrees = [assignment.get(variable) == value for variable, value in self.path.items()]
+            self.go_back(agrees.index(False))
+
+    def line_of(self, variable: int, value: int) -> int | None:
+        """Where this move was made from this path before, if it was."""
+        return self._tried[-1].get((variable, value))
 
     def move(self, variable: int, value: int, line: int) -> bool:
-        """False if the move was made before from this path, which no search does."""
-        if (variable, value) in self._tried[-1]:
+        """False if the variable has a value, or the move was made before: no search does that."""
+        if variable in self.path or (variable, value) in self._tried[-1]:
             return False
         self.moves.append((len(self.path), variable, value, line))
-        self.path.append((variable, value))
-        self._tried[-1].add((variable, value))
-        self._tried.append(set())
+        self.path[variable] = value
+        self._tried[-1][variable, value] = line
+        self._tried.append({})
         return True
 
 
-class _AssignmentLog(MoveLog):
-    """The moves that turn each content of one container into the next."""
-
-    _givens_held: int | None = None
-
-    def without_givens(self, assignment: Assignment, givens: Mapping[int, int]) -> Assignment:
-        rest = {variable: value for variable, value in assignment.items() if variable not in givens}
-        held = len(assignment) - len(rest)
-        # A solver that assigns the givens one by one knows less, meanwhile, than the audit assumes.
-        self.guessed |= self._givens_held not in (None, held)
-        self._givens_held = held
-        return rest
-
-    def advance(self, assignment: Assignment, line: int, must_move: bool, may_jump: bool) -> bool:
-        """False if no search could have come to this assignment now."""
-        kept = 0
-        for variable, value in self.path:
-            if assignment.get(variable) != value:
-                break
-            kept += 1
-        new = len(assignment) - kept
-        if new > 1 and not may_jump:
-            return True
-        self.guessed |= new > 1 or (must_move and not new)
-        self.steps += new > 0
-        self.go_back(kept)
-        on_path = dict(self.path)
-        for variable, value in assignment.items():
-            if variable not in on_path and not self.move(variable, value, line):
-                return False
-        return True
-
-
-class AssignmentFollower:
-    """The logs of the containers that can be seen from one place in the code."""
-
-    def __init__(self, reader: Reader, scopes: Scopes, is_loop: bool) -> None:
-        self._reader, self._scopes, self._is_loop = reader, scopes, is_loop
-        self.visits = 0
-        self._depth = 0
-        self._logs: dict[Address, dict[Layout, _AssignmentLog]] = {}
-        self._met: set[Address] = set()
-
-    @property
-    def active(self) -> bool:
-        return self.visits < _DISCOVERIES or bool(self._logs)
-
-    @property
-    def saw_search(self) -> bool:
-        return self.visits > 0
-
-    def logs(self) -> Iterator[tuple[object, MoveLog]]:
-        for address, logs in self._logs.items():
-            for layout, log in logs.items():
-                yield (address, *layout), log
-
-    def visit(self, frame: FrameType, line: int, starts: bool, leaves: bool) -> int:
-        """Returns the most steps that a log has.
-
-        `starts`: the function is called from outside, or the loop begins. `leaves`: the function
-        of the loop returns, and may have put the container to other use, which is no fault.
-        """
-        self.visits += 1
-        reader, names, steps = self._reader, self._scopes.names(frame), 0
-        if self.visits <= _DISCOVERIES:
-            self._discover(frame, names)
-        must_move = not self._is_loop and not self._may_skip_given(frame) and not starts
-        patient = self.visits < PATIENCE + len(reader.givens)
-        for address, logs in list(self._logs.items()):
-            container = self._scopes.at(names, address)
-            shapes = {layout.shape for layout in logs}
-            contents = {shape: reader.items(container, shape) for shape in shapes}
-            for layout, log in list(logs.items()):
-                items = [] if container is None else contents[layout.shape]
-                used = names.get(layout.counter) if layout.counter else reader.size
-                assignment = None
-                if items is not None and type(used) is int:
-                    assignment = reader.assignment(items, layout, used + layout.shift)
-                if assignment is not None and reader.givens and container is not None:
-                    assignment = log.without_givens(assignment, reader.givens)
-                # A function that starts in the middle of the search is only one of its helpers.
-                if (
-                    assignment is not None
-                    and not (starts and len(assignment) > 1)
-                    and log.advance(assignment, line, must_move, may_jump=not leaves)
-                    and (log.moves or patient)
-                ):
-                    steps = max(steps, log.steps)
-                elif not leaves:
-                    del logs[layout]
-            if not logs:
-                del self._logs[address]
-        return steps
-
-    def _may_skip_given(self, frame: FrameType) -> bool:
-        """A search that walks over every cell passes a given with one call that assigns nothing.
-
-        That is the first call that its caller makes: a later one would be a try that is not seen.
-        """
-        if not self._reader.givens:
-            return False
-        before, self._depth = self._depth, recursion_depth(frame)
-        return self._depth == before + 1
-
-    def _discover(self, frame: FrameType, names: Mapping[str, Any]) -> None:
-        integers = {name: value for name, value in frame.f_locals.items() if type(value) is int}
-        for address, container in self._scopes.containers(names):
-            if address not in self._met:
-                self._met.add(address)
-                layouts = self._reader.layouts(container, integers)
-                self._logs[address] = {layout: _AssignmentLog() for layout in layouts}
+def follow_assignment(
+    visits: Sequence[Visit], assignments: Iterable[Assignment | None], givens: Mapping[int, int]
+) -> MoveLog | None:
+    """The moves that turn each assignment into the next, or None if no search would."""
+    log, depth, has_givens = MoveLog(), 0, None
+    for number, (visit, assignment) in enumerate(zip(visits, assignments)):  # noqa: B905
+        if assignment is None:
+            if visit.leaves:
+                continue
+            return None
+        if givens and assignment:
+            if has_givens is None:  # Otherwise the solver assigns them as it comes to them.
+                has_givens = givens.keys() <= assignment.keys()
+            if has_givens:
+                assignment = {v: x for v, x in assignment.items() if v not in givens}
+        if visit.starts and len(assignment) > 1:
+            return None  # What starts in the middle of the search is only one of its helpers.
+        if visit.leaves and len(assignment.items() - log.path.items()) != 1:
+            continue
+        log.go_back_to(assignment)
+        new = [variable for variable in assignment if variable not in log.path]
+        if visit.leaves and len(new) > 1:
+            break
+        # A walk over every cell passes a given with one call that assigns nothing. That is the
+        # first call that its caller makes: a later one would be a try that is not seen.
+        passes_given = bool(givens) and visit.depth == depth + 1
+        depth = visit.depth
+        log.guessed |= len(new) > 1 or (not new and depth > 0 and not passes_given)
+        log.steps += bool(new)
+        if not all(log.move(variable, assignment[variable], visit.line) for variable in new):
+            return log if visit.leaves else None
+        if number >= PATIENCE - 1 and not log.moves:
+            return None
+    return log

@@ -42,6 +42,8 @@ class SolverCall:
 
     def __init__(self, survey: dict[str, Any], job: dict[str, Any]) -> None:
         self.job = job
+        if job["watch"]:
+            survey = {**survey, "code": {**survey["code"], **survey["watchable"]}}
         survey = _with_notebooks(survey, job["entry"])
         self._survey, self._entry = survey, job["entry"]
         self._files = set(survey["code"])
@@ -59,7 +61,7 @@ class SolverCall:
         if survey["missing"]:
             import_module(".missing_modules", __package__).defer_failures(survey["missing"])
         if job["watch"]:
-            import_module(".watch", __package__)
+            self._watcher = import_module(".watch", __package__).Watcher(survey)
         if job["count_lines"] or job["sample"]:
             import_module(".profiling", __package__)
         self._new_recorder: Callable[..., Any] = lambda: None
@@ -94,10 +96,9 @@ class SolverCall:
             if profiler:
                 self._profiler = profiler
                 profiler.start()
-            if self.job["watch"]:
-                answer = self._watch(function, arguments, watch, max_events)
-            else:
-                answer = self._answer(function, arguments)
+            if self._watcher:
+                self._watcher.start(self._files, watch, max_events, self._cut)
+            answer = self._answer(function, arguments)
             if in_place := [arguments[index] for index in self.job["in_place"]]:
                 changed = plain(in_place, limits.ANSWER_DEPTH + 1, tagged=self.job["exact_types"])
                 self._send(record(b"changed", changed))
@@ -140,13 +141,6 @@ class SolverCall:
     def _answer(self, function: Any, arguments: list[Any]) -> object:
         return plain(function(*arguments), tagged=self.job["exact_types"])
 
-    def _watch(self, function: Any, arguments: list[Any], watch: Any, max_events: int) -> object:
-        from .watch import Watcher
-
-        self._watcher = Watcher(self._files, watch, max_events, self._cut)
-        with self._watcher:
-            return self._answer(function, arguments)
-
     def _send(self, data: bytes) -> None:
         if getpid() == self._pid:  # Not in a process that the solver forked.
             with self._sending:
@@ -167,7 +161,6 @@ class SolverCall:
                 # The line break ends a record that a signal has cut short.
                 last = b"\n" + self._tracer.rest() + self.last_records()
                 if self._watcher:
-                    sys.settrace(None)
                     last += record(b"watched", self._watcher.report())
                 if self._profiler:
                     self._profiler.finish()

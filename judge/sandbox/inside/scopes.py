@@ -1,27 +1,30 @@
-"""Finds the containers that a running function can see, without running any code of the solver."""
+"""Finds what a running function can see, without running any code of the solver."""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping
-from types import FrameType, MemberDescriptorType, ModuleType
+from enum import Enum
+from types import FrameType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
-from .layouts import Reader
+SEQUENCES = (list, tuple, deque)
+COLLECTIONS = (dict, set, frozenset, *SEQUENCES)
+_LONGEST_RECORD = 6
+_MOST_FIELDS = 64
 
-_LONGEST_ADDRESS = 3
-_MOST_MEMBERS = 64
-
-Address = tuple[str, ...]
-"""The names that lead to a container, as in `self.state.assignment`."""
+Address = tuple[Any, ...]
+"""The names and indexes that lead to something, as in `self.stack[-1].assignment`."""
+Token = Any
+"""What stands for a variable or a value: an int, text or a tuple of tokens. None is neither."""
 
 
 class Scopes:
-    def __init__(self, student_files: Collection[str], reader: Reader) -> None:
-        self._files, self._reader = student_files, reader
-        self._endings = tuple(name.rpartition("/")[2] for name in student_files)
+    def __init__(self, files: Collection[str]) -> None:
+        self._files = files
 
     def names(self, frame: FrameType) -> dict[str, Any]:
-        """What the frame can see, and the locals of the frames that began the search."""
+        """What the frame can see, and what the frames that began the search can. Nearest first."""
         outer: list[FrameType] = []
         caller = frame.f_back
         while caller is not None:
@@ -30,9 +33,15 @@ class Scopes:
             elif caller.f_code.co_filename in self._files:
                 outer.append(caller)
             caller = caller.f_back
-        names = dict(frame.f_globals)
-        for scope in (*reversed(outer), frame):
+        nearest = {**frame.f_locals}
+        names = dict(nearest)
+        for scope in reversed(outer):
+            if scope.f_globals is not frame.f_globals:
+                names.update(scope.f_globals)
+        names.update(frame.f_globals)
+        for scope in reversed(outer):
             names.update(scope.f_locals)
+        names.update(nearest)
         return names
 
     def callers_locals(self, frame: FrameType) -> dict[str, Any]:
@@ -45,49 +54,93 @@ class Scopes:
             caller = None if caller.f_code is frame.f_code else caller.f_back
         return names
 
-    def containers(
-        self, names: Mapping[Any, Any], address: Address = ()
-    ) -> Iterator[tuple[Address, Any]]:
-        for name, value in list(names.items()):
-            if type(name) is str and not name.startswith("__"):
-                if self._reader.is_container(value):
-                    yield (*address, name), value
-                if len(address) + 1 < _LONGEST_ADDRESS:
-                    members = self._members(value)
-                    if len(members) <= _MOST_MEMBERS:
-                        yield from self.containers(members, (*address, name))
+    def is_foreign(self, value: object) -> bool:
+        """A module that is not the solver's."""
+        if type(value) is not ModuleType:
+            return False
+        return not str(vars(value).get("__file__")).endswith(tuple(self._files))
 
-    def at(self, names: Mapping[str, Any], address: Address) -> Any:
-        value = names.get(address[0])
-        for name in address[1:]:
-            value = self._members(value).get(name)
+    def reachable(self, names: Mapping[Any, Any], longest: int) -> Iterator[tuple[Address, Any]]:
+        """Everything with an address of up to so many steps, the shortest first."""
+        level: list[tuple[Address, Any]] = [((), names)]
+        for _ in range(longest):
+            above, level = level, []
+            for address, record in above:
+                for name, value in list((fields(record) if address else record).items()):
+                    is_special = type(name) is str and name.startswith("__")
+                    if not is_special and not self.is_foreign(value):
+                        level.append(((*address, name), value))
+                        yield level[-1]
+
+
+def at(record: Any, address: Address) -> Any:
+    """None if nothing is there."""
+    for step in address:
+        if type(record) in (list, tuple) and type(step) is int:
+            record = record[step] if -len(record) <= step < len(record) else None
+        else:
+            record = (record if type(record) is dict else fields(record)).get(step)
+    return record
+
+
+def fields(value: Any) -> Mapping[Any, Any]:
+    """The parts of anything that may serve as a record, and the top of what may be a stack."""
+    cls = type(value)
+    if cls in (int, str) or value is None:
+        return {}
+    if issubclass(cls, SEQUENCES):
+        parts = dict(enumerate(value)) if len(value) <= _LONGEST_RECORD else {}
+        if not value or issubclass(cls, tuple):
+            return parts
+        kinds = set(map(type, parts.values()))
+        is_record = len(kinds) > 1 or (len(parts) <= 3 and kinds <= {int, str})
+        return {**parts, -1: value[-1]} if is_record else {-1: value[-1]}
+    if cls in (ModuleType, FunctionType) or issubclass(cls, type):
+        return vars(value)
+    if issubclass(cls, dict) and len(value) <= 2 * _LONGEST_RECORD:
+        parts = {key: part for key, part in dict.items(value) if type(key) is str}
+        return parts if cls is dict or not cls.__dictoffset__ else {**parts, **vars(value)}
+    if cls.__module__ in ("builtins", "numpy", "typing") or issubclass(cls, Enum):
+        return {}
+    parts = dict(vars(value)) if cls.__dictoffset__ else {}
+    for base in cls.__mro__:
+        if "__slots__" in vars(base):
+            for name, slot in vars(base).items():
+                if type(slot) is MemberDescriptorType:
+                    parts[name] = getattr(value, name, None)
+    return parts if len(parts) <= _MOST_FIELDS else {}
+
+
+def without_numpy(value: Any) -> Any:
+    cls = type(value)
+    return value.tolist() if cls.__module__ == "numpy" and hasattr(cls, "tolist") else value
+
+
+def token(value: Any, depth: int = 3) -> Token:
+    """A copy that is safe to keep and to hash. A collection of one becomes a tuple of one."""
+    cls = type(value)
+    if cls is int or cls is str:
         return value
-
-    def _members(self, value: Any) -> Any:
-        """The fields of an object, read without running a property."""
-        cls = type(value)
-        if cls is dict:  # Used as a record, unless its keys are the variables.
-            variables = self._reader.keys["own"]
-            return {} if any(type(key) is str and key in variables for key in value) else value
-        if cls is ModuleType:
-            return vars(value) if str(vars(value).get("__file__")).endswith(self._endings) else {}
-        if cls is type:
-            return vars(value)
-        if cls.__module__ == "builtins":
-            return {}
-        if isinstance(value, tuple):
-            return dict(zip(getattr(cls, "_fields", ()), value))  # noqa: B905
-        members = dict(vars(value)) if cls.__dictoffset__ else {}
-        for name, slot in vars(cls).items():
-            if type(slot) is MemberDescriptorType:
-                members[name] = getattr(value, name, None)
-        return members
+    if cls is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
+        return value  # A cell: the commonest, so it has a short way.
+    if value is None or cls is bool or not depth:
+        return None
+    if issubclass(cls, COLLECTIONS):
+        most = 8 if issubclass(cls, tuple) else 3 if cls is list else 1
+        return tuple([token(part, depth - 1) for part in value]) if len(value) <= most else None
+    if cls is float:
+        return int(value) if value.is_integer() else None
+    if issubclass(cls, Enum):
+        return token(value._value_, depth - 1)
+    if cls.__module__ == "numpy":
+        return token(without_numpy(value), depth - 1) if getattr(value, "size", 9) <= 3 else None
+    return ("object", id(value))
 
 
 def recursion_depth(frame: FrameType) -> int:
     """How many calls of the same function are waiting for this one."""
-    depth, caller = 0, frame.f_back
+    depth, caller, code = 0, frame.f_back, frame.f_code
     while caller is not None:
-        depth += caller.f_code is frame.f_code
+        depth += caller.f_code is code
         caller = caller.f_back
     return depth

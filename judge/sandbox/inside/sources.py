@@ -6,12 +6,15 @@ import _ast as ast  # `ast` itself takes longer to import than a submission does
 import posixpath
 
 from . import cells, import_survey
+from .checkpoints import compile_watchable
 from .crashes import syntax_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+    from .checkpoints import Checkpoint
 
 # The kinds of definition, weakest first: a starter's stub gives way to anything else.
 _STUB, _ALIAS, _WRITTEN = range(3)
@@ -30,6 +33,8 @@ class _File:
         self.imported: list[_File] = []
         self.relative = False
         self.code: Any
+        self.watchable: Any = None
+        """The code that runs in its place while the solver is watched."""
         self.tree: Any = None
         try:
             tree: Any = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
@@ -73,10 +78,12 @@ class _File:
         elif isinstance(node, _FUNCTIONS) and node.name not in self.definitions:
             self.buried.setdefault(node.name, (self.path, node.lineno))
 
-    def finish(self, flags: int) -> None:
+    def finish(self, flags: int, checkpoints: list[Checkpoint]) -> None:
         """Compile it again with these flags of `compile`."""
         if flags and self.tree:
             self.code = compile(self.tree, self.path, "exec", flags, dont_inherit=True)
+        if self.tree:
+            self.watchable = compile_watchable(self.tree, self.path, flags, checkpoints)
 
     def parts(self) -> list[_File]:
         return [self]
@@ -109,7 +116,7 @@ class _Notebook(_File):
             self.buried.update(cell.buried)
             self.imports |= cell.imports
 
-    def finish(self, flags: int) -> None:
+    def finish(self, flags: int, checkpoints: list[Checkpoint]) -> None:
         from . import statements
 
         def described(node: ast.stmt, cell: str) -> dict[str, Any]:
@@ -120,10 +127,13 @@ class _Notebook(_File):
 
         if "__future__.annotations" in self.imports:
             flags |= import_survey.UNEVALUATED_ANNOTATIONS
-        self.code = []
+        self.code, self.watchable = [], []
         for cell in self._cells:
             if cell.tree:
-                self.code += [described(node, cell.path) for node in cell.tree.body]
+                for node in cell.tree.body:
+                    code = compile_watchable(ast.Module([node], []), cell.path, flags, checkpoints)
+                    self.code.append(described(node, cell.path))
+                    self.watchable.append({**self.code[-1], "code": code})
             else:
                 # It stands for its functions, and fails with the syntax error.
                 unreadable = {
@@ -133,6 +143,7 @@ class _Notebook(_File):
                 }
                 empty = ast.Pass(lineno=1, col_offset=0)
                 self.code.append({**described(empty, cell.path), **unreadable})
+                self.watchable.append(self.code[-1])
 
     def parts(self) -> list[_File]:
         return self._cells
@@ -165,10 +176,11 @@ def survey(files: dict[str, bytes]) -> dict[str, Any]:
     imports = {name for file in found for name in file.imports}
     absent = import_survey.missing(imports, python)
     parts = [part for file in found for part in file.parts()]
+    checkpoints: list[Checkpoint] = []
     for file in found:
         # An annotation may name a class of a missing module.
         is_affected = any(name.partition(".")[0] in absent for name in file.imports)
-        file.finish(import_survey.UNEVALUATED_ANNOTATIONS if is_affected else 0)
+        file.finish(import_survey.UNEVALUATED_ANNOTATIONS if is_affected else 0, checkpoints)
     definers: dict[str, list[_File]] = {}
     for file in found:
         named = {part.lower() for name in file.imports for part in name.split(".")}
@@ -180,6 +192,8 @@ def survey(files: dict[str, bytes]) -> dict[str, Any]:
     modules = {file.path for file in found} - notebooks.keys()
     return {
         "code": {file.path: file.code for file in (*parts, *found)},
+        "watchable": {file.path: file.watchable for file in found if file.watchable},
+        "checkpoints": checkpoints,
         "used": used,
         "missing": {
             part.path: import_survey.describe(part.tree, absent)

@@ -1,174 +1,130 @@
 """Watches a solver that has no trace line, to find the moves of its search.
 
-It looks only at checkpoints, where a search is between steps: on entry to a recursive function,
-and at the head of an outermost `while` loop. A value written on trial has been taken out again by
-then, and the values that one propagation sets show up together. What it sees there is read by
-`moves.py` or `choices.py`, and checked outside the sandbox by the audit's `recovery.py`.
+`checkpoints.py` makes the solver call in wherever a search may be between steps. A `Follower` keeps
+what can be seen there, as `tables.py` and `scopes.py` find it. `readings.py` tries every way to
+read that as a search, and the audit's `recovery.py` checks the readings outside the sandbox.
 """
 
 from __future__ import annotations
 
-import dis
+import builtins
+import os
 import sys
-import threading
 from collections.abc import Callable, Collection, Mapping
-from types import CodeType, FrameType
-from typing import Any, NamedTuple, Optional
+from itertools import islice, product
+from typing import Any, NamedTuple
 
-from .choices import ChoiceFollower
-from .layouts import Reader
-from .moves import AssignmentFollower
-from .scopes import Scopes
+from .checkpoints import ENTERS, HOOKS, LEAVES
+from .follower import Follower
+from .scopes import Scopes, recursion_depth
 
-_GENERATOR = 0x20  # CO_GENERATOR, without the import of `inspect`.
-_JUMPS = frozenset(dis.hasjrel + dis.hasjabs)
-
-Tracer = Optional[Callable[[FrameType, str, Any], Any]]  # noqa: UP045  (run by Python 3.9 too)
+_CALLS_BEFORE_RECURSION = 100
+"""A function that is called so often without calling itself is no search."""
+_MOST_NAMES = 20_000
 
 
-class _Function(NamedTuple):
-    """The checkpoints of one of the student's functions."""
-
-    code: CodeType
-    entry: AssignmentFollower | ChoiceFollower
-    loops: Mapping[int, AssignmentFollower]
-    """By the offset of the loop's head."""
+class _Checkpoint(NamedTuple):
+    file: str
+    line: int
+    is_loop: bool
 
 
 class Watcher:
-    """A context manager around the call of the solver. `stop` must end the run."""
+    """Made before the solver is imported. Until it is started, the checkpoints do nothing."""
 
-    def __init__(
+    def __init__(self, survey: Mapping[str, Any]) -> None:
+        self._checkpoints = [_Checkpoint(*each) for each in survey["checkpoints"]]
+        self._scopes = Scopes(set(survey["code"]))
+        self._hooks: list[Callable[[int], None] | None] = [None] * len(self._checkpoints)
+        self._followers: dict[int, Follower] = {}
+        self._cut_at: int | None = None
+        vars(builtins)[HOOKS] = self._hooks
+
+    def start(
         self,
-        student_files: Collection[str],
+        files: Collection[str],
         watch: Mapping[str, Any],
         max_events: int,
         stop: Callable[[], object],
     ) -> None:
-        """`watch` has the fields of `protocol.Watch`."""
-        self._files = student_files
-        self._reader = Reader(watch["variables"], watch["values"], watch["givens"])
-        self._scopes = Scopes(student_files, self._reader)
-        self._choices_only = watch["choices_only"]
-        self._max_events = max_events
-        self._stop = stop
-        self._functions: dict[int, _Function | None] = {}
-        self._codes: list[CodeType] = []  # Kept, so that their ids are not used again.
-        self._interrupted = False
-
-    def __enter__(self) -> None:
-        threading.settrace(self._called)
-        sys.settrace(self._called)
-
-    def __exit__(self, *_: object) -> None:
-        self._interrupted = sys.gettrace() != self._called
-        sys.settrace(None)
-        threading.settrace(None)
+        """`watch` has the fields of `protocol.Watch`, and `stop` must end the run."""
+        self._watch, self._max_events, self._stop = watch, max_events, stop
+        for number, checkpoint in enumerate(self._checkpoints):
+            is_wanted = watch["only"] is None or _name(checkpoint) in watch["only"]
+            if checkpoint.file in files and is_wanted:
+                self._hooks[number] = self._new_hook(number, checkpoint)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._switch_off)
 
     def report(self) -> list[dict[str, Any]]:
         """Each checkpoint that was visited, with the logs that lasted."""
-        functions = [] if self._interrupted else filter(None, self._functions.values())
+        self._switch_off()
         return [
             {
-                "name": f"{code.co_filename}:{code.co_firstlineno}:{code.co_name}:{head}",
-                "file": code.co_filename,
-                "is_loop": head is not None,
-                "logs": {
-                    ascii(name): {"guessed": log.guessed, "moves": log.moves}
-                    for name, log in follower.logs()
-                },
+                "name": _name(self._checkpoints[number]),
+                "file": self._checkpoints[number].file,
+                "is_loop": self._checkpoints[number].is_loop,
+                "visits": follower.visits,
+                "logs": self._logs(follower),
             }
-            for code, entry, loops in functions
-            for head, follower in ((None, entry), *loops.items())
-            if follower.saw_search
+            for number, follower in list(self._followers.items())
         ]
 
-    def _new_function(self, code: CodeType) -> _Function:
-        reader, scopes = self._reader, self._scopes
-        if self._choices_only:
-            return _Function(code, ChoiceFollower(reader, scopes), {})
-        loops = {head: AssignmentFollower(reader, scopes, True) for head in _loop_heads(code)}
-        return _Function(code, AssignmentFollower(reader, scopes, False), loops)
+    def _switch_off(self) -> None:
+        self._hooks[:] = [None] * len(self._hooks)
 
-    def _called(self, frame: FrameType, _event: str, _argument: object) -> Tracer:
-        code = frame.f_code
+    def _logs(self, follower: Follower) -> list[dict[str, Any]]:
+        """Readings that made the same moves share one log."""
+        names: dict[tuple[Any, ...], list[str]] = {}
+        room = _MOST_NAMES
+        for name, log in follower.logs():
+            key = log.guessed, log.choices_only, tuple(log.moves[: self._cut_at])
+            spelt = list(islice(map("\t".join, product(*name)), min(room, 100)))
+            names.setdefault(key, []).extend(spelt)
+            room -= len(spelt)
+        return [
+            {"names": each, "guessed": guessed, "choices_only": choices_only, "moves": moves}
+            for (guessed, choices_only, moves), each in names.items()
+            if each
+        ]
+
+    def _new_hook(self, number: int, checkpoint: _Checkpoint) -> Callable[[int], None]:
+        calls, begins = 0, False
+
+        def at_entry(_event: int) -> None:
+            nonlocal calls
+            frame = sys._getframe(1)
+            depth = recursion_depth(frame)
+            if frame.f_back and (depth or number in self._followers):
+                self._visit(number, frame, frame.f_back.f_lineno, depth, not depth, False)
+            elif (calls := calls + 1) > _CALLS_BEFORE_RECURSION:
+                self._hooks[number] = None
+
+        def in_loop(event: int) -> None:
+            nonlocal begins
+            if event != ENTERS:
+                self._visit(number, sys._getframe(1), checkpoint.line, 0, begins, event == LEAVES)
+            begins = event == ENTERS
+
+        return in_loop if checkpoint.is_loop else at_entry
+
+    def _visit(self, number: int, *seen: Any) -> None:
+        if number not in self._followers:
+            only = self._watch["only"]
+            names = only and only[_name(self._checkpoints[number])]
+            words = names and {word for name in names for word in name.split("\t")}
+            self._followers[number] = Follower(self._scopes, self._watch, words, self._max_events)
+        follower = self._followers[number]
         try:
-            function = self._functions[id(code)]
-        except KeyError:
-            watched = code.co_filename in self._files and not code.co_name.startswith("<")
-            function = self._functions[id(code)] = self._new_function(code) if watched else None
-            self._codes.append(code)
-        if function is None:
-            return None
-        if frame.f_trace is not None:  # A generator is resumed.
-            return frame.f_trace
-        _, entry, loops = function
-        if entry.active:
-            caller = frame.f_back
-            while caller is not None and caller.f_code is not code:
-                caller = caller.f_back
-            if frame.f_back and (caller or entry.visits):
-                self._visit(entry, frame, frame.f_back.f_lineno, starts=caller is None)
-        if loops and any(loop.active for loop in loops.values()):
-            return self._loop_tracer(loops)
-        if code.co_flags & _GENERATOR:
-            frame.f_trace_lines = False
-            return _ignore
-        return None
-
-    def _loop_tracer(self, loops: Mapping[int, AssignmentFollower]) -> Tracer:
-        entered: dict[AssignmentFollower, int] = {}
-
-        def tracer(frame: FrameType, event: str, _argument: object) -> Tracer:
-            if event == "line":
-                loop = loops.get(frame.f_lasti)
-                if loop and loop.active:
-                    starts = loop not in entered
-                    entered[loop] = frame.f_lineno
-                    self._visit(loop, frame, frame.f_lineno, starts=starts)
-                    frame.f_trace_lines = any(loop.active for loop in loops.values())
-            elif event == "return":
-                for loop, line in entered.items():
-                    if loop.active:
-                        self._visit(loop, frame, line, leaves=True)
-            return tracer
-
-        return tracer
-
-    def _visit(
-        self,
-        follower: AssignmentFollower | ChoiceFollower,
-        frame: FrameType,
-        line: int,
-        *,
-        starts: bool = False,
-        leaves: bool = False,
-    ) -> None:
-        if follower.visit(frame, line, starts, leaves) >= self._max_events:
+            follower.visit(*seen)
+        except Exception:  # Such as from an odd container. It must not reach the solver.
+            follower.active = False
+        if not follower.active:
+            self._hooks[number] = None
+        elif follower.full:
+            self._cut_at = self._max_events
             self._stop()
 
 
-def _ignore(_frame: FrameType, _event: str, _argument: object) -> Tracer:
-    return _ignore
-
-
-def _loop_heads(code: CodeType) -> list[int]:
-    """The offsets at which an outermost `while` loop starts another round."""
-    instructions = list(dis.get_instructions(code))
-    operations, following = {}, ""
-    for instruction in reversed(instructions):
-        if instruction.opname != "EXTENDED_ARG":
-            following = instruction.opname
-        operations[instruction.offset] = following
-    ends = {
-        jump.argval: jump.offset
-        for jump in instructions
-        if jump.opcode in _JUMPS
-        and jump.argval <= jump.offset
-        and operations[jump.argval] not in ("FOR_ITER", "SEND")
-    }
-    return [
-        head
-        for head, end in ends.items()
-        if not any(other < head and end < other_end for other, other_end in ends.items())
-    ]
+def _name(checkpoint: _Checkpoint) -> str:
+    return f"{checkpoint.file}:{checkpoint.line}"

@@ -21,7 +21,8 @@ def _encode(call: Call) -> bytes:
         "variables": list(call.watch.variables),
         "values": list(call.watch.values),
         "givens": dict(call.watch.givens),
-        "choices_only": call.watch.choices_only,
+        "domains": [list(domain) for domain in call.watch.domains],
+        "only": call.watch.only,
     }
     return marshal.dumps((call.max_events, call.cut_off, list(call.arguments), watch), 4)
 
