@@ -1,10 +1,12 @@
 """Shows a violation so that a person can check it by eye: a sentence, a state and a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import reduce
+from operator import and_
 
 from judge.audit.findings import Counterexample, Table
-from judge.audit.model.packed import Pruning
+from judge.audit.model.packed import PackedModel, Pruning
 from judge.audit.model.state import State
 from judge.audit.rules.readings import Counting, Per, Reading, chosen, costs
 from judge.audit.trace.own_domains import LostValue
@@ -139,25 +141,41 @@ def _refutation(state: State) -> tuple[list[tuple[Message, ...]], int]:
     revisions = []
     while not model.emptied(domains):
         for variable in model.members(state.unassigned):
-            removed = domains & model.unsupported(domains, variable)
-            if removed and not model.emptied(domains):
-                revisions.append((variable, model.values(domains, variable), removed))
-                domains &= ~removed
+            for sources, removed in _revisions(model, domains, variable):
+                if (removed := removed & domains) and not model.emptied(domains):
+                    revisions.append(({v: model.values(domains, v) for v in sources}, removed))
+                    domains &= ~removed
     empty = next(model.members(model.emptied(domains) & state.unassigned or model.emptied(domains)))
     needed = model.fields[empty]
     rows: list[tuple[Message, ...]] = []
-    for variable, values, removed in reversed(revisions):
+    for causes, removed in reversed(revisions):
         if removed := removed & needed:
             losers = model.members(model.more_than(removed, 0))
             gone = [(other, value) for other in losers for value in model.values(removed, other)]
-            left = _listed(map(instance.value_name, values))
-            rows.insert(
-                0, (instance.variable_name(variable), left, _listed(_names(instance, gone)))
-            )
-            needed |= model.fields[variable]
-            for table in model.tables[variable]:
-                needed |= model.fields_of(table.flags)
+            rows.insert(0, (*_causes(instance, causes), _listed(_names(instance, gone))))
+            needed |= sum(model.fields[variable] for variable in causes)
     return rows, empty
+
+
+def _revisions(model: PackedModel, domains: int, variable: int) -> Iterator[tuple[list[int], int]]:
+    """Values that lack support, each time with the variables whose domains are the reason."""
+    clashes = (model.clashes[variable][x] for x in model.values(domains, variable))
+    yield [variable], reduce(and_, clashes, model.all_fields)
+    for table in model.tables[variable]:
+        others = [each for each in table.scope if each != variable]
+        yield others, table.unsupported(domains) & model.fields[variable]
+
+
+def _causes(instance: Instance, left: dict[int, list[int]]) -> tuple[Message, Message]:
+    """The names of these variables, and their values."""
+    names = [instance.variable_name(variable) for variable in left]
+    lists = [_listed(map(instance.value_name, values)) for values in left.values()]
+    if len(left) == 1:
+        return names[0], lists[0]
+    return _listed(names), _listed(
+        Message("counterexample.values_of", name=name, values=values)
+        for name, values in zip(names, lists, strict=True)
+    )
 
 
 def _worse_choice(node: Node, reading: Reading) -> Explanation:
