@@ -36,6 +36,8 @@ class Observation:
     """For each of all the tries, what the solver passed as `domains=`. Empty if it never did."""
     givens_are_variables: bool = False
     """The solver assigns the givens as it comes to them, like any variable with one value."""
+    traced_elsewhere: bool = False
+    """Some tries were traced in another process, and so were only counted."""
     doubted: frozenset[Rule] = frozenset()
     """The rules that may seem broken only because watching took propagation for tries."""
 

@@ -72,6 +72,8 @@ def probe_runs(
         observation = replace(
             observation_of(run, task, probe.instance), random_seed=probe.random_seed
         )
+        if run.status is Status.RETURNED and len(run.events) < min(run.tries, probe.max_events):
+            observation = replace(observation, traced_elsewhere=True)
         wrong = observation.answer and observation.answer.mistake
         if probe.extra and (wrong or run.status.failed):
             return

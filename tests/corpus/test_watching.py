@@ -7,10 +7,12 @@ import pytest
 
 from judge.audit.evidence import Observation
 from judge.audit.trace.recovery import Recovery
+from judge.audit.verdicts import Requirements, audit
 from judge.core.answers import CheckedAnswer
 from judge.core.probes import Probe
 from judge.core.runs import Status
-from judge.core.terms import Rule, RuleVerdict
+from judge.core.terms import Goal, Rule, RuleVerdict
+from judge.grading.probing import run_probes
 from judge.grading.watching import watch_probes
 from judge.intake.submission import submission_from_files
 from judge.kinds.queens.instance import BoardInstance
@@ -241,3 +243,32 @@ def test_a_sound_report_becomes_a_trace():
 )
 def test_an_unsound_report_is_not_believed(watched):
     assert recover(watched) == []
+
+
+def test_a_trace_line_in_another_process_is_explained(sandbox):
+    source = dedent("""
+        import multiprocessing
+        from judge_trace import trace
+
+        def search(n, rows=()):
+            if len(rows) == n:
+                return rows
+            for row in free(rows, n):
+                trace(len(rows), row)
+                if found := search(n, (*rows, row)):
+                    return found
+
+        def solve(n):
+            ours, theirs = multiprocessing.Pipe()
+            fork = multiprocessing.get_context("fork")
+            fork.Process(target=lambda: theirs.send(search(n))).start()
+            return ours.recv()
+    """)
+    program = submission_from_files({"queens.py": (source + FREE).encode()})
+    probes = [*BOARDS, Probe(BoardInstance(8), 20)]
+    with sandbox.open(program, Limits.memory_mb) as session:
+        observations = run_probes(session, replace(FIRST, entry="solve"), probes, slow_failures=1)
+    assert {each.status for each in observations} == {Status.RETURNED}
+    findings = audit(Requirements(Goal.ONE, (Rule.BACKTRACKING,)), observations, seed=0)
+    finding = findings.rules[Rule.BACKTRACKING]
+    assert (finding.verdict, finding.message.code) == (RuleVerdict.UNPROVEN, "audit.other_process")

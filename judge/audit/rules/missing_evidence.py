@@ -21,6 +21,8 @@ _ENOUGH_SKIPPED = 5
 
 def unreadable_trace(probes: Sequence[Observation]) -> MissingEvidence | None:
     """There is no trace, or it names things that the instance does not have."""
+    if any(observation.traced_elsewhere for observation in probes):
+        return MissingEvidence(Message("audit.other_process"), Message("audit.other_process_hint"))
     for observation in probes:
         if hint := observation.instance.trace_hint(observation.events):
             event = observation.events[0]

@@ -110,7 +110,7 @@ class Tracer:
             tries, limit, next_send, started = 0, max_events, min(_BATCH, max_events), True
             cut_off, recorder = when_full, domains
             # The tries of several processes have no order, so they are counted but not recorded.
-            if not max_events and hasattr(os, "register_at_fork"):
+            if hasattr(os, "register_at_fork"):
                 os.register_at_fork(before=share_counters, after_in_child=count_in_child)
 
         def share_counters() -> None:
@@ -121,8 +121,8 @@ class Tracer:
                 forked_tries = memoryview(mmap(-1, 8 * _COUNTERS)).cast("Q")
 
         def count_in_child() -> None:
-            nonlocal cut_off
-            place = os.getpid() % _COUNTERS
+            nonlocal cut_off, limit
+            place, limit = os.getpid() % _COUNTERS, 0
 
             def count() -> None:
                 forked_tries[place] += 1
