@@ -127,6 +127,10 @@ class _Run:
         if not log.choices_only:
             log = replace(log, moves=tuple(_with_last_steps(log.moves, root, answers)))
         reached = set(_reached(log.moves, root, answers))
+        if log.choices_only and log.moves and len(wanted) == 1 and reached.isdisjoint(answers):
+            # Its inference may be stronger than any that the judge knows.
+            *_, (_, path) = _ends(log.moves)
+            reached.update(filter(_state_after(path or {}, root).has_only_solution, answers))
         return None if any(images.isdisjoint(reached) for images in wanted) else log
 
 
@@ -241,10 +245,13 @@ def _reached(moves: Sequence[_Move], root: State, answers: set[Solution]) -> Ite
         if len(values) == model.size:
             yield tuple(values[variable] for variable in range(model.size))
         elif steps.issuperset(path.items()):
-            state = root
-            for variable, value in path.items():
-                state = state if variable in model.givens else state.child(variable, value)
-            yield from state.immediate_solutions()
+            yield from _state_after(path, root).immediate_solutions()
+
+
+def _state_after(path: Mapping[int, int], state: State) -> State:
+    for variable, value in path.items():
+        state = state if variable in state.model.givens else state.child(variable, value)
+    return state
 
 
 def _with_last_steps(

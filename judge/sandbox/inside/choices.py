@@ -34,7 +34,7 @@ def follow_calls(
         log.go_back(lengths[-1])
         if value is None or variable is None:
             # The call only passes a given or the end of a row, or else makes a move unseen.
-            log.guessed |= variable != UNKNOWN and variable not in givens
+            log.guessed |= bool(log.moves) and variable != UNKNOWN and variable not in givens
         elif value != FAILED:
             if UNKNOWN in (variable, value) or givens.get(variable, value) != value:
                 return None

@@ -99,7 +99,9 @@ def follow_assignment(
         # first call that its caller makes: a later one would be a try that is not seen.
         passes_given = bool(givens) and visit.depth == depth + 1
         depth = visit.depth
-        log.guessed |= len(new) > 1 or (not new and depth > 0 and not passes_given)
+        # Before the first move, a function may call itself only to set its search up.
+        is_unseen = not new and depth > 0 and not passes_given and bool(log.moves)
+        log.guessed |= len(new) > 1 or is_unseen
         log.steps += bool(new)
         if not all(log.move(variable, assignment[variable], visit.line) for variable in new):
             return log if visit.leaves else None

@@ -20,8 +20,8 @@ Token = Any
 
 
 class Scopes:
-    def __init__(self, files: Collection[str]) -> None:
-        self._files = files
+    def __init__(self, files: Collection[str], variables: Collection[Token]) -> None:
+        self._files, self._variables = files, frozenset(variables)
 
     def names(self, frame: FrameType) -> dict[str, Any]:
         """What the frame can see, and what the frames that began the search can. Nearest first."""
@@ -66,7 +66,10 @@ class Scopes:
         for _ in range(longest):
             above, level = level, []
             for address, record in above:
-                for name, value in list((fields(record) if address else record).items()):
+                parts = fields(record) if address else record
+                if address and isinstance(record, dict) and self._variables.issuperset(parts):
+                    continue  # A table by variable is no record.
+                for name, value in list(parts.items()):
                     is_special = type(name) is str and name.startswith("__")
                     if not is_special and not self.is_foreign(value):
                         level.append(((*address, name), value))

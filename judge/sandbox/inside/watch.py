@@ -34,7 +34,7 @@ class Watcher:
 
     def __init__(self, survey: Mapping[str, Any]) -> None:
         self._checkpoints = [_Checkpoint(*each) for each in survey["checkpoints"]]
-        self._scopes = Scopes(set(survey["code"]))
+        self._all_files = set(survey["code"])
         self._hooks: list[Callable[[int], None] | None] = [None] * len(self._checkpoints)
         self._followers: dict[int, Follower] = {}
         self._cut_at: int | None = None
@@ -49,6 +49,7 @@ class Watcher:
     ) -> None:
         """`watch` has the fields of `protocol.Watch`, and `stop` must end the run."""
         self._watch, self._max_events, self._stop = watch, max_events, stop
+        self._scopes = Scopes(self._all_files, watch["variables"])
         for number, checkpoint in enumerate(self._checkpoints):
             is_wanted = watch["only"] is None or _name(checkpoint) in watch["only"]
             if checkpoint.file in files and is_wanted:
