@@ -20,6 +20,8 @@ QUICK = [
     "lcv_unpruned",
     "ac3_never_called",
     "queens_permutations",
+    "csp_one_step_supports",
+    "csp_sorted_names",
 ]
 
 

@@ -44,6 +44,8 @@ class Pruning(Enum):
 
 WIDE_CHECKS = (Pruning.ROWS, Pruning.ROWS_LEFT)
 """Forward checking that does not wait for the last variable of a wide constraint."""
+UNPROPAGATED = (Pruning.LEGAL, *WIDE_CHECKS)
+"""These force no value and end no path by themselves, so every choice is judged under them."""
 
 
 class Features(NamedTuple):

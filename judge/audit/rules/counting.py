@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from judge.audit.model.packed import Features, Pruning
+from judge.audit.model.packed import UNPROPAGATED, Features, Pruning
 from judge.audit.model.state import State
 from judge.audit.rules.readings import (
     ORDERING_RULES,
@@ -119,7 +119,7 @@ def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount
             counted.violations.append(node)
             if len(counted.violations) == enough:
                 return counted
-    if rule is Rule.MRV and (reading.in_between or reading.pruning is not Pruning.LEGAL):
+    if rule is Rule.MRV and (reading.in_between or reading.pruning not in UNPROPAGATED):
         unexcused = _choices_without_propagation(nodes) or _choices_beside_empty_domain(nodes)
         counted.chances += len(unexcused)
         counted.violations += unexcused

@@ -11,7 +11,7 @@ from enum import Enum
 from functools import cache, reduce
 from operator import or_
 
-from judge.audit.model.packed import WIDE_CHECKS, Features, Pruning, Undecided
+from judge.audit.model.packed import UNPROPAGATED, Features, Pruning, Undecided
 from judge.audit.model.state import State
 from judge.audit.trace.tree import Node
 from judge.core.model import Try
@@ -94,7 +94,7 @@ def readings_under(
 def costs(node: Node, reading: Reading) -> Costs:
     """The alternatives at this try, its own among them; empty where the reading does not judge."""
     pruning = reading.pruning
-    if pruning is not Pruning.LEGAL and node.before.model.emptied(node.domains(pruning)):
+    if pruning not in UNPROPAGATED and node.before.model.emptied(node.domains(pruning)):
         return {}
     if reading.rule is not Rule.LCV and not node.picks_variable:
         return {}
@@ -176,7 +176,7 @@ def _candidates(node: Node, pruning: Pruning) -> list[int]:
     """The variables that compete. One whose value is forced may be traced any time, or never."""
     before, model = node.before, node.before.model
     waiting = before.unassigned
-    if pruning not in (Pruning.LEGAL, *WIDE_CHECKS):
+    if pruning not in UNPROPAGATED:
         waiting &= model.more_than(node.domains(pruning), 1)
     return list(model.members(waiting)) if waiting & model.flags[node.state.variable] else []
 

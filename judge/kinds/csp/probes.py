@@ -13,7 +13,7 @@ from string import ascii_uppercase
 from judge.core.probes import Candidate, ProbePool
 from judge.core.terms import Goal
 from judge.kinds.csp.instance import CspInstance
-from judge.kinds.csp.shapes import VALUES, Recipe, Shape, ring
+from judge.kinds.csp.shapes import VALUES, Recipe, Shape, pigeonholes, ring
 from judge.kinds.generic.packing import NamedConstraint
 
 WIDEST = 3
@@ -48,6 +48,17 @@ def pool(goal: Goal, arity: int) -> ProbePool:
             yield partial(_named, recipe(arity, random))
 
     return ProbePool(f"csp/{arity}", candidates, most_candidates=_MOST_CANDIDATES)
+
+
+def _hopeless(random: Random) -> Iterator[Candidate]:
+    while True:
+        yield partial(_named, pigeonholes(random))
+
+
+DEAD_ENDS = ProbePool(
+    "csp/dead_ends", _hopeless, for_choices=False, for_dead_ends=False, solvable=0, unsolvable=2
+)
+"""On these, even the strongest search is seen to go back."""
 
 
 def _named(shape: Shape, random: Random) -> CspInstance:

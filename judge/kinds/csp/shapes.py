@@ -74,6 +74,19 @@ def ring(arity: int, random: Random) -> Shape:
     return Shape(domains, tables)
 
 
+def pigeonholes(random: Random) -> Shape:
+    """Five variables that must take four values between them, and one bystander.
+
+    A solver that propagates each value before it traces it walks round every trap, but not this.
+    """
+    domains = [random.sample(range(VALUES), 4) for _ in range(6)]
+    tables: dict[Scope, set[tuple[int, ...]]] = {
+        (a, b): {(domains[a][i], domains[b][j]) for i, j in permutations(range(4), 2)}
+        for a, b in [*combinations(range(5), 2), (0, 5)]
+    }
+    return Shape(domains, tables)
+
+
 def _set_trap(shape: Shape, variable: int, random: Random) -> None:
     """Makes one value of the variable look harmless, and yet belong to no solution.
 
