@@ -88,6 +88,14 @@ def test_nothing_outside_the_call_is_in_reach(run):
             listener.accept()
 
 
+def test_a_test_runs_as_on_gradescope():
+    with opened("unprivileged") as sandbox:
+        course, packages = CourseCode(has_tests=True), sandbox.install(["pytest>=7"])
+        submission = replace(program(SOURCE), course=course, packages=packages)
+        with sandbox.open(submission, MEMORY_MB) as session:
+            assert run_test(session, TEST.format("double", 2), "test_it").answer[1] == "4"
+
+
 def test_a_public_test_cannot_find_a_hidden_one(session):
     text = TEST.format("search_memory", "CASE-222222")
     text += "\n@pytest.mark.hidden\ndef test_secret():\n    solver.echo('CASE-111111')"

@@ -87,7 +87,8 @@ def main(job: dict[str, Any]) -> None:
             packages.use(job["packages"], os.getcwd())
             if job["job"] == "packages":
                 prepare(job, built)()
-            packages.preload(packages.named(built["imports"]))
+            with open(os.devnull, "r+b", buffering=0) as nowhere:
+                packages.preload(packages.named(built["imports"]), nowhere.fileno())
         runner.run_unsupervised(built, job)
     except Exception:
         sys.excepthook(*sys.exc_info())

@@ -79,14 +79,11 @@ def trial(names: list[str]) -> None:
     os._exit(0)
 
 
-def preload(names: Iterable[str]) -> None:
+def preload(names: Iterable[str], nowhere: int) -> None:
     """Import them with no access to the standard streams, which carry the judge's requests."""
     kept = [os.dup(descriptor) for descriptor in range(3)]
-    import tempfile
-
-    with tempfile.TemporaryFile() as nowhere:
-        for descriptor in range(3):
-            os.dup2(nowhere.fileno(), descriptor)
+    for descriptor in range(3):
+        os.dup2(nowhere, descriptor)
     try:
         for name in names:
             try:

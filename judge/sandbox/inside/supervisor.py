@@ -112,7 +112,9 @@ class _Supervisor:
     def _preload(self, names: list[str]) -> None:
         if names:
             before = resident_bytes()
-            self._confinement.run_as_solver(lambda: packages.preload(names))
+            # Opened here: the solver's root may have no such file, and no folder to write in.
+            with open(os.devnull, "r+b", buffering=0) as nowhere:
+                self._confinement.run_as_solver(lambda: packages.preload(names, nowhere.fileno()))
             self._packages_mb += max(0, resident_bytes() - before) // limits.MB
 
     def _start(self, job: dict[str, Any]) -> Child:
