@@ -26,6 +26,7 @@ _NOT_PYTHON = {
 _ADAPTED = {
     "answers.gave_up": "hints.adapted_gave_up",
     "counterexample.found_gave_up": "hints.adapted_found_gave_up",
+    "grading.not_loaded": "hints.adapted_not_loaded",
     "answers.return_it_too": "hints.adapted_output",
     "answers.printed_hint": "hints.adapted_output",
     "run.limit_disk": "hints.adapted_flood",
