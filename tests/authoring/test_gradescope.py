@@ -15,6 +15,7 @@ from judge.kinds import KINDS
 from tests.authoring.commands import judge
 from tests.authoring.container import unpacked
 from tests.authoring.problems import write
+from tests.wheels import wheel
 
 FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}
 VISIBILITY = {"enum": ["hidden", "after_due_date", "after_published", "visible"]}
@@ -53,6 +54,7 @@ PROBLEM = """
     title: Town
     kind: coloring
     languages: [python]
+    packages: [tiny]
     tasks:
       - name: search
         entry: solve
@@ -80,15 +82,17 @@ exec(sys.argv.pop(1))
 }
 SAMPLES = template(KINDS["coloring"])
 SPY = b"""
-import os
+import os, tiny
 
 def solve(neighbors, colors):
+    print("the package says", tiny.ANSWER)
     print("root" if os.getuid() == 0 else "not root", list(neighbors))
     for path, mode in [
         ("/autograder/source/settings.json", "r"),
         ("/autograder/source/problem/far.yaml", "r"),
         ("/autograder/source/lib/reference/search.py", "r"),
         ("/autograder/results/results.json", "w"),
+        (tiny.__file__, "w"),
     ]:
         try:
             open(path, mode)
@@ -108,10 +112,12 @@ def autograder(folder):
     judge("export", "gradescope", folder, "--seed", SEED, "--out", folder / "autograder.zip")
     with unpacked(folder / "autograder.zip") as autograder:
         autograder.put("ubuntu", UBUNTU)
+        autograder.put("wheels", wheel("tiny", "1.0", "ANSWER = 42"))
         code, output = autograder.shell("PATH=/ubuntu:$PATH bash /autograder/source/setup.sh")
         assert f"uv python install --no-bin {VERSION}" in output
         assert code == 0, output
         assert "The reference scores 12 of 12." in output
+        autograder.shell("rm -r /wheels")  # Grading must not need the index.
         yield autograder
 
 
@@ -130,7 +136,8 @@ def agrees_with_check(autograder, folder):
     results, _ = submit(autograder, {"work/mine.py": source})
     (folder / "mine.py").write_bytes(source)
     options = ["--seed", SEED, "--sandbox", "none", "--json", "-"]
-    checked = json.loads(judge("check", folder, folder / "mine.py", *options).stdout)
+    plain = write(folder / "plain", PROBLEM.replace("[tiny]", "[]"), {"far.yaml": "Faraway: []"})
+    checked = json.loads(judge("check", plain, folder / "mine.py", *options).stdout)
     [task] = checked["tasks"]
     assert results["score"] == checked["score"] == 10
     assert [(t["name"], t["score"], t["max_score"], t["status"]) for t in results["tests"]] == [
@@ -147,7 +154,8 @@ def keeps_its_secrets(autograder):
     results, log = submit(autograder, {"spy.py": SPY})
     shown = json.dumps(results)
     assert results["score"] == 0
-    assert "not root" in shown and shown.count("refused") == 4 and "opened" not in shown
+    assert "not root" in shown and shown.count("refused") == 5 and "opened" not in shown
+    assert "the package says 42" in shown
     assert "far (hidden): wrong answer" in shown
     for secret in ("Faraway", str(SEED)):
         assert secret in log and secret not in shown
