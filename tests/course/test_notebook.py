@@ -95,6 +95,7 @@ def test_a_notebook_is_graded_with_the_problems_packages(live_server, page):  # 
 
     sign_in(page, live_server, world.ta)
     page.goto(address)
+    page.locator("#commenting summary").click()
     page.locator("#comment-file").select_option("实验.ipynb, cell 3")
     page.locator("#comment-line").fill("11")
     page.locator("#comment-text").fill("This is MRV.")
@@ -104,4 +105,3 @@ def test_a_notebook_is_graded_with_the_problems_packages(live_server, page):  # 
     page.goto(address)
     says(page, "This is MRV.")
     assert list(submission.comments.values_list("file", "line")) == [("实验.ipynb, cell 3", 11)]
-    page.evaluate("document.querySelectorAll(\"details\").forEach(d => d.open = true)"); page.set_viewport_size({"width":1200,"height":900}); page.screenshot(path="/tmp/pk/a.png", full_page=True); page.set_viewport_size({"width":375,"height":900}); page.screenshot(path="/tmp/pk/b.png", full_page=True)  #SHOT

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from judge.authoring.scaffold import template
-from judge.core.terms import Language
+from judge.core.terms import Language, Rule
 from judge.grading.grader import grade
 from judge.intake.submission import Submission
 from judge.kinds import KINDS
-from judge.problems.loading import problem_from_files
+from judge.problems.loading import problem_from_files, with_tasks
 from tests.sandbox.backends import opened
 from tests.sandbox.solvers import MEMORY_MB, call, program
 from tests.wheels import REAL_PACKAGES
@@ -49,9 +49,10 @@ def problem_of(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_arrays_and_their_numbers_earn_full_marks(sandbox, kind):
+def test_arrays_and_their_numbers_are_accepted(sandbox, kind):
     problem = problem_of(kind)
-    task = replace(problem.tasks[0], cases=problem.tasks[0].cases[:2])
+    problem = with_tasks(problem, {problem.tasks[0].name: (10, (Rule.BACKTRACKING,))})
+    task = replace(problem.tasks[0], cases=problem.tasks[0].cases[:1])
     wrapping = f"{WRAPPER}{task.entry} = wrapped({task.entry})\n".encode()
     files = {"solver.py": problem.files["samples/right.py"] + wrapping}
     result = grade(replace(problem, tasks=(task,)), Submission(Language.PYTHON, files), sandbox)

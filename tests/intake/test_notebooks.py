@@ -77,7 +77,9 @@ def test_a_notebook_that_cannot_be_graded_says_why(data, code):
 
 def test_a_report_that_only_calls_the_work_is_left_out():
     report = notebook("from solver import solve\nsolve(8)")
-    assert submission_from_files({"solver.py": WORK, "a.ipynb": report}).files == {"solver.py": WORK}
+    assert submission_from_files({"solver.py": WORK, "a.ipynb": report}).files == {
+        "solver.py": WORK
+    }
 
 
 def test_a_notebook_that_differs_from_the_script_goes_to_a_person():

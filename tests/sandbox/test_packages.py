@@ -28,7 +28,7 @@ def change_layer(n):
     folder = os.path.dirname(mischief.__file__)
     return [
         refused(lambda: open(mischief.__file__, "a")),
-        refused(lambda: open(folder + "/new.py", "w")),
+        refused(lambda: open(folder + "/new", "w")),
         refused(lambda: os.remove(needed.__file__)),
         refused(lambda: os.chmod(folder, 0o777)),
     ]
@@ -155,7 +155,8 @@ def test_a_package_that_cannot_be_imported_is_never_a_score(plain, index):
 
 
 @pytest.mark.parametrize(
-    "text", ["-r other.txt", "./here", "a @ file:///a.whl", "a.whl", "a; os_name=='nt'", "a===b", ""]
+    "text",
+    ["-r other.txt", "./here", "a @ file:///a.whl", "a.whl", "a; os_name=='nt'", "a===b", ""],
 )
 def test_only_a_name_and_versions_reach_pip(text):
     assert normalized(text) is None

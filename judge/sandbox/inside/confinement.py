@@ -160,7 +160,7 @@ class Chroot(Confinement):
     def run_as_solver(self, work: Callable[[], None]) -> None:
         outside, group = os.open("/", os.O_RDONLY), os.getegid()
         os.chroot(self.root)
-        os.chdir("/")
+        os.chdir(self.home)
         os.setegid(self.user)
         os.seteuid(self.user)
         try:

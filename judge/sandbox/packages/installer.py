@@ -37,8 +37,8 @@ _OPTIONS = (
 _UNSATISFIABLE = re.compile(
     r"No matching distribution|ResolutionImpossible|requires a different Python|no build script"
 )
-# pip reports an index that it cannot reach as one that lacks the package, after these warnings.
-_UNREACHABLE = re.compile(r"Retrying|Could not fetch URL|HTTP error|40[13] Error")
+# pip reports an index that fails as one that lacks the package. Only its log tells them apart.
+_UNREACHABLE = re.compile(r"Retrying|Could not fetch URL \S+: (?!404)|HTTP error|40[13] Error")
 
 
 def resolve(requirements: Sequence[str], target: Target | None) -> list[str]:
@@ -67,22 +67,25 @@ def _pip(requirements: Sequence[str], target: Target | None, folder: Path, *opti
     command = [sys.executable, "-P", "-c", _GUARDED_PIP]
     command += [json.dumps(target.markers() if target else {}), "install", f"--target={folder}"]
     command += [*_OPTIONS, *options, *(target.pip_options() if target else ())]
-    try:
-        done = subprocess.run(
-            [*command, "--", *map(_checked, requirements)],
-            env={**os.environ, "PYTHONUTF8": "1", "PIP_REQUIRE_VIRTUALENV": "0"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=_SECONDS,
-        )
-    except subprocess.TimeoutExpired as error:
-        message = Message("packages.too_slow", names=list(requirements), seconds=_SECONDS)
-        raise JudgeError(message) from error
-    if not done.returncode:
-        return
-    output = done.stdout + done.stderr
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "log")
+        log.touch()
+        try:
+            done = subprocess.run(
+                [*command, f"--log={log}", "--", *map(_checked, requirements)],
+                env={**os.environ, "PYTHONUTF8": "1", "PIP_REQUIRE_VIRTUALENV": "0"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_SECONDS,
+            )
+        except subprocess.TimeoutExpired as error:
+            message = Message("packages.too_slow", names=list(requirements), seconds=_SECONDS)
+            raise JudgeError(message) from error
+        if not done.returncode:
+            return
+        output = done.stdout + done.stderr + log.read_text("utf-8", "replace")
     # The list of all versions can fill a screen.
     lines = [line[:300] for line in done.stderr.strip().splitlines()[-4:]]
     said = Message("packages.pip_said", output="\n".join(lines))
