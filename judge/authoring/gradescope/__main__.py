@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.results import gradescope_results, staff_notes
 from judge.authoring.reference_grading import grade_reference
-from judge.core.errors import JudgeError, SubmissionError
+from judge.core.errors import JudgeError, ProblemError, SubmissionError
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
@@ -81,8 +81,9 @@ def main(step: str) -> None:
     problem = replace(load_problem(_HOME / "source" / PROBLEM_FOLDER), name=settings["problem"])
     try:
         {"prepare": prepare, "grade": grade_submission}[step](problem, settings["seed"])
-    except JudgeError as error:
-        print(Message("gradescope.failed", reason=message_of(error)), file=sys.stderr)
+    except (JudgeError, ProblemError) as error:
+        reason = message_of(error) if isinstance(error, JudgeError) else str(error)
+        print(Message("gradescope.failed", reason=reason), file=sys.stderr)
         sys.exit(3)
 
 
