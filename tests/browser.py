@@ -47,3 +47,19 @@ def page(browser):
     yield page
     context.close()
     assert not faults
+
+
+def accessibility_faults(page):
+    """What axe-core finds serious or critical on the page as it stands, a line for each element."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    return [
+        f"{fault['id']}: {node['html'][:200]}\n{node.get('failureSummary', '')}"
+        for fault in Axe().run(page).response["violations"]
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+    ]
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > window.innerWidth")
