@@ -65,9 +65,25 @@ def _believed(task: Task, readings: Sequence[Recovered]) -> list[Observation] | 
         if doubted:
             doubted -= _violated(task, reading.without_forced_moves())
         if not doubted:
-            return observations
+            fuller = [each.observations for each in readings if each.guessed and each.choices_only]
+            return _more_telling(task, observations, fuller[0]) if fuller else observations
         kept = kept or [replace(each, doubted=doubted) for each in observations]
     return kept
+
+
+def _more_telling(
+    task: Task, sure: list[Observation], fuller: list[Observation]
+) -> list[Observation]:
+    """Strong inference refutes most tries at once, and only a guess shows those dead ends.
+
+    The guess is taken if it changes no verdict except from `unproven` to `used`.
+    """
+    before = _verdicts(task, sure)
+    if RuleVerdict.UNPROVEN not in before.values():
+        return sure
+    after = _verdicts(task, fuller)
+    changes = {(before[rule], after[rule]) for rule in before if before[rule] is not after[rule]}
+    return fuller if changes == {(RuleVerdict.UNPROVEN, RuleVerdict.USED)} else sure
 
 
 def _verdicts(task: Task, observations: Sequence[Observation]) -> dict[Rule, RuleVerdict]:

@@ -272,3 +272,15 @@ def test_a_trace_line_in_another_process_is_explained(sandbox):
     findings = audit(Requirements(Goal.ONE, (Rule.BACKTRACKING,)), observations, seed=0)
     finding = findings.rules[Rule.BACKTRACKING]
     assert (finding.verdict, finding.message.code) == (RuleVerdict.UNPROVEN, "audit.other_process")
+
+
+@pytest.mark.parametrize("pick", ["min", "max"])
+def test_two_recursive_calls_are_judged_by_the_one_that_chooses(pick, sandbox):
+    source = FORCING + dedent(PROPAGATION_WRITES["by a recursive call of its own"])
+    source = source.replace(
+        "(forced or blank)[0]", f"{pick}(forced or blank, key=lambda v: len(left(v, a, g, cs)))"
+    )
+    trial = replace(trial_of("arcs_sweeps"), requires=(Rule.BACKTRACKING, Rule.MRV))
+    rules = grade_source(source, trial, sandbox).rules
+    assert rules[Rule.BACKTRACKING].verdict is RuleVerdict.USED
+    assert rules[Rule.MRV].verdict is (RuleVerdict.USED if pick == "min" else RuleVerdict.VIOLATED)

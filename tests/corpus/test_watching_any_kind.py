@@ -175,3 +175,13 @@ def test_a_broken_rule_shows_in_the_choices_alone(style, sandbox):
     traced, watched = observed(SUDOKU_HELPERS + source, PUZZLES, sandbox, Rule.MRV)
     assert mrv_verdict(traced) is RuleVerdict.VIOLATED
     assert mrv_verdict(watched) is RuleVerdict.VIOLATED
+
+
+def test_the_tries_that_fail_at_once_are_seen_where_the_calls_show_too_few(sandbox):
+    style = dedent(COLORING["stopping when every domain is single"])
+    style = style.replace("if r not in chosen", "if len(domains[r]) > 1")
+    before_the_test = style.replace("            trace(region, color)\n", "").replace(
+        "        if after :=", "        trace(region, color)\n        if after :="
+    )
+    traced, watched = observed(COLORING_HELPERS + before_the_test, MAPS[2:3] + MAPS[:1], sandbox)
+    assert tries(watched) == tries(traced)

@@ -72,6 +72,7 @@ class Recovered:
     observations: list[Observation]
     guessed: bool
     """The moves are partly a guess, so they can prove rules but not break them."""
+    choices_only: bool
     unsure: frozenset[Rule]
     """The rules that a step of propagation would break, if it were taken for a move."""
     _logs: Sequence[_Log]
@@ -193,7 +194,9 @@ class Recovery:
                     for run, log in zip(self._runs, logs, strict=True)
                 ]
                 unsure = _unsure(searches[logs], logs)
-                ways[guessed, choices_only] = Recovered(observations, guessed, unsure, logs, file)
+                ways[guessed, choices_only] = Recovered(
+                    observations, guessed, choices_only, unsure, logs, file
+                )
         return list(ways.values())
 
 

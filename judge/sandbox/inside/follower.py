@@ -33,10 +33,19 @@ class _Source(NamedTuple):
 
 class Follower:
     def __init__(
-        self, scopes: Scopes, watch: Mapping[str, Any], words: Collection[str] | None, limit: int
+        self,
+        scopes: Scopes,
+        watch: Mapping[str, Any],
+        words: Collection[str] | None,
+        limit: int,
+        at_tries: bool,
     ) -> None:
-        """It follows only readings whose names have just these `words`, for `limit` steps."""
-        self._scopes, self._words, self._limit = scopes, words, limit
+        """It follows only readings whose names have just these `words`, for `limit` steps.
+
+        `at_tries` is for the loop over the values. That is of use only in a search so short that
+        its calls show too little, and is a guess: the loop may pass over a value, not try it.
+        """
+        self._scopes, self._words, self._limit, self._at_tries = scopes, words, limit, at_tries
         self._namings = namings = Namings(watch)
         self._tables = Tables(namings.size, namings.width, namings.has_cells)
         self._sources: dict[str, _Source] = {}
@@ -54,11 +63,11 @@ class Follower:
         return len(self._visits)
 
     def visit(self, frame: FrameType, line: int, depth: int, starts: bool, leaves: bool) -> None:
-        names = self._scopes.names(frame)
+        names = {} if self._at_tries and self.visits else self._scopes.names(frame)
         if self.visits in _DISCOVERIES and not self._reviewed:
             self._discover(names)
         own = frame.f_locals
-        held = self._scopes.callers_locals(frame) if depth else {**own}
+        held = self._scopes.callers_locals(frame) if depth and not self._at_tries else {**own}
         counters = {(name,): value for name, value in own.items() if type(value) is int}
         self._visits.append(
             Visit(
@@ -78,6 +87,7 @@ class Follower:
         if self.active and self._reviewed < self.visits:
             self._reviewed, self._logs, room = self.visits, [], _MOST_MOVES
             for name, log in Readings(self._visits, self._namings, self._wanted):
+                log.guessed |= self._at_tries
                 self._logs.append((name, log))
                 room -= len(log.moves)
             if room < 0:
@@ -100,7 +110,7 @@ class Follower:
                 title = f"{address!a} {shape!a}"
                 if not self.visits and len(address) < _LONGEST_ADDRESS:
                     self._namings.learn(title, self._tables.read(value, shape, None))
-                if self._wanted(title) and len(self._sources) < _MOST_TABLES:
+                if self._wanted(title) and not self._at_tries and len(self._sources) < _MOST_TABLES:
                     self._sources.setdefault(title, _Source(address, shape))
 
     def _read(self, names: Mapping[str, Any], leaves: bool) -> dict[str, Table]:
@@ -145,7 +155,8 @@ class Follower:
         }
         steps = max((log.steps for _, log in logs), default=0)
         self.full = steps >= self._limit
-        self.active = bool(logs) and self.visits < _MOST_VISITS_FOR_A_STEP * self._limit
+        most = self._limit if self._at_tries else _MOST_VISITS_FOR_A_STEP * self._limit
+        self.active = bool(logs) and self.visits < most
         expected = self.visits * self._limit // max(steps, 1)
         self._next_review = max(expected, self.visits + self.visits // 8 + 1)
 

@@ -89,6 +89,7 @@ def at(record: Any, address: Address) -> Any:
 def fields(value: Any) -> Mapping[Any, Any]:
     """The parts of anything that may serve as a record, and the top of what may be a stack."""
     cls = type(value)
+    parts: dict[Any, Any]
     if cls in (int, str) or value is None:
         return {}
     if issubclass(cls, SEQUENCES):
@@ -99,7 +100,7 @@ def fields(value: Any) -> Mapping[Any, Any]:
         is_record = len(kinds) > 1 or (len(parts) <= 3 and kinds <= {int, str})
         return {**parts, -1: value[-1]} if is_record else {-1: value[-1]}
     if cls in (ModuleType, FunctionType) or issubclass(cls, type):
-        return vars(value)
+        return dict(vars(value))
     if issubclass(cls, dict) and len(value) <= 2 * _LONGEST_RECORD:
         parts = {key: part for key, part in dict.items(value) if type(key) is str}
         return parts if cls is dict or not cls.__dictoffset__ else {**parts, **vars(value)}

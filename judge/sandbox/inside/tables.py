@@ -104,7 +104,8 @@ class Tables:
         return {"place": places, "item": list(container)}
 
     def _chain(self, last: Any, link: Address) -> list[Any]:
-        nodes, node = [], last
+        nodes: list[Any] = []
+        node = last
         while node is not None and type(node) is type(last) and len(nodes) < self._most_rows:
             nodes.append(node)
             node = at(node, link)

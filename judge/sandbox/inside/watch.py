@@ -26,7 +26,7 @@ _MOST_NAMES = 20_000
 class _Checkpoint(NamedTuple):
     file: str
     line: int
-    is_loop: bool
+    keyword: str
 
 
 class Watcher:
@@ -64,7 +64,7 @@ class Watcher:
             {
                 "name": _name(self._checkpoints[number]),
                 "file": self._checkpoints[number].file,
-                "is_loop": self._checkpoints[number].is_loop,
+                "is_loop": self._checkpoints[number].keyword == "while",
                 "visits": follower.visits,
                 "logs": self._logs(follower),
             }
@@ -107,14 +107,21 @@ class Watcher:
                 self._visit(number, sys._getframe(1), checkpoint.line, 0, begins, event == LEAVES)
             begins = event == ENTERS
 
-        return in_loop if checkpoint.is_loop else at_entry
+        def at_try(_event: int) -> None:
+            frame = sys._getframe(1)
+            self._visit(number, frame, checkpoint.line, recursion_depth(frame) + 1, False, False)
+
+        return {"def": at_entry, "while": in_loop, "for": at_try}[checkpoint.keyword]
 
     def _visit(self, number: int, *seen: Any) -> None:
+        at_tries = self._checkpoints[number].keyword == "for"
         if number not in self._followers:
             only = self._watch["only"]
             names = only and only[_name(self._checkpoints[number])]
             words = names and {word for name in names for word in name.split("\t")}
-            self._followers[number] = Follower(self._scopes, self._watch, words, self._max_events)
+            self._followers[number] = Follower(
+                self._scopes, self._watch, words, self._max_events, at_tries
+            )
         follower = self._followers[number]
         try:
             follower.visit(*seen)
