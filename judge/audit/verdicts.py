@@ -25,6 +25,7 @@ from judge.audit.rules.counting import ENOUGH_CHANCES, count, readings_of
 from judge.audit.rules.extra_tries import without_extra_tries
 from judge.audit.rules.interpretation import best_interpretation
 from judge.audit.rules.later_values import untested_later_values
+from judge.audit.rules.missing_first_try import first_try_is_missing
 from judge.audit.rules.readings import ORDERING_RULES, Reading
 from judge.audit.rules.unseen_tries import lets_dead_ends_through
 from judge.audit.trace.names import read_tries, restates_givens, without_idle_tries
@@ -78,6 +79,9 @@ class _Audit:
             # A search that loses solutions leaves good branches, however well it is traced.
             self.why_no_verdict = missing_evidence.gives_up(paths) or paths.mismatched[0].mismatch
         self.why_no_verdict = self.why_no_verdict or missing_evidence.depth_is_needed(paths)
+
+        if not self.why_no_verdict and required.goal is Goal.ONE and paths.defects().broken_rules:
+            self.why_no_verdict = first_try_is_missing(traces, paths)
 
         self.only_choices = None
         """The same traces without the tries that seem to be steps of propagation."""
