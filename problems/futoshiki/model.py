@@ -22,7 +22,8 @@ def generate(rng, size):
     signs = [tuple(sorted(pair, key=full.get)) for pair in pairs]
     if rng.random() < 0.4:
         signs[0] = signs[0][::-1]  # Often this leaves no solution.
-    shown = rng.sample(sorted(full.keys() - set(signs[0])), rng.randint(0, 1) + size // 5)
+    givens = max(0, 2 * size - 8) + rng.randint(0, 1)  # With fewer, a rare search is very long.
+    shown = rng.sample(sorted(full.keys() - set(signs[0])), givens)
     grid = [[full[r, c] if (r, c) in shown else 0 for c in range(size)] for r in range(size)]
     return grid, sorted(signs)
 

@@ -5,7 +5,7 @@ tasks:
     description: Choose each cell by MRV, and check forward after each assignment.
     points: 70
     requires: [backtracking, mrv, forward_checking]
-    limits: {cpu_seconds: 4}
+    limits: {cpu_seconds: 6}
     cases:
       # The signs hold tuples, which YAML lacks. So these inputs are written as Python.
       - name: small

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from judge.audit.model.packed import PackedModel, Pruning
 from judge.audit.model.state import State
+from judge.audit.probes.selection import is_solvable
 from judge.core.errors import ProblemError
 from judge.core.messages import Message
 from judge.core.probes import Candidate, ProbePool
@@ -20,6 +21,7 @@ BATCH = 12
 _CHOICE_BATCHES = 2
 DEAD_END_BATCHES = 20
 _MOST_CANDIDATES = 18
+_OF_EITHER_SORT = 24
 _MOST_TRIES = 60
 
 TIMED_SPREAD = 2
@@ -55,13 +57,14 @@ def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, Pro
 
     def with_dead_ends(random: Random) -> Iterator[Candidate]:
         made = generated(calls, sizes, f"probe/{random.getrandbits(64)}", DEAD_END_BATCHES)
-        return map(_constant, filter(dead_ends, made))
+        hard = filter(dead_ends, made)
+        # Only an input with a solution exposes a search that gives up too soon.
+        solvable = (each for each in hard if is_solvable(State(PackedModel(each)), Goal.ONE))
+        return map(_constant, chain(islice(hard, _OF_EITHER_SORT), solvable))
 
     return (
         ProbePool("any", any_instance, solvable=3, unsolvable=2, most_candidates=_MOST_CANDIDATES),
-        ProbePool(
-            "dead ends", with_dead_ends, solvable=3, unsolvable=5, most_candidates=_MOST_CANDIDATES
-        ),
+        ProbePool("dead ends", with_dead_ends, solvable=3, unsolvable=5, most_candidates=26),
     )
 
 

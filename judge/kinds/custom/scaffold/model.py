@@ -14,9 +14,9 @@ SHARE_WITH_STUDENTS = False
 def generate(rng, size):
     """The arguments of one call. Take all chance from `rng`. Let some inputs have no solution."""
     exams = [f"exam{number}" for number in rng.sample(range(100, 1000), size)]
-    days = {exam: sorted(rng.sample(range(1, 8), rng.randint(4, 5))) for exam in exams}
+    days = {exam: sorted(rng.sample(range(1, 8), rng.randint(5, 6))) for exam in exams}
     pairs = [[a, b] for place, a in enumerate(exams) for b in exams[:place]]
-    return days, rng.sample(pairs, min(len(pairs), 2 * size))
+    return days, rng.sample(pairs, min(len(pairs), 3 * size))
 
 
 def model(days, clashes):
