@@ -92,7 +92,7 @@ def read_notebook(file: HandedFile) -> Notebook:
 
 def with_cells(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """These files, with each notebook as a program has it. For a problem's own files."""
-    expanded = {}
+    expanded: dict[str, bytes] = {}
     for path, data in files.items():
         if notebook := notebook_in(path, data):
             expanded |= notebook.cell_files()

@@ -19,6 +19,7 @@ from judge.course.web.times import when
 from judge.kinds import KINDS
 from judge.reports import html
 from judge.reports.environment import environment as report_environment
+from judge.sandbox.inside.cells import notebook_of
 
 
 def environment(**options: Any) -> Environment:
@@ -26,6 +27,7 @@ def environment(**options: Any) -> Environment:
     options["undefined"] = StrictUndefined
     env = Environment(**options, finalize=shared.finalize, trim_blocks=True, lstrip_blocks=True)
     env.filters.update(shared.filters, when=when, markdown=_markdown)
+    env.filters["whole_file"] = lambda name: notebook_of(name) or name
     env.globals.update(
         url=_url,
         query=_query,

@@ -63,7 +63,8 @@ class Notebook:
         """Whatever is chosen may need more, so go on until nothing is added."""
         search_state = self._changed_by(self._reach(wanted & {self._entry} or wanted, "mentions"))
         effects = [each["binds"] | self._changes(each) for each in self._statements]
-        needed, chosen = set(wanted), set()
+        needed = set(wanted)
+        chosen: set[int] = set()
         size = -1
         while size != (size := len(needed) + len(chosen)):
             if needed & _READ_ANY_NAME:
