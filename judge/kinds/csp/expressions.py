@@ -79,7 +79,7 @@ class Expression:
 
     def rows(self) -> set[tuple[Label, ...]]:
         """The combinations of values for which it is true."""
-        from simpleeval import SimpleEval
+        from simpleeval import SimpleEval  # type: ignore[import-untyped]
 
         names: dict[str, Label] = dict(self.words)
         evaluator = SimpleEval(dict(_OPERATORS), dict(_FUNCTIONS))
@@ -175,8 +175,8 @@ class Expression:
                 if sum(isinstance(op, ast.NotEq) for op in ops) > 1:
                     message = Message("csp.chained_not_equal", text=self._source(node))
                     raise InvalidInstance(message, Message("csp.chained_not_equal_fix"))
-                for test, (first, second) in zip(ops, pairwise([left, *others]), strict=True):
-                    self._comparison(test, first, second, depth)
+                for sign, (first, second) in zip(ops, pairwise([left, *others]), strict=True):
+                    self._comparison(sign, first, second, depth)
                 return {bool}
         message = Message("csp.not_supported", part=self._source(node))
         raise self._invalid(message, Message("csp.syntax"))

@@ -23,7 +23,9 @@ _MOST_CANDIDATES = 400
 _MakeShape = Callable[[int, Random], Shape]
 
 # These come first, since they make the clearest counterexamples.
-_SMALL = [Recipe((n, n), (2, 3, 3, 4), (3, 4), (-0.5, 1.5)) for n in (6, 6, 7, 8, 8, 9)]
+_SMALL: Sequence[_MakeShape] = [
+    Recipe((n, n), (2, 3, 3, 4), (3, 4), (-0.5, 1.5)) for n in (6, 6, 7, 8, 8, 9)
+]
 # In turn: many choices after a failure; many ties and failures; much to propagate; a long chain.
 _RECIPES: dict[Goal, Sequence[_MakeShape]] = {
     Goal.ONE: (

@@ -94,19 +94,19 @@ def _set_trap(shape: Shape, variable: int, random: Random) -> None:
     even a search with every heuristic has to go back, and still has choices to make afterwards.
     """
     domains, tables = shape.domains, shape.tables
-    pairs = [scope for scope in tables if len(scope) == 2]
+    pairs: list[Scope] = [scope for scope in tables if len(scope) == 2]
     around = {scope[scope[0] == variable]: scope for scope in pairs if variable in scope}
     triangles = [scope for scope in pairs if around.keys() >= set(scope)]
     if not triangles:
         return
     bait, ends = random.choice(domains[variable]), random.choice(triangles)
     left = {end: random.sample(domains[end], len(domains[end]) // 2) for end in ends}
-    changed = {ends: tables[ends] - set(product(*left.values()))}
+    changed: dict[Scope, set[tuple[int, ...]]] = {ends: tables[ends] - set(product(*left.values()))}
     for other, scope in around.items():
         place = scope.index(variable)
-        rows = product([bait], left.get(other, domains[other]))
+        with_bait = product([bait], left.get(other, domains[other]))
         changed[scope] = {row for row in tables[scope] if row[place] != bait}
-        changed[scope] |= {row[::-1] if place else row for row in rows}
+        changed[scope] |= {row[::-1] if place else row for row in with_bait}
     for scope, rows in changed.items():
         if any({row[i] for row in rows} != set(domains[each]) for i, each in enumerate(scope)):
             return
