@@ -103,7 +103,7 @@ def _read_line(line: str, number: int) -> str | None:
     line = _COMMENT.split(line)[0]
     if _RULE.fullmatch(line):
         return ""
-    runs = _LONG_RUN.findall(line)
+    runs: list[str] = _LONG_RUN.findall(line)
     # A puzzle in one piece may have a name, a rating or its solution beside it.
     if runs and len(runs[0]) == 81 and not any({*run} & {"0", "."} for run in runs[1:]):
         return runs[0]
