@@ -17,8 +17,8 @@ from judge.problems.model import Limits
 from judge.sandbox.choose import open_sandbox
 from tests.corpus.catalog import trials
 
-PROBLEMS = {"coloring": "map-coloring", "queens": "queens"}
-SOLVERS = ("arcs_deepcopy", "arcs_sweeps", "queens_arcs", "textbook_dict", "queens_append")
+PROBLEMS = {"coloring": "map-coloring", "queens": "queens", "sudoku": "sudoku"}
+SOLVERS = ("sudoku_arcs", "arcs_deepcopy", "queens_arcs", "textbook_dict", "queens_append")
 
 
 class Metered:

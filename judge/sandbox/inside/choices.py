@@ -15,6 +15,8 @@ UNKNOWN = -1
 """A local holds something that names no variable or no value. None is a local that is not set."""
 FAILED = -2
 """In place of a value: the try has left its variable with none."""
+FIRST_MOVE_BY = 14
+"""Rounds of a loop: enough for most values of the first variable to fail."""
 _FIRST_ROUNDS = 2
 
 
@@ -62,7 +64,7 @@ def follow_rounds(
     states: dict[int, Assignment] = {}  # The same.
     rounds = zip(visits, variables, assignments)  # noqa: B905
     for number, (visit, held, assignment) in enumerate(rounds):
-        if (visit.starts and number) or (number >= PATIENCE - 1 and not log.moves):
+        if (visit.starts and number) or (number >= FIRST_MOVE_BY and not log.moves):
             return None
         if assignment is None:
             continue
@@ -70,6 +72,8 @@ def follow_rounds(
         depth = len(log.path)
         variable = chosen.get(depth) if ahead else held
         is_new = variable in assignment and variable not in log.path
+        # The first move is a choice, or any local that names a settled variable would make one.
+        is_new &= bool(log.moves) or variable not in states.get(0, ())
         if is_new and variable is not None and not log.line_of(variable, assignment[variable]):
             log.move(variable, assignment[variable], visit.line)
             depth += 1

@@ -21,7 +21,6 @@ _FEW_STARTS = 3
 _MOST_TABLES = 120
 _MOST_LOCALS = 100
 _MOST_MOVES = 60_000
-_MOST_VISITS_FOR_A_STEP = 200
 
 
 class _Source(NamedTuple):
@@ -155,10 +154,13 @@ class Follower:
         }
         steps = max((log.steps for _, log in logs), default=0)
         self.full = steps >= self._limit
-        most = self._limit if self._at_tries else _MOST_VISITS_FOR_A_STEP * self._limit
+        # For each step, a search may spend a round on every value, and a few on going back.
+        most = self._limit if self._at_tries else (steps + 2) * (2 * self._namings.width + 12)
         self.active = bool(logs) and self.visits < most
         expected = self.visits * self._limit // max(steps, 1)
         self._next_review = max(expected, self.visits + self.visits // 8 + 1)
+        if 4 * steps < self.visits:  # It may well be no search.
+            self._next_review = min(self._next_review, 3 * self.visits)
 
 
 def _most_likely(logs: list[tuple[Name, MoveLog]]) -> list[tuple[Name, MoveLog]]:

@@ -7,10 +7,10 @@ named. Most are nonsense, and end within a few visits; the judge keeps one that 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
-from .choices import FAILED, UNKNOWN, follow_calls, follow_rounds
+from .choices import FAILED, FIRST_MOVE_BY, UNKNOWN, follow_calls, follow_rounds
 from .moves import PATIENCE, Assignment, MoveLog, Visit, follow_assignment
 from .namings import Column, Naming, Namings, fitting
 from .scopes import Token
@@ -163,7 +163,7 @@ class Readings:
             return  # The choices are no others than these.
         singles = _Assignments(rows, naming, values, givens, candidates=True)
         ways = filter(self._wanted, ("behind", "ahead") if self._is_loop else ("calls",))
-        for way in ways if self._held and any(singles) else ():
+        for way in ways if self._held and self._may_choose(singles) else ():
             logs: dict[tuple[int | None, ...], MoveLog | None] = {}
             for name, variables in self._held:
                 if variables in logs:
@@ -174,6 +174,13 @@ class Readings:
                 else:
                     logs[variables] = follow_calls(visits, variables, singles.of(variables), givens)
                 yield [["choices"], [way], *name], logs[variables]
+
+    def _may_choose(self, singles: _Assignments) -> bool:
+        """A search loop soon settles a variable. A loop that only prunes seldom does."""
+        if not self._is_loop:
+            return any(singles)
+        first = [each for each in islice(singles.alive(), FIRST_MOVE_BY) if each is not None]
+        return any(each != first[0] for each in first)
 
     def _with_counters(
         self, assignments: _Assignments, naming: Naming
