@@ -21,7 +21,7 @@ from judge.core.locales import ENGLISH, PAGES, TRANSLATIONS, locales
 from judge.core.messages import WORDING, wordings
 from judge.resources import TEMPLATES
 
-_KINDS = Path(judge.__file__).parent / "kinds"
+_PACKAGE = Path(judge.__file__).parent
 
 Key = tuple[str | None, str | tuple[str, ...]]
 """The context and the English text: one string, or the singular and the plural."""
@@ -36,24 +36,26 @@ def sources() -> dict[str, list[Key]]:
             if text:
                 found[path.stem].append((key, text))
     seen: set[Key] = set()
-    for name, path in _templates():
+    for name, path in _pages():
+        method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
         options = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
-        for _, text, _, context in extract_from_file(
-            "jinja2.ext:babel_extract", path, options=options
-        ):
+        for _, text, _, context in extract_from_file(method, path, options=options):
             if (context, text) not in seen:
                 seen.add((context, text))
                 found[f"{PAGES}/{name}"].append((context, text))
     return found
 
 
-def _templates() -> Iterator[tuple[str, Path]]:
-    """Each with the name of its folder, which is that of its catalogue."""
-    for root in (TEMPLATES, _KINDS):
+def _pages() -> Iterator[tuple[str, Path]]:
+    """Templates and the site's forms, each with the name of its folder and its catalogue."""
+    for root in (TEMPLATES, _PACKAGE / "kinds"):
         for path in sorted(root.rglob("*")):
             if path.suffix in (".html", ".j2"):
                 folders = path.parent.relative_to(root).parts
                 yield ".".join(part for part in folders if part != "assets"), path
+    for path in sorted((_PACKAGE / "course").rglob("*.py")):
+        if '_("' in path.read_text("utf-8"):
+            yield f"course.{path.parent.name}", path
 
 
 def read_translations(locale: str) -> dict[tuple[str, Key], tuple[str, ...]]:

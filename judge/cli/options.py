@@ -14,9 +14,13 @@ def _use_locale(context: click.Context, _param: click.Parameter, locale: str | N
     set_default_locale(locale or ENGLISH)
 
 
+def asked_locale() -> str | None:
+    return click.get_current_context().meta.get(_ASKED)
+
+
 def use_problem_locale(problem: Problem) -> Problem:
     """The problem's own `locale:` holds unless `--locale` was given."""
-    set_default_locale(click.get_current_context().meta.get(_ASKED) or problem.locale)
+    set_default_locale(asked_locale() or problem.locale)
     return problem
 
 

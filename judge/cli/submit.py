@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from judge.cli.options import locale_option
+from judge.cli.options import asked_locale, locale_option
 from judge.core.messages import Message
 
 
@@ -47,7 +47,7 @@ def command(
     from judge.course.api.local_files import files_to_send, left_out
     from judge.reports.terminal import progress_line
 
-    client = Client(assignment)
+    client = Client(assignment, asked_locale())
     files = files_to_send(path)
     if skipped := left_out(path, files):
         click.echo(Message("submit.not_sent", names=skipped), err=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from judge.core.messages import NO_MESSAGE, Message, sentences, translated
+from judge.core.messages import NO_MESSAGE, Message, sentences
 
 
 class SubmissionError(Exception):
@@ -29,9 +29,13 @@ class Flaw:
     message: Message
     remedy: Message = NO_MESSAGE
 
-    def __str__(self) -> str:
+    @property
+    def in_full(self) -> Message:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
-        return f"{place}: {translated(sentences(self.message, self.remedy))}"
+        return Message("common.at", place=place, message=sentences(self.message, self.remedy))
+
+    def __str__(self) -> str:
+        return str(self.in_full)
 
 
 class ProblemError(Exception):

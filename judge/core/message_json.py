@@ -14,6 +14,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
+from judge.core.locales import ENGLISH, using_locale
 from judge.core.messages import NO_MESSAGE, Message, Value, members, translated, with_members
 
 _KEY = "codes"
@@ -64,24 +65,27 @@ def with_codes(tree: Any, data: Any, codes: Any = None) -> Any:
 
 
 def _code_and_values(message: Message) -> dict[str, Any]:
-    values = {name: _stored(value) for name, value in message.values.items()}
+    values = {name: stored(value) for name, value in message.values.items()}
     return {"code": message.code, "values": values}
 
 
-def _stored(value: Value) -> Any:
+def stored(value: Value) -> Any:
+    """A message or a value as JSON data that stands by itself, with its text in English."""
     if isinstance(value, Message):
-        return {"text": str(translated(value)), **_code_and_values(value)}
+        with using_locale(ENGLISH):
+            return {"text": str(translated(value)), **_code_and_values(value)}
     if isinstance(value, Sequence) and not isinstance(value, str):
-        return [_stored(item) for item in value]
+        return [stored(item) for item in value]
     return value
 
 
-def _message(text: str, stored: Mapping[str, Any]) -> Message:
-    values = {name: _restored(value) for name, value in stored["values"].items()}
-    return Message.restore(text, stored["code"], values)
+def _message(text: str, data: Mapping[str, Any]) -> Message:
+    values = {name: restored(value) for name, value in data["values"].items()}
+    return Message.restore(text, data["code"], values)
 
 
-def _restored(stored: Any) -> Any:
-    if isinstance(stored, dict):
-        return _message(stored["text"], stored)
-    return [_restored(item) for item in stored] if isinstance(stored, list) else stored
+def restored(data: Any) -> Any:
+    """The reverse of `stored`."""
+    if isinstance(data, dict):
+        return _message(data["text"], data)
+    return [restored(item) for item in data] if isinstance(data, list) else data

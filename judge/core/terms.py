@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from judge.core.messages import Message
+
 
 class Goal(StrEnum):
     ONE = "one"
@@ -19,19 +21,8 @@ class Rule(StrEnum):
     AC3 = "ac3"
 
     @property
-    def label(self) -> str:
-        return _RULE_LABELS[self]
-
-
-_RULE_LABELS = {
-    Rule.BACKTRACKING: "Backtracking",
-    Rule.FIXED_ORDER: "Fixed order",
-    Rule.MRV: "MRV",
-    Rule.DEGREE: "Degree",
-    Rule.LCV: "LCV",
-    Rule.FORWARD_CHECKING: "Forward checking",
-    Rule.AC3: "AC-3",
-}
+    def label(self) -> Message:
+        return Message(f"terms.{self}")
 
 
 class Step(StrEnum):

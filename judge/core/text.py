@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from judge.core.terms import CaseVerdict, Rule, RuleVerdict
+from judge.core.messages import Message
+from judge.core.terms import CaseVerdict, RuleVerdict
 
 # Characters that drive a terminal, reorder or hide the text around them, or cannot be encoded.
 _UNSAFE = re.compile(
@@ -19,7 +20,7 @@ def visible(text: str) -> str:
 def clip(text: str, characters: int) -> str:
     """The start of the text, saying how much is left out."""
     extra = len(text) - characters
-    return text if extra <= 0 else f"{text[:characters]}… [{count(extra, 'more character')}]"
+    return text if extra <= 0 else Message("common.clipped", start=text[:characters], count=extra)
 
 
 def shorten(name: str, characters: int) -> str:
@@ -34,11 +35,9 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listing(items: Sequence[str], most: int = 6) -> str:
-    """`a, b and c`."""
-    if len(items) > most:
-        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def listing(items: Sequence[str]) -> Message:
+    """`a, b and c`, cut short after six."""
+    return Message("common.listing", items=list(items))
 
 
 def points(score: float) -> str:
@@ -51,8 +50,8 @@ def duration(seconds: float) -> str:
     return "< 1 ms" if seconds < 0.001 else f"{seconds * 1000:.0f} ms"
 
 
-def verdict_label(verdict: CaseVerdict | RuleVerdict) -> str:
-    return verdict.replace("_", " ").capitalize()
+def verdict_label(verdict: CaseVerdict | RuleVerdict) -> Message:
+    return Message(f"terms.{verdict}")
 
 
 def tone(verdict: CaseVerdict | RuleVerdict) -> str:
@@ -72,6 +71,6 @@ def score_tone(score: float, max_score: float) -> str:
     return "good" if score >= max_score else "warn" if score > 0 else "bad"
 
 
-def part_label(name: str) -> str:
+def part_label(name: str) -> Message:
     """The heading of one line of a task's arithmetic."""
-    return Rule(name).label if name in tuple(Rule) else name.capitalize()
+    return Message(f"terms.{name}")

@@ -7,8 +7,10 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
+from django.conf import global_settings
 
 from judge.core.errors import JudgeError
+from judge.core.locales import ENGLISH, locales
 from judge.core.messages import Message
 from judge.course import limits as _limits
 from judge.kinds.assets import asset_folders
@@ -143,7 +145,13 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = None
 # Uploads are read whole anyway, and a full temporary folder must not stop one.
 FILE_UPLOAD_MAX_MEMORY_SIZE = _limits.REQUEST_MB * _limits.MB
 
-USE_I18N = False
+LANGUAGE_CODE = ENGLISH
+# Django's first variant of each of our languages, such as zh-hans for zh.
+LANGUAGES = [
+    next(each for each in global_settings.LANGUAGES if each[0].partition("-")[0] == locale)
+    for locale in locales()
+]
+LANGUAGE_COOKIE_NAME = "judge_language"
 USE_TZ = True
 TIME_ZONE = "UTC"
 

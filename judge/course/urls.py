@@ -38,6 +38,7 @@ S = "submissions/<int:submission>/"
 urlpatterns = [
     form("sign-in/", sign_in_views.sign_in, ANYONE, "sign-in"),
     action("sign-out/", sign_in_views.sign_out, ANYONE, "sign-out"),
+    action("language/", accounts.choose_language, ANYONE, "language"),
     form("join/", sign_in_views.join, ANYONE, "join"),
     form("link/<slug:secret>/", sign_in_views.link, ANYONE, "link"),
 

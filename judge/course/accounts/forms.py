@@ -9,16 +9,19 @@ from django.core.exceptions import ValidationError
 from judge.core.messages import Message
 from judge.course.models import User
 from judge.course.web.fields import NewUsername, Password, Username
+from judge.course.web.languages import _
 
 
 class SignIn(forms.Form):
     username = Username()
-    password = Password("current-password")
+    password = Password("current-password", label=_("Password"))
 
 
 class NewPassword(forms.Form):
-    password = Password("new-password", label="New password", help_text="At least 10 characters.")
-    again = Password("new-password", label="The same again")
+    password = Password(
+        "new-password", label=_("New password"), help_text=_("At least 10 characters.")
+    )
+    again = Password("new-password", label=_("The same again"))
 
     def __init__(self, data: Any, user: User | None = None) -> None:
         super().__init__(data)
@@ -38,13 +41,13 @@ class NewPassword(forms.Form):
 
 
 class ChangePassword(NewPassword):
-    current = Password("current-password", label="Current password")
+    current = Password("current-password", label=_("Current password"))
     field_order = ("current",)
 
 
 class NewAccount(NewPassword):
-    name = forms.CharField(label="Full name", max_length=150)
-    username = NewUsername(help_text="Your university login or email address is best.")
+    name = forms.CharField(label=_("Full name"), max_length=150)
+    username = NewUsername(help_text=_("Your university login or email address is best."))
     field_order = ("name", "username")
 
     def save(self, **rights: bool) -> User:
@@ -56,7 +59,9 @@ class NewAccount(NewPassword):
 
 
 class JoinCode(forms.Form):
-    code = forms.CharField(label="Join code", max_length=40, help_text="Your instructor has it.")
+    code = forms.CharField(
+        label=_("Join code"), max_length=40, help_text=_("Your instructor has it.")
+    )
 
     def clean_code(self) -> str:
         return "".join(filter(str.isalnum, self.cleaned_data["code"])).upper()
@@ -64,24 +69,30 @@ class JoinCode(forms.Form):
 
 class AddAccount(forms.ModelForm):  # type: ignore[type-arg]
     username = NewUsername()
-    creates_courses = forms.BooleanField(label="May create courses", required=False, initial=True)
+    creates_courses = forms.BooleanField(
+        label=_("May create courses"), required=False, initial=True
+    )
 
     class Meta:
         model = User
         fields = ("name", "username", "creates_courses")
+        labels = {"name": _("Name")}
 
 
 class EditAccount(forms.ModelForm):  # type: ignore[type-arg]
-    creates_courses = forms.BooleanField(label="May create courses", required=False)
+    creates_courses = forms.BooleanField(label=_("May create courses"), required=False)
     is_admin = forms.BooleanField(
-        label="Administrator", required=False, help_text="Can reset the password of any account."
+        label=_("Administrator"),
+        required=False,
+        help_text=_("Can reset the password of any account."),
     )
-    is_active = forms.BooleanField(label="May sign in", required=False)
+    is_active = forms.BooleanField(label=_("May sign in"), required=False)
 
     class Meta:
         model = User
         fields = ("name", "creates_courses", "is_admin", "is_active")
+        labels = {"name": _("Name")}
 
 
 class Search(forms.Form):
-    name = forms.CharField(label="Name or username", required=False, max_length=150)
+    name = forms.CharField(label=_("Name or username"), required=False, max_length=150)

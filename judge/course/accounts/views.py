@@ -1,16 +1,20 @@
 """One's own account, and the administrator's list of all."""
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 
+from judge.core.locales import locales
 from judge.core.messages import Message
 from judge.course.accounts import links, tokens
 from judge.course.accounts.forms import AddAccount, ChangePassword, EditAccount, Search
 from judge.course.accounts.sign_in_views import check_password
 from judge.course.models import Token, User
 from judge.course.web.access import CheckedRequest
+from judge.course.web.languages import django_code
 from judge.course.web.pages import absolute, page, paged, posted, status_of
 from judge.course.web.refusals import Refusal
 
@@ -26,6 +30,19 @@ def own_account(request: CheckedRequest) -> HttpResponse:
             return redirect("account")
         form.add_error("current", Message("accounts.not_current_password"))
     return _own_page(request, form)
+
+
+def choose_language(request: CheckedRequest) -> HttpResponse:
+    locale, back = request.POST.get("locale", ""), request.POST.get("next", "")
+    if locale not in locales():
+        raise Refusal(Message("web.stale_form"))
+    if request.user.is_authenticated:
+        User.objects.filter(pk=request.user.pk).update(locale=locale)
+    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
+    response = HttpResponseRedirect(back if is_ours else "/")
+    # For the pages before signing in. It ends with the browser, as lab machines are shared.
+    response.set_cookie(settings.LANGUAGE_COOKIE_NAME, django_code(locale), samesite="Lax")
+    return response
 
 
 def token(request: CheckedRequest) -> HttpResponse:

@@ -31,7 +31,9 @@ class _Unreachable(Exception):
 
 
 class Client:
-    def __init__(self, assignment_url: str) -> None:
+    def __init__(self, assignment_url: str, locale: str | None = None) -> None:
+        """Without `locale`, the site answers in the language of the account or of the problem."""
+        self._locale = locale
         match = _ADDRESS.fullmatch(assignment_url.strip())
         if match is None:
             raise SubmissionError(Message("submit.bad_address", address=visible(assignment_url)))
@@ -93,6 +95,8 @@ class Client:
 
     def _call(self, path: str, body: object = None, key: str = "") -> Answer:
         headers = {"Authorization": f"Bearer {self._token}"}
+        if self._locale:
+            headers["Accept-Language"] = self._locale
         if body:
             headers |= {"Content-Type": "application/json", "Idempotency-Key": key}
         data = json.dumps(body).encode() if body else None

@@ -11,14 +11,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from judge.core.messages import Message
 from judge.course.api.terminal_report import terminal_report
+from judge.course.assignments.versions import problem_of
 from judge.course.grades.gradebook import out_of
 from judge.course.grades.standings import Attempt, Standing, Standings, hidden_released, standing
 from judge.course.models import Assignment, Attachment, Submission, SubmittedFile
 from judge.course.queue import jobs
 from judge.course.submissions import intake, results, uploads
 from judge.course.web.access import CheckedRequest
+from judge.course.web.languages import speaking
 from judge.course.web.pages import absolute
 from judge.course.web.refusals import Refusal
+from judge.grading.result import Result
 
 
 class _Strict(BaseModel):
@@ -157,8 +160,14 @@ def _detail(request: CheckedRequest, submission: Submission) -> dict[str, Any]:
         "files": [_file(request, each) for each in submission.files.all()],
         "attachments": _latest_attachments(submission),
         "result": result and json.loads(result.to_json()),
-        "report": result and terminal_report(result),
+        "report": result and _report(request, submission, result),
     }
+
+
+def _report(request: CheckedRequest, submission: Submission, result: Result) -> str:
+    chosen = request.user.locale or "Accept-Language" in request.headers
+    with speaking("" if chosen else problem_of(submission.version).locale):
+        return terminal_report(result)
 
 
 def _file(request: CheckedRequest, file: SubmittedFile) -> dict[str, Any]:

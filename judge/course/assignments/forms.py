@@ -8,12 +8,13 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
 from judge.core.errors import ProblemError
-from judge.core.messages import Message
+from judge.core.messages import Message, sentences
 from judge.core.terms import Rule
 from judge.core.text import visible
 from judge.course.assignments.versions import Choices
 from judge.course.models import Assignment, Course, MarkedItem, Member, Role
 from judge.course.web.fields import LocalDateTime, Points, long_text, reason
+from judge.course.web.languages import _
 from judge.files.archives import ArchiveError, read_zip
 from judge.problems.loading import (
     PROBLEM_LIMITS,
@@ -33,15 +34,15 @@ def _flaws(error: ProblemError) -> ValidationError:
 
 class ProblemSource(forms.Form):
     bundled = forms.ChoiceField(
-        label="A bundled problem",
+        label=_("A bundled problem"),
         required=False,
-        choices=lambda: [("", "None"), *((name, name) for name in bundled_problems())],
+        choices=lambda: [("", _("None")), *((name, name) for name in bundled_problems())],
     )
     folder = forms.FileField(
-        label="Or your own, as a zip of its folder",
+        label=_("Or your own, as a zip of its folder"),
         required=False,
         widget=forms.FileInput({"accept": ".zip"}),
-        help_text="It is read as data and verified; its samples run only in the sandbox.",
+        help_text=_("It is read as data and verified; its samples run only in the sandbox."),
     )
 
     problem: Problem
@@ -67,34 +68,44 @@ class ProblemSource(forms.Form):
 
 class Settings(forms.ModelForm):  # type: ignore[type-arg]
     notes = long_text(
-        4, required=False, max_length=20_000, help_text="Markdown, shown above the statement."
+        4,
+        label=_("Notes"),
+        required=False,
+        max_length=20_000,
+        help_text=_("Markdown, shown above the statement."),
     )
-    opens_at = LocalDateTime(label="Opens")
-    due_at = LocalDateTime(label="Due")
+    opens_at = LocalDateTime(label=_("Opens"))
+    due_at = LocalDateTime(label=_("Due"))
     closes_at = LocalDateTime(
-        label="Closes", required=False, help_text="Empty: no late work is taken."
+        label=_("Closes"), required=False, help_text=_("Empty: no late work is taken.")
     )
     late_percent_per_day = forms.IntegerField(
-        label="Late penalty, % a day",
+        label=_("Late penalty, % a day"),
         min_value=0,
         max_value=100,
         initial=0,
-        help_text="Of the attempt's score, for each started 24 hours.",
+        help_text=_("Of the attempt's score, for each started 24 hours."),
     )
     attempt_limit = forms.IntegerField(
-        required=False, min_value=1, max_value=1000, help_text="Empty: no limit."
-    )
-    counts = forms.ChoiceField(label="What counts", choices=Assignment.Counts)
-    release = forms.ChoiceField(
-        label="Show hidden cases",
-        choices=Assignment.Release,
-        help_text="Until then students see only their names and verdicts.",
-    )
-    published = forms.BooleanField(required=False, help_text="Students see it once it opens.")
-    why = reason(
-        "Reason for the change",
+        label=_("Attempt limit"),
         required=False,
-        help_text="For the log. Needed if grades can change.",
+        min_value=1,
+        max_value=1000,
+        help_text=_("Empty: no limit."),
+    )
+    counts = forms.ChoiceField(label=_("What counts"), choices=Assignment.Counts)
+    release = forms.ChoiceField(
+        label=_("Show hidden cases"),
+        choices=Assignment.Release,
+        help_text=_("Until then students see only their names and verdicts."),
+    )
+    published = forms.BooleanField(
+        label=_("Published"), required=False, help_text=_("Students see it once it opens.")
+    )
+    why = reason(
+        _("Reason for the change"),
+        required=False,
+        help_text=_("For the log. Needed if grades can change."),
     )
 
     class Meta:
@@ -103,6 +114,7 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
             "title", "notes", "opens_at", "due_at", "closes_at",
             "late_percent_per_day", "attempt_limit", "counts", "release", "published",
         )  # fmt: skip
+        labels = {"title": _("Title")}
 
     def __init__(self, data: Any, instance: Assignment) -> None:
         super().__init__(data, instance=instance)
@@ -141,12 +153,10 @@ class Tasks(forms.Form):
             self.fields[f"use{index}"] = forms.BooleanField(
                 label=task.name, required=False, initial=task.name in chosen
             )
-            self.fields[f"points{index}"] = Points(
-                label="Points", initial=task.points, min_value=0.01
-            )
+            self.fields[f"points{index}"] = Points(initial=task.points, min_value=0.01)
             rules = task.step.rules if task.step else () if task.tests else tuple(Rule)
             self.fields[f"rules{index}"] = forms.TypedMultipleChoiceField(
-                label="Required",
+                label=_("Required"),
                 required=False,
                 coerce=Rule,
                 choices=[(rule.value, rule.label) for rule in rules],
@@ -178,17 +188,18 @@ class Tasks(forms.Form):
             with_tasks(self._written, self.choices)
         except ProblemError as error:
             # Without their lines, which are those of a file that nobody has seen.
-            messages = [f"{flaw.message} {flaw.remedy}" for flaw in error.flaws]
+            messages = [sentences(flaw.message, flaw.remedy) for flaw in error.flaws]
             raise ValidationError(messages) from None
 
 
 class Item(forms.ModelForm):  # type: ignore[type-arg]
     points = Points(min_value=0.01)
-    takes_file = forms.BooleanField(label="Students attach a file", required=False, initial=True)
+    takes_file = forms.BooleanField(label=_("Students attach a file"), required=False, initial=True)
 
     class Meta:
         model = MarkedItem
         fields = ("name", "points", "takes_file")
+        labels = {"name": _("Name")}
 
     def __init__(self, data: Any, instance: MarkedItem) -> None:
         super().__init__(data, instance=instance, auto_id=f"item{instance.pk or ''}-%s")
@@ -213,9 +224,11 @@ class _StudentChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 class ExtensionForm(forms.Form):
     student = forms.Field()
-    due_at = LocalDateTime(label="New due time", required=False)
-    extra_attempts = forms.IntegerField(min_value=0, max_value=1000, required=False)
-    reason = reason(help_text="Only staff see it.")
+    due_at = LocalDateTime(label=_("New due time"), required=False)
+    extra_attempts = forms.IntegerField(
+        label=_("Extra attempts"), min_value=0, max_value=1000, required=False
+    )
+    reason = reason(help_text=_("Only staff see it."))
 
     def __init__(self, data: Any, assignment: Assignment) -> None:
         super().__init__(data)
@@ -233,7 +246,9 @@ class ExtensionForm(forms.Form):
 
 
 def _student_choice(course: Course) -> forms.Field:
-    return _StudentChoice(course.students().select_related("user"), empty_label="Choose one")
+    return _StudentChoice(
+        course.students().select_related("user"), label=_("Student"), empty_label=_("Choose one")
+    )
 
 
 class Reason(forms.Form):

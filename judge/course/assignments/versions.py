@@ -7,9 +7,9 @@ from functools import lru_cache
 from django.db import transaction
 from django.urls import reverse
 
+from judge.core.message_json import stored
 from judge.core.messages import Message
 from judge.core.terms import Rule
-from judge.core.text import visible
 from judge.course.courses import log
 from judge.course.models import Assignment, Member, ProblemVersion
 from judge.course.queue import jobs
@@ -117,7 +117,7 @@ def run(version_id: int, sandbox: Sandbox) -> str:
     version = ProblemVersion.objects.select_related("assignment").get(pk=version_id)
     verification = verify(problem_of(version), sandbox, seed=version.assignment.seed)
     found = verification.flaws, verification.warnings
-    texts = [[visible(str(flaw)) for flaw in flaws] for flaws in found]
+    texts = [[stored(flaw.in_full) for flaw in flaws] for flaws in found]
     return json.dumps([*texts, python_in(sandbox), verification.packages])
 
 

@@ -1,14 +1,17 @@
 """The course's log: who did what, and why. Entries are never changed or removed."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.utils import timezone
 
+from judge.core.message_json import stored
 from judge.core.messages import Message
 from judge.core.text import clip, visible
 from judge.course.models import Assignment, LogEntry, Member, Submission
 
 Kind = LogEntry.Kind
+_LONGEST = 1000
 
 
 def grade(actor: Member | None, submission: Submission, what: Message, reason: str) -> None:
@@ -19,8 +22,8 @@ def grade(actor: Member | None, submission: Submission, what: Message, reason: s
         assignment_id=submission.assignment_id,
         student_id=submission.student_id,
         submission=submission,
-        what=what,
         reason=reason,
+        **_worded(what),
     )
 
 
@@ -31,11 +34,11 @@ def refusal(member: Member, assignment: Assignment | None, why: Message) -> None
         "actor": member,
         "assignment": assignment,
         "student": member,
-        "what": visible(clip(why, 1000)),
+        "what": visible(clip(stored(why)["text"], _LONGEST)),
     }
     # Once a minute is enough, or a script in a loop would fill the log.
     if not LogEntry.objects.filter(**entry, at__gt=timezone.now() - timedelta(minutes=1)).exists():
-        LogEntry.objects.create(**entry)
+        LogEntry.objects.create(**entry, coded=stored(why) if len(why) <= _LONGEST else None)
 
 
 def assignment(
@@ -51,12 +54,17 @@ def assignment(
         actor=actor,
         assignment=subject,
         student=student,
-        what=what,
         reason=reason,
+        **_worded(what),
     )
 
 
 def people(actor: Member, what: Message, person: Member | None = None) -> None:
     LogEntry.objects.create(
-        course_id=actor.course_id, kind=Kind.PEOPLE, actor=actor, student=person, what=what
+        course_id=actor.course_id, kind=Kind.PEOPLE, actor=actor, student=person, **_worded(what)
     )
+
+
+def _worded(what: Message) -> dict[str, Any]:
+    coded = stored(what)
+    return {"what": coded["text"], "coded": coded}

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from judge.course.models.blobs import Blob
 from judge.course.models.people import Course, Member
+from judge.course.web.languages import _
 
 
 def secret_seed() -> int:
@@ -16,13 +17,13 @@ def secret_seed() -> int:
 
 class Assignment(models.Model):
     class Counts(models.TextChoices):
-        BEST = "best", "The best attempt"
-        LAST = "last", "The last attempt"
+        BEST = "best", _("The best attempt")
+        LAST = "last", _("The last attempt")
 
     class Release(models.TextChoices):
-        AT_CLOSE = "close", "Once it has closed for everyone, extensions included"
-        NEVER = "never", "Not until I change this"
-        NOW = "now", "At once"
+        AT_CLOSE = "close", _("Once it has closed for everyone, extensions included")
+        NEVER = "never", _("Not until I change this")
+        NOW = "now", _("At once")
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
     title = models.CharField(max_length=150)

@@ -8,11 +8,13 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from judge.course.web.languages import _
+
 
 class Role(models.TextChoices):
-    STUDENT = "student", "Student"
-    TA = "ta", "TA"
-    INSTRUCTOR = "instructor", "Instructor"
+    STUDENT = "student", _("Student")
+    TA = "ta", _("TA")
+    INSTRUCTOR = "instructor", _("Instructor")
 
 
 class User(AbstractBaseUser):
@@ -24,6 +26,8 @@ class User(AbstractBaseUser):
     """Manages accounts, which gives no sight of any course."""
     creates_courses = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    locale = models.CharField(max_length=16, blank=True, default="")
+    """The language that they chose. Empty: that of their browser."""
 
     USERNAME_FIELD = "username"
     objects = BaseUserManager["User"]()

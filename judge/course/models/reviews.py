@@ -3,9 +3,12 @@
 from django.db import models
 from django.utils import timezone
 
+from judge.core.message_json import restored
+from judge.core.messages import translated
 from judge.course.models.assignments import Assignment, MarkedItem
 from judge.course.models.people import Course, Member
 from judge.course.models.submissions import Submission
+from judge.course.web.languages import _
 
 
 class RuleOverride(models.Model):
@@ -86,10 +89,10 @@ class CopyFlag(models.Model):
 
 class LogEntry(models.Model):
     class Kind(models.TextChoices):
-        GRADE = "grade", "Grades"
-        REFUSAL = "refusal", "Refused uploads"
-        ASSIGNMENT = "assignment", "Assignments"
-        PEOPLE = "people", "People"
+        GRADE = "grade", _("Grades")
+        REFUSAL = "refusal", _("Refused uploads")
+        ASSIGNMENT = "assignment", _("Assignments")
+        PEOPLE = "people", _("People")
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="log")
     at = models.DateTimeField(default=timezone.now)
@@ -100,4 +103,11 @@ class LogEntry(models.Model):
     student = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
     submission = models.ForeignKey(Submission, models.PROTECT, null=True, related_name="+")
     what = models.TextField()
+    """In English."""
+    coded = models.JSONField(null=True)
+    """The same as a stored message. Entries of 0.1.0 have none."""
     reason = models.TextField(blank=True)
+
+    @property
+    def message(self) -> str:
+        return self.what if self.coded is None else translated(restored(self.coded))

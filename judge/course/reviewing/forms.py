@@ -7,47 +7,57 @@ from django import forms
 
 from judge.core.messages import Message
 from judge.core.terms import Rule, RuleVerdict
+from judge.core.text import verdict_label
 from judge.course.grades.overrides import has_time
 from judge.course.models import LogEntry, MarkedItem
 from judge.course.web.fields import Points, StudentFilter, long_text, reason
+from judge.course.web.languages import _
 from judge.grading.result import Result
 from judge.grading.review import ReviewKind
 
-_SEEN = "The student sees it."
+_SEEN = _("The student sees it.")
 REASON_LABELS = {
-    ReviewKind.UNREADABLE: "Unreadable file",
-    ReviewKind.INTERRUPTED: "Grading interrupted",
-    ReviewKind.ADAPTER: "Adapter failed",
-    ReviewKind.UNPROVEN: "Unproven",
-    ReviewKind.SPEED_WITHHELD: "Speed withheld",
+    ReviewKind.UNREADABLE: _("Unreadable file"),
+    ReviewKind.INTERRUPTED: _("Grading interrupted"),
+    ReviewKind.ADAPTER: _("Adapter failed"),
+    ReviewKind.UNPROVEN: _("Unproven"),
+    ReviewKind.SPEED_WITHHELD: _("Speed withheld"),
 }
 
 
 class QueueFilter(StudentFilter):
     waits_for = forms.ChoiceField(
-        label="Needs", required=False, choices=[("", "Any"), *REASON_LABELS.items()]
+        label=_("Needs"), required=False, choices=[("", _("Any")), *REASON_LABELS.items()]
     )
     rule = forms.ChoiceField(
-        required=False, choices=[("", "Any"), *((rule.value, rule.label) for rule in Rule)]
+        label=_("Rule"),
+        required=False,
+        choices=lambda: [("", _("Any")), *((rule.value, rule.label) for rule in Rule)],
     )
     verdict = forms.ChoiceField(
-        required=False, choices=[("", "Any"), *((v.value, v.capitalize()) for v in RuleVerdict)]
+        label=_("Verdict"),
+        required=False,
+        choices=lambda: [("", _("Any")), *((v.value, verdict_label(v)) for v in RuleVerdict)],
     )
-    every_attempt = forms.BooleanField(required=False)
+    every_attempt = forms.BooleanField(label=_("Every attempt"), required=False)
 
 
 class LogFilter(forms.Form):
     kind = forms.ChoiceField(
-        label="Show", required=False, choices=[("", "Everything"), *LogEntry.Kind.choices]
+        label=_("Show"), required=False, choices=[("", _("Everything")), *LogEntry.Kind.choices]
     )
-    name = forms.CharField(label="Student", required=False, max_length=150)
+    name = forms.CharField(label=_("Student"), required=False, max_length=150)
 
 
 class RuleOverrideForm(forms.Form):
     rules = forms.Field()
     verdict = forms.ChoiceField(
-        label="Set to",
-        choices=[("used", "Used"), ("violated", "Violated"), ("judge", "What the judge found")],
+        label=_("Set to"),
+        choices=[
+            ("used", _("Used")),
+            ("violated", _("Violated")),
+            ("judge", _("What the judge found")),
+        ],
     )
     reason = reason(help_text=_SEEN)
 
@@ -67,8 +77,12 @@ class RuleOverrideForm(forms.Form):
 class SpeedOverrideForm(forms.Form):
     task = forms.Field()
     decision = forms.ChoiceField(
-        label="The time",
-        choices=[("yes", "Counts"), ("no", "Does not count"), ("judge", "As the judge found")],
+        label=_("The time"),
+        choices=[
+            ("yes", _("Counts")),
+            ("no", _("Does not count")),
+            ("judge", _("As the judge found")),
+        ],
     )
     reason = reason(help_text=_SEEN)
 
@@ -76,7 +90,9 @@ class SpeedOverrideForm(forms.Form):
         super().__init__(data, auto_id="speed-%s")
         self.tasks = list(filter(has_time, result.tasks)) if result else []
         self.fields["task"] = forms.ChoiceField(
-            choices=[(task.name, task.name) for task in self.tasks], initial=first_task
+            label=_("Task"),
+            choices=[(task.name, task.name) for task in self.tasks],
+            initial=first_task,
         )
 
     def counts(self) -> bool | None:
@@ -89,9 +105,7 @@ class ScoreForm(forms.Form):
 
     def __init__(self, data: Any, most: float, current: float | None, prefix: str) -> None:
         super().__init__(data, auto_id=f"{prefix}-%s")
-        self.fields["score"] = Points(
-            label="Points", required=False, max_value=most, initial=current
-        )
+        self.fields["score"] = Points(required=False, max_value=most, initial=current)
         self._current = current
 
     def clean_score(self) -> float | None:
@@ -107,13 +121,17 @@ def mark_form(data: Any, item: MarkedItem, marks: Mapping[int, float]) -> ScoreF
 
 class CommentForm(forms.Form):
     file = forms.Field()
-    line = forms.IntegerField(required=False, min_value=1)
-    text = long_text(3, label="Comment", help_text="With no line, it is about the whole program.")
+    line = forms.IntegerField(label=_("Line"), required=False, min_value=1)
+    text = long_text(
+        3, label=_("Comment"), help_text=_("With no line, it is about the whole program.")
+    )
 
     def __init__(self, data: Any, lengths: Mapping[str, int]) -> None:
         super().__init__(data, auto_id="comment-%s")
         self._lengths = lengths
-        self.fields["file"] = forms.ChoiceField(choices=[(name, name) for name in lengths])
+        self.fields["file"] = forms.ChoiceField(
+            label=_("File"), choices=[(name, name) for name in lengths]
+        )
 
     def clean(self) -> None:
         file, line = self.cleaned_data.get("file"), self.cleaned_data.get("line")
@@ -124,8 +142,8 @@ class CommentForm(forms.Form):
 
 
 class Ask(forms.Form):
-    message = long_text(3, label="What should staff look at?")
+    message = long_text(3, label=_("What should staff look at?"))
 
 
 class Finish(forms.Form):
-    answer = long_text(3, label="Answer to the student", required=False)
+    answer = long_text(3, label=_("Answer to the student"), required=False)

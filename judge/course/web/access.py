@@ -1,6 +1,7 @@
 """Who may reach a route. Nothing is served without a rule: see `middleware.Defaults`."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import wraps
@@ -31,6 +32,7 @@ from judge.course.models import (
     SubmittedFile,
     User,
 )
+from judge.course.web.languages import speaking
 from judge.course.web.refusals import Refusal, refusal_response
 
 
@@ -101,12 +103,16 @@ def route(
     @csrf_exempt
     @wraps(view)
     def guarded(request: CheckedRequest, **arguments: Any) -> HttpResponseBase:
+        language = ExitStack()
         try:
             if is_api:
                 request.user = tokens.bearer(request.headers.get("Authorization", ""))
             if access is not Access.ANYONE:
                 if not request.user.is_authenticated:
                     return redirect_to_login(request.get_full_path())
+                # `judge submit --locale` asks by the header, which a browser always sends.
+                if not (is_api and "Accept-Language" in request.headers):
+                    language.enter_context(speaking(request.user.locale))
                 _require_access(request, access, arguments)
             if ("GET" if request.method == "HEAD" else request.method) not in methods:
                 raise Refusal(
@@ -118,6 +124,8 @@ def route(
             response: HttpResponse = protected(request, **arguments)  # type: ignore[assignment]
         except Refusal as refusal:
             return refusal_response(request, refusal)
+        finally:
+            language.close()
         return response
 
     vars(guarded).update(access=access, methods=methods)

@@ -7,16 +7,19 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from judge.core.messages import Message
+from judge.core.messages import Message, translated
 from judge.core.text import points
 from judge.course.models import Course, User
 from judge.course.people.rosters import USERNAME, USERNAME_RULE
+from judge.course.web.languages import _
 
 
 class Username(forms.CharField):
     def __init__(self, **options: Any) -> None:
         attrs = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
-        super().__init__(max_length=150, widget=forms.TextInput(attrs), **options)
+        super().__init__(
+            label=_("Username"), max_length=150, widget=forms.TextInput(attrs), **options
+        )
 
     def to_python(self, value: Any) -> str:
         return User.normalize_username(super().to_python(value) or "")
@@ -26,7 +29,7 @@ class NewUsername(Username):
     def clean(self, value: Any) -> str:
         username: str = super().clean(value)
         if not USERNAME.fullmatch(username):
-            raise ValidationError(USERNAME_RULE)
+            raise ValidationError(translated(USERNAME_RULE))
         if User.objects.filter(username=username).exists():
             raise ValidationError(Message("accounts.username_taken"))
         return username
@@ -58,7 +61,7 @@ class LocalDateTime(forms.DateTimeField):
 
 class Points(forms.FloatField):
     def __init__(self, min_value: float = 0, max_value: float = 10_000, **options: Any) -> None:
-        super().__init__(min_value=min_value, max_value=max_value, **options)
+        super().__init__(label=_("Points"), min_value=min_value, max_value=max_value, **options)
 
     def prepare_value(self, value: Any) -> Any:
         return points(value) if isinstance(value, float) else value
@@ -70,8 +73,8 @@ class Points(forms.FloatField):
         return None if number is None else round(number, 2) + 0
 
 
-def reason(label: str = "Reason", **options: Any) -> forms.CharField:
-    return forms.CharField(label=label, max_length=500, **options)
+def reason(label: Any = None, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label or _("Reason"), max_length=500, **options)
 
 
 def long_text(rows: int, max_length: int = 5000, **options: Any) -> forms.CharField:
@@ -79,14 +82,16 @@ def long_text(rows: int, max_length: int = 5000, **options: Any) -> forms.CharFi
 
 
 class StudentFilter(forms.Form):
-    name = forms.CharField(label="Name or id", required=False, max_length=150)
-    section = forms.ChoiceField(required=False)
+    name = forms.CharField(label=_("Name or id"), required=False, max_length=150)
+    section = forms.Field()
 
     def __init__(self, course: Course, data: Any) -> None:
         super().__init__(data, auto_id="filter-%s")
         named = course.students().exclude(section="").order_by("section")
         sections = named.values_list("section", flat=True).distinct()
         self.fields["section"] = forms.ChoiceField(
-            required=False, choices=[("", "All"), *((each, each) for each in sections)]
+            label=_("Section"),
+            required=False,
+            choices=[("", _("All")), *((each, each) for each in sections)],
         )
         self.is_valid()

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from judge.core.messages import Message
 from judge.course.disks import is_disk_full
+from judge.course.web.languages import locale_of, speaking
 from judge.course.web.refusals import error_response
 
 POLICY = (
@@ -26,7 +27,7 @@ class Defaults:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         # A route in a course activates its time zone, which must not outlast the request.
-        with timezone.override(None):
+        with timezone.override(None), speaking(locale_of(request)):
             response = self._get_response(request)
         response["Content-Security-Policy"] = POLICY
         # Lab machines are shared: Back must not show a grade after signing out.

@@ -1,7 +1,6 @@
 """Telling a user why a request was refused or failed, as a page or as JSON."""
 
 from collections.abc import Mapping
-from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -32,7 +31,8 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if request.path.startswith("/api/"):
         response = JsonResponse({"error": refusal.message}, status=refusal.status)
     else:
-        context = {"heading": HTTPStatus(refusal.status).phrase, "message": refusal.message}
+        heading = "web.heading_not_found" if refusal.status == 404 else "web.heading_refused"
+        context = {"heading": Message(heading), "message": refusal.message}
         response = render(request, "course/refusal.html", context, status=refusal.status)
     for name, value in refusal.headers.items():
         response[name] = value

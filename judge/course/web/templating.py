@@ -13,8 +13,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from judge.core.jinja import add_translation
+from judge.core.message_json import restored
 from judge.course.grades.gradebook import out_of
 from judge.course.web.access import is_any_staff
+from judge.course.web.languages import language_names
 from judge.course.web.times import when
 from judge.kinds import KINDS
 from judge.reports import html
@@ -26,10 +28,11 @@ def environment(**options: Any) -> Environment:
     shared = report_environment()
     options["undefined"] = StrictUndefined
     env = Environment(**options, finalize=shared.finalize, trim_blocks=True, lstrip_blocks=True)
-    env.filters.update(shared.filters, when=when, markdown=_markdown)
+    env.filters.update(shared.filters, when=when, markdown=_markdown, restored=restored)
     env.filters["whole_file"] = lambda name: notebook_of(name) or name
     env.globals.update(
         url=_url,
+        languages=language_names(),
         query=_query,
         static=static,
         now=timezone.now,

@@ -2,7 +2,9 @@
 
 from datetime import datetime, tzinfo
 
-from django.utils import timezone
+from django.utils import dateformat, timezone
+
+from judge.core.messages import Message
 
 
 def when(moment: datetime, zone: tzinfo | None = None, *, seconds: bool = False) -> str:
@@ -12,4 +14,5 @@ def when(moment: datetime, zone: tzinfo | None = None, *, seconds: bool = False)
     # China and Chicago are both CST.
     offset = f"{local:%z}"
     label = f"UTC{offset[0]}{int(offset[1:3])}:{offset[3:5]}".removesuffix(":00")
-    return f"{local:%a} {local.day} {local:%b %Y}, {clock} {label.removesuffix('+0')}"
+    day = dateformat.format(local, Message("web.date_format"))
+    return Message("web.time", day=day, clock=clock, zone=label.removesuffix("+0"))

@@ -31,7 +31,7 @@ function finish(element) {
   if (!typed) return location.reload();
   const link = Object.assign(document.createElement("a"), {
     href: location.pathname + location.search,
-    textContent: "Finished. Reload the page once you have saved what you typed.",
+    textContent: document.body.dataset.finished,
   });
   element.classList.remove("busy");
   return element.replaceChildren(link);
@@ -77,7 +77,7 @@ for (const button of all("[data-copy]")) {
   button.hidden = !navigator.clipboard;
   button.addEventListener("click", async () => {
     await navigator.clipboard.writeText(field.value);
-    button.textContent = "Copied";
+    button.textContent = document.body.dataset.copied;
   });
 }
 
