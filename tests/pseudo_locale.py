@@ -1,6 +1,6 @@
 """A pseudo-locale: every text that goes through a catalogue comes out in full-width letters.
 
-Whatever is still in ASCII letters is either a user's own text, or English that nobody can translate.
+What is still in ASCII letters is a user's own text, or English that nobody can translate.
 """
 
 import gettext

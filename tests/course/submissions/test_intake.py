@@ -195,7 +195,7 @@ def test_history_shows_what_changed_and_what_counts(world, grade_all):
     grade_all()
     page = student.get(path("changes", Submission.objects.latest("id"))).text
     assert (page.count('"line removed"'), page.count('"line added"')) == (1, 1)
-    assert "Gone</span> Fixed order violated" in page
+    assert "Fixed</span> Fixed order violated" in page
     history = student.open("assignment", world.assignment).text
     assert history.index("Attempt 2") < history.index("Counts") < history.index("Attempt 1")
     assert "1 hidden case counts" in history
