@@ -142,6 +142,13 @@ def test_a_sudoku_solver_is_seen_to_make_the_tries_that_it_would_trace(style, sa
     assert tries(watched) == tries(traced)
 
 
+def test_a_walk_is_followed_past_many_givens(sandbox):
+    late = Puzzle(puzzle(0, 81).digits[:45] + (0,) * 36)
+    source = SUDOKU_HELPERS + dedent(SUDOKU["a walk over every cell, the givens too"])
+    traced, watched = observed(source, [late, *PUZZLES[1:3]], sandbox)
+    assert tries(watched) == tries(traced)
+
+
 @pytest.mark.parametrize("style", GENERAL)
 def test_a_general_solver_is_seen_to_make_the_tries_that_it_would_trace(style, sandbox):
     traced, watched = observed(GENERAL_HELPERS + dedent(GENERAL[style]), TABLES, sandbox)

@@ -46,7 +46,7 @@ def follow_calls(
                 return None
         lengths.append(len(log.path))
     log.steps = len(log.moves)
-    return log if log.moves or len(visits) < PATIENCE else None
+    return log if log.moves or len(visits) < PATIENCE + len(givens) else None
 
 
 def follow_rounds(

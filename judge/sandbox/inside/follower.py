@@ -51,7 +51,8 @@ class Follower:
         self._met: set[Address] = set()
         self._locals: list[Address] | None = None
         self._visits: list[Visit] = []
-        self._starts, self._next_review, self._reviewed = 0, min(PATIENCE, limit), 0
+        self._starts = self._reviewed = 0
+        self._next_review = min(PATIENCE + len(namings.givens), limit)
         self._logs: list[tuple[Name, MoveLog]] = []
         self.active = True
         self.full = False
@@ -155,7 +156,8 @@ class Follower:
         steps = max((log.steps for _, log in logs), default=0)
         self.full = steps >= self._limit
         # For each step, a search may spend a round on every value, and a few on going back.
-        most = self._limit if self._at_tries else (steps + 2) * (2 * self._namings.width + 12)
+        rounds = (steps + 2) * (2 * self._namings.width + 12) + len(self._namings.givens)
+        most = self._limit if self._at_tries else rounds
         self.active = bool(logs) and self.visits < most
         expected = self.visits * self._limit // max(steps, 1)
         self._next_review = max(expected, self.visits + self.visits // 8 + 1)

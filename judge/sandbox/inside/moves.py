@@ -9,7 +9,7 @@ from .scopes import Address, Token
 from .tables import Table
 
 PATIENCE = 32
-"""Visits after which a reading that has shown no move is dropped."""
+"""Visits after which a reading that has shown no move is dropped, and one more for each given."""
 
 Assignment = dict[int, int]
 
@@ -105,6 +105,6 @@ def follow_assignment(
         log.steps += bool(new)
         if not all(log.move(variable, assignment[variable], visit.line) for variable in new):
             return log if visit.leaves else None
-        if number >= PATIENCE - 1 and not log.moves:
+        if number >= PATIENCE + len(givens) - 1 and not log.moves:
             return None
     return log

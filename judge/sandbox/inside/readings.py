@@ -108,9 +108,8 @@ class Readings:
         self, tables: Sequence[Table], places_are_values: bool
     ) -> Iterator[tuple[Name, MoveLog | None]]:
         distinct = list({id(table): table for table in tables}.values())
-        if len(distinct) == 1 and len(tables) >= PATIENCE // 4 and not self._is_loop:
-            return
-        if len(distinct) == 1 and len(tables) >= PATIENCE:
+        patience = PATIENCE if self._is_loop else PATIENCE // 4
+        if len(distinct) == 1 and len(tables) >= patience + len(self._givens):
             return
         columns = {id(table): dict(self._namings.with_pairs(table)) for table in distinct}
         contents: dict[Column, set[tuple[Token, ...]]] = {}
