@@ -9,6 +9,7 @@ from judge.course.models.assignments import (
 )
 from judge.course.models.blobs import Blob
 from judge.course.models.people import Course, Link, Member, Role, Strike, Token, User
+from judge.course.models.practice import PracticeRun
 from judge.course.models.reviews import (
     Comment,
     CopyFlag,
@@ -22,8 +23,30 @@ from judge.course.models.reviews import (
 from judge.course.models.submissions import Attachment, Grading, Submission, SubmittedFile
 
 __all__ = [
-    "Assignment", "Attachment", "Blob", "Comment", "CopyFlag", "CopyScan", "Course", "Extension",
-    "Grading", "Link", "LogEntry", "Mark", "MarkedItem", "Member", "ProblemVersion", "Regrade",
-    "ReviewRequest", "Role", "RuleOverride", "SpeedOverride", "Strike", "Submission",
-    "SubmittedFile", "Token", "User",
+    "Assignment",
+    "Attachment",
+    "Blob",
+    "Comment",
+    "CopyFlag",
+    "CopyScan",
+    "Course",
+    "Extension",
+    "Grading",
+    "Link",
+    "LogEntry",
+    "Mark",
+    "MarkedItem",
+    "Member",
+    "PracticeRun",
+    "ProblemVersion",
+    "Regrade",
+    "ReviewRequest",
+    "Role",
+    "RuleOverride",
+    "SpeedOverride",
+    "Strike",
+    "Submission",
+    "SubmittedFile",
+    "Token",
+    "User",
 ]  # fmt: skip

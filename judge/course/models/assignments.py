@@ -39,6 +39,9 @@ class Assignment(models.Model):
     attempt_limit = models.PositiveSmallIntegerField(null=True, blank=True)
     counts = models.CharField(max_length=8, choices=Counts, default=Counts.BEST)
     release = models.CharField(max_length=8, choices=Release, default=Release.AT_CLOSE)
+    allows_practice = models.BooleanField(default=True)
+    spares_unloadable = models.BooleanField(default=True)
+    """Code that cannot be loaded uses no attempt."""
 
     @property
     def is_visible(self) -> bool:

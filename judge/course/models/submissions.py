@@ -52,6 +52,8 @@ class Submission(Outcome):
     fault = models.TextField(blank=True)
     refunded = models.BooleanField(default=False)
     """The judge once gave up on it, so it uses no attempt even if a retry grades it."""
+    spared = models.BooleanField(default=False)
+    """Its code could not be loaded, so it uses no attempt and displaces no earlier one."""
     score_override = models.FloatField(null=True)
     """Takes the place of the score and of the late penalty."""
     override_reason = models.CharField(max_length=500, blank=True)
