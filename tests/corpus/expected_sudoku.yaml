@@ -91,5 +91,7 @@ near_misses:
     - {requires: [mrv, degree], breaks: [degree]}
   sudoku_by_columns:
     - {requires: [fixed_order], breaks: [fixed_order]}
+  sudoku_two_digits_only:
+    - {requires: [mrv], breaks: [backtracking], open: [mrv]}
   sudoku_any_pair:
     - {requires: [mrv], breaks: [mrv]}

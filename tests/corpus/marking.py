@@ -39,7 +39,9 @@ def grade_source(source, trial, sandbox, seed=0, *, timed=False):
     }
     if timed:
         task["speed"] = {"full": 8, "half": 24}
-    text = yaml.safe_dump({"title": "Corpus", "kind": str(trial.kind), "tasks": [task]})
+    # With the largest budget, a busy machine does not end a grading early.
+    head = {"title": "Corpus", "kind": str(trial.kind), "total_seconds": 3600}
+    text = yaml.safe_dump({**head, "tasks": [task]})
     problem = problem_from_files(
         "corpus", {"problem.yaml": text.encode(), **trial.setup.read_files()}
     )

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from judge.audit.evidence import MissingEvidence
-from judge.audit.model.packed import Undecided
+from judge.audit.model.packed import Pruning, Undecided
+from judge.audit.model.state import State
 from judge.audit.rules.counting import count
 from judge.audit.rules.readings import Reading
 from judge.audit.trace.searches import GaveUp, TracedSearch
@@ -47,15 +48,16 @@ def untested_later_values(
 ) -> MissingEvidence | None:
     """Why a rule that no try breaks is still not shown to hold after a variable's first value."""
     instance = searches[0].instance
-    if not instance.offers_rare_chances:
-        return None
     say = instance.words.say
-    if reading.rule is Rule.LCV:
+    if reading.rule is Rule.LCV and instance.offers_rare_chances:
         later = [node for each in searches for node in each.tree.choices if not node.picks_variable]
         if count(reading, later).chances < _ENOUGH_LATER_CHANCES:
             return MissingEvidence(say("audit.lcv_only_at_first"), say("audit.few_chances_hint"))
     if reading.rule is Rule.BACKTRACKING and not _tries_a_third_value(searches):
         failed = (node for each in searches for node in _failed(each.tree))
+        if not instance.offers_rare_chances:
+            # Elsewhere, an inference that the judge does not know may have removed the third.
+            failed = (node for node in failed if _has_three_values_everywhere(node.state))
         if _skips_an_open_value(node for node in failed if node.tried.bit_count() == 2):
             return MissingEvidence(
                 say("audit.no_third_value"), Message("audit.no_third_value_hint")
@@ -69,6 +71,11 @@ def _failed(tree: SearchTree) -> Iterator[Node]:
 
 def _tries_a_third_value(searches: Sequence[TracedSearch]) -> bool:
     return any(node.earlier.bit_count() > 1 for each in searches for node in each.tree.choices)
+
+
+def _has_three_values_everywhere(state: State) -> bool:
+    model, domains = state.model, state.domains(Pruning.ARCS)
+    return all(model.count(domains, each) >= 3 for each in model.members(state.unassigned))
 
 
 def _skips_an_open_value(nodes: Iterable[Node]) -> bool:

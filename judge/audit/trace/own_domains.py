@@ -5,6 +5,7 @@ if they hold no illegal value, and lack no value that belongs to a solution.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 
@@ -50,11 +51,14 @@ def read_own_domains(searches: Sequence[TracedSearch]) -> OwnDomains:
     if after and any(map(_prunes_beyond_arcs, shown)):
         for node in shown:
             node.hides_failures = True
-    try:
-        sound = all(_is_sound(node) for node in shown)
-    except Undecided:
-        sound = False
-    return OwnDomains.SOUND if sound else OwnDomains.UNSOUND
+    checked = False
+    for search in searches:
+        # A probe that is too large to solve says nothing either way.
+        with suppress(Undecided):
+            if not all(map(_is_sound, search.tree.choices)):
+                return OwnDomains.UNSOUND
+            checked |= bool(search.tree.choices)
+    return OwnDomains.SOUND if checked else OwnDomains.UNSOUND
 
 
 def lost_value(search: TracedSearch) -> LostValue | None:

@@ -24,6 +24,8 @@ BRED_FILE = Path(__file__).with_name("bred_puzzles.json")
 _TIMED_SOLVABLE = _TIMED_UNSOLVABLE = 2
 _IN_ORDER = 300
 """About so many tries should refute a puzzle that is timed in fixed order."""
+_THREE_DIGITS = ("....45678" + "9........" + "." * 18 + "...9.....").ljust(81, ".")
+"""Four cells of a row share three digits. No cell has fewer, so even MRV has to try a third."""
 
 
 def bred_key(grid: Grid) -> str:
@@ -46,6 +48,8 @@ def pools(grid: Grid) -> tuple[ProbePool, ...]:
 def _pool(grid: Grid, rule: Rule) -> ProbePool:
     """All its puzzles are kept, with a solution or without, so nothing is simulated."""
     known = sorted(_bred(grid)[rule], key=lambda cells: cells.count("."))
+    if rule is Rule.MRV and grid.size == 9:
+        known.append(_THREE_DIGITS)
 
     def candidates(random: Random) -> Iterator[Candidate]:
         return (partial(_disguised, cells, grid) for cells in known)
