@@ -120,7 +120,8 @@ class _Audit:
             hint = self.words.say("audit.few_chances_hint")
             return _unproven(MissingEvidence(message, hint), best.chances)
         untested = untested_later_values(best.reading, self.paths.probes)
-        if best.reading == Reading(Rule.AC3, Pruning.ARCS):
+        # A search that drops failed values and then switches variable skips values for that reason.
+        if best.reading == Reading(Rule.AC3, Pruning.ARCS) and not self.paths.switches:
             untested = lets_dead_ends_through(self.paths.probes)
         if untested:
             return _unproven(untested, best.chances)

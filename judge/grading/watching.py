@@ -34,7 +34,8 @@ def watch_probes(
     """
     recovery = Recovery()
     for run, observation in _watched_runs(session, task, probes, timed, recovery):
-        if run.status.failed:
+        # It has a trace line after all, if propagation alone solved the cases.
+        if run.status.failed or run.tries:
             return None
         recovery.add(observation, run.watched)
         if recovery.hopeless:

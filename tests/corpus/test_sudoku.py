@@ -10,7 +10,10 @@ def trial_of(solver):
     return next(trial for trial in trials() if trial.solver == f"sudoku_{solver}")
 
 
-@pytest.mark.parametrize(("solver", "traced"), [("hidden_singles", True), ("bit_masks", False)])
+# `pointing_pairs` solves the cases with no try, so only the probes show that it has a trace line.
+@pytest.mark.parametrize(
+    ("solver", "traced"), [("hidden_singles", True), ("pointing_pairs", True), ("bit_masks", False)]
+)
 def test_a_right_solver_keeps_its_rules(solver, traced, sandbox):
     trial = trial_of(solver)
     assert outcome(trial, grade_trial(trial, sandbox, seed=0, traced=traced)) is Outcome.AGREES
@@ -26,6 +29,11 @@ def test_a_near_miss_is_caught_and_given_no_false_name(solver, diagnosis, sandbo
     finding = grade_trial(trial, sandbox, seed=0).rules[broken]
     assert finding.verdict == "violated"
     assert getattr(finding.diagnosis, "name", None) == diagnosis
+
+
+def test_a_search_that_never_tries_a_third_digit_does_not_earn_backtracking(sandbox):
+    trial = trial_of("two_digits_only")
+    assert grade_trial(trial, sandbox, seed=0).rules["backtracking"].verdict != "used"
 
 
 def test_unknown_inference_is_asked_for_its_domains_and_not_accused(sandbox):
