@@ -76,7 +76,7 @@ def test_mrv_must_see_an_emptied_region(graded, count, expected):
     source = changed(NEVER_STOPS, "free[0]", f"min(free, key=lambda r: {count})")
     [task] = graded("coloring", BY_MRV, source).tasks
     assert named(task) == expected
-    assert task.rules["mrv"].message.endswith("had 0." if expected else "have been caught.")
+    assert task.rules["mrv"].message.endswith("had 0." if expected else "every step we checked.")
 
 
 def test_an_ignored_failure_of_propagation_does_not_cost_mrv(graded):

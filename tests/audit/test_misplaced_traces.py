@@ -21,7 +21,7 @@ def assert_told(task, words):
         ("trace(region, color.upper())", "is not a colour here"),
         ("trace('region', color)", "'region' is not a region here"),
         ("given and trace(region, color)", "the first region's too"),
-        ("[trace(region, c) for c in colors]", "at the moment when it tries it"),
+        ("[trace(region, c) for c in colors]", "just when it tries it"),
     ],
 )
 def test_a_wrong_line_on_a_map(graded, line, words):

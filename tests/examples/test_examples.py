@@ -25,7 +25,7 @@ DIAGNOSES = {
     "samples/first_domains": "by the values that they have at the start",
     "samples/eager_revise.py": "revise must return False if it removes nothing",
     "samples/one_diagonal.go": "diagonal",
-    "samples/no_lookahead.py": "an emptied domain never stops it",
+    "samples/no_lookahead.py": "goes on even when a domain is empty",
 }
 
 

@@ -60,7 +60,7 @@ def test_pairs_are_row_then_column():
 @pytest.mark.parametrize(
     ("instance", "answer", "mistake", "message"),
     [
-        (OZ, RIGHT | {"NT": "blue"}, "conflict", "NT and SA are both blue."),
+        (OZ, RIGHT | {"NT": "blue"}, "conflict", "NT and SA are neighbours, and both are blue."),
         (OZ, RIGHT | {"V": 0}, "partial", "V has no colour."),
         (OZ, {"WA": "red"}, "partial", "NT and 5 other regions have no colour."),
         (OZ2, dict.fromkeys(RIGHT, 0), "partial", "WA and 6 other regions have"),

@@ -56,7 +56,7 @@ def test_true_is_an_answer_only_with_the_grid_filled_in_place():
         (GRID[:3], Mistake.MALFORMED, "3 rows, not 4"),
         (SOLVED[1:], Mistake.MALFORMED, "15 cells"),
         ([GRID], Mistake.MALFORMED, "a list with a grid in it"),
-        ((True, GRID), Mistake.MALFORMED, "Only the grid"),
+        ((True, GRID), Mistake.MALFORMED, "only the grid"),
         ({**BY_CELL, (4, 4): 1}, Mistake.MALFORMED, "not a cell"),
     ],
 )
