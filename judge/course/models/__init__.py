@@ -8,6 +8,7 @@ from judge.course.models.assignments import (
     Regrade,
 )
 from judge.course.models.blobs import Blob
+from judge.course.models.marking import RubricLine, SavedComment, SectionMarker
 from judge.course.models.people import Course, Link, Member, Role, Strike, Token, User
 from judge.course.models.practice import PracticeRun
 from judge.course.models.reviews import (
@@ -42,7 +43,10 @@ __all__ = [
     "Regrade",
     "ReviewRequest",
     "Role",
+    "RubricLine",
     "RuleOverride",
+    "SavedComment",
+    "SectionMarker",
     "SpeedOverride",
     "Strike",
     "Submission",

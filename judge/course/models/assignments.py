@@ -39,6 +39,8 @@ class Assignment(models.Model):
     attempt_limit = models.PositiveSmallIntegerField(null=True, blank=True)
     counts = models.CharField(max_length=8, choices=Counts, default=Counts.BEST)
     release = models.CharField(max_length=8, choices=Release, default=Release.AT_CLOSE)
+    holds_marks = models.BooleanField(default=False)
+    """Students see no hand mark, and no grade includes one for them."""
     allows_practice = models.BooleanField(default=True)
     spares_unloadable = models.BooleanField(default=True)
     """Code that cannot be loaded uses no attempt."""
@@ -88,6 +90,8 @@ class MarkedItem(models.Model):
     name = models.CharField(max_length=100)
     points = models.FloatField()
     takes_file = models.BooleanField(default=True)
+    starts_full = models.BooleanField(default=True)
+    """Its rubric counts from all of its points, and not from zero."""
 
     class Meta:
         ordering = ("id",)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from judge.core.message_json import restored
 from judge.core.messages import translated
 from judge.course.models.assignments import Assignment, MarkedItem
+from judge.course.models.marking import RubricLine
 from judge.course.models.people import Course, Member
 from judge.course.models.submissions import Submission
 from judge.course.web.languages import _
@@ -44,7 +45,14 @@ class Mark(models.Model):
     item = models.ForeignKey(MarkedItem, models.PROTECT, related_name="marks")
     student = models.ForeignKey(Member, models.CASCADE, related_name="marks")
     points = models.FloatField()
-    reason = models.CharField(max_length=500)
+    reason = models.TextField(blank=True)
+    """The comment for the student."""
+    lines = models.ManyToManyField(RubricLine, related_name="marks")
+    extra_points = models.FloatField(null=True)
+    """Added to the rubric's lines. None if the points were typed, with no rubric."""
+    marker = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    revision = models.PositiveIntegerField(default=0)
+    """Rises when a person changes it, so that a form can tell that it is stale."""
     outdated = models.BooleanField(default=False)
     """The student has since attached another file. The mark stands, but staff are to look again."""
 

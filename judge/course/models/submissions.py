@@ -33,6 +33,8 @@ class Submission(Outcome):
         QUEUED = "queued"
         GRADED = "graded"
         FAULT = "fault"
+        NO_CODE = "no_code"
+        """It holds documents that came before any code, and is never graded."""
 
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="submissions")
     student = models.ForeignKey(Member, models.PROTECT, related_name="submissions")
