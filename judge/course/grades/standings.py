@@ -11,16 +11,37 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from judge.course.models import Assignment, Extension, Mark, Member, Submission
+from judge.course.models import (
+    Adjustment,
+    Assignment,
+    Extension,
+    GroupMember,
+    Mark,
+    Member,
+    Share,
+    Submission,
+)
 
+_Key = tuple[int, int]
+"""The ids of an assignment and a student."""
 _DAY = timedelta(hours=24)
 _COLUMNS = (
     "id", "number", "received_at", "state", "score", "max_score",
-    "score_override", "refunded", "review_kinds", "points_in_doubt", "reviewed",
+    "score_override", "refunded", "review_kinds", "points_in_doubt", "reviewed", "student",
 )  # fmt: skip
+
+
+def widest(extensions: Sequence[Extension]) -> Extension | None:
+    """What holds for a group: the latest due time of any member, and the most extra attempts."""
+    if len(extensions) <= 1:
+        return next(iter(extensions), None)
+    return Extension(
+        due_at=max((each.due_at for each in extensions if each.due_at), default=None),
+        extra_attempts=max(each.extra_attempts for each in extensions),
+    )
 
 
 @dataclass(frozen=True)
@@ -80,6 +101,7 @@ class Attempt(NamedTuple):
     review_kinds: str
     points_in_doubt: float
     reviewed: bool
+    sender_id: int = 0
 
     @property
     def days_late(self) -> int:
@@ -129,6 +151,10 @@ class Standing:
     """By the id of the hand-marked item."""
     outdated: Collection[int] = ()
     """The items whose mark is of an earlier file."""
+    group: Sequence[GroupMember] = ()
+    """Everyone in the student's group, the student included."""
+    adjustment: float = 0
+    """For this member alone."""
 
     @cached_property
     def counted(self) -> Attempt | None:
@@ -160,13 +186,13 @@ class Standing:
         points = self.counted.points if self.counted else None
         if points is None and not self.marks:
             return None
-        return round((points or 0) + sum(self.marks.values()), 2)
+        return round(max(0, (points or 0) + sum(self.marks.values()) + self.adjustment), 2)
 
     @property
     def pending(self) -> bool:
         """An attempt that has no result yet could change the grade."""
-        final = self.counted.number if self.counted and self.counts == "last" else 0
-        return any(not each.has_points and each.number > final for each in self.attempts)
+        final = self.counted.id if self.counted and self.counts == "last" else 0
+        return any(not each.has_points and each.id > final for each in self.attempts)
 
     @property
     def attempts_left(self) -> int | None:
@@ -177,36 +203,33 @@ class Standing:
     def attempt(self, submission_id: int) -> Attempt:
         return next(each for each in self.attempts if each.id == submission_id)
 
+    def before(self, submission_id: int) -> Attempt | None:
+        """Numbers can repeat, since attempts from before a group was formed keep theirs."""
+        return next((each for each in reversed(self.attempts) if each.id < submission_id), None)
+
 
 class Standings:
-    """The standings in some assignments, of everyone or of some members, read in three queries."""
+    """The standings in some assignments, of everyone or of some members.
+
+    They are read in three queries, or in six if an assignment has groups.
+    """
 
     def __init__(
         self, assignments: Iterable[Assignment], members: Sequence[Member] | None = None
     ) -> None:
         self._assignments = {each.pk: each for each in assignments}
-
-        def rows(table: QuerySet[Any], assignment: str = "assignment") -> QuerySet[Any]:
-            found = table.filter(**{f"{assignment}__in": list(self._assignments)})
-            return found if members is None else found.filter(student__in=members)
-
+        self._members = members
+        # A query for no assignment never reaches the database.
+        self._grouped = [key for key, each in self._assignments.items() if each.has_groups]
+        self._groups = self._read_groups()
         self._usual = {key: Terms.of(each, None) for key, each in self._assignments.items()}
-        self._extended = {
-            (each.assignment_id, each.student_id): Terms.of(
-                self._assignments[each.assignment_id], each
-            )
-            for each in rows(Extension.objects.all())
-        }
-        self._attempts: dict[tuple[int, int], list[Attempt]] = defaultdict(list)
-        submissions = rows(Submission.objects.order_by("number"))
-        for assignment, student, *rest in submissions.values_list(
-            "assignment", "student", *_COLUMNS
-        ):
-            attempt = Attempt(self._terms(assignment, student), *rest)
-            self._attempts[assignment, student].append(attempt)
-        self._marks: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)
-        self._outdated: dict[tuple[int, int], set[int]] = defaultdict(set)
-        marks = rows(Mark.objects.all(), "item__assignment")
+        self._extended = self._read_extensions()
+        self._attempts = self._read_attempts()
+        adjustments = self._own(Adjustment.objects.filter(assignment__in=self._grouped))
+        self._adjustments = {(a.assignment_id, a.student_id): a.points for a in adjustments}
+        self._marks: dict[_Key, dict[int, float]] = defaultdict(dict)
+        self._outdated: dict[_Key, set[int]] = defaultdict(set)
+        marks = self._own(Mark.objects.filter(item__assignment__in=list(self._assignments)))
         for assignment, student, item, points, outdated in marks.values_list(
             "item__assignment", "student", "item", "points", "outdated"
         ):
@@ -214,14 +237,65 @@ class Standings:
             if outdated:
                 self._outdated[assignment, student].add(item)
 
+    def _own(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return rows if self._members is None else rows.filter(student__in=self._members)
+
+    def _read_groups(self) -> dict[_Key, list[GroupMember]]:
+        places = GroupMember.objects.filter(assignment__in=self._grouped)
+        if self._members is not None:
+            places = places.filter(group__in=self._own(places).values("group"))
+        groups: dict[int, list[GroupMember]] = defaultdict(list)
+        found = {}
+        for place in places.select_related("group", "student__user").order_by("id"):
+            groups[place.group_id].append(place)
+            found[place.assignment_id, place.student_id] = groups[place.group_id]
+        return found
+
+    def _read_extensions(self) -> dict[_Key, Terms]:
+        rows = Extension.objects.filter(assignment__in=list(self._assignments))
+        if self._members is not None:
+            partners = {student for _, student in self._groups}
+            rows = rows.filter(student__in=partners | {each.pk for each in self._members})
+        found: dict[_Key, list[Extension]] = defaultdict(list)
+        for each in rows:
+            group = self._groups.get((each.assignment_id, each.student_id), [each])
+            for place in group:
+                found[each.assignment_id, place.student_id].append(each)
+        return {
+            key: Terms.of(self._assignments[key[0]], widest(extensions))
+            for key, extensions in found.items()
+        }
+
+    def _read_attempts(self) -> dict[_Key, list[Attempt]]:
+        shares = self._own(Share.objects.filter(submission__assignment__in=self._grouped))
+        rows = Submission.objects.filter(assignment__in=list(self._assignments))
+        if self._members is not None:
+            rows = rows.filter(Q(student__in=self._members) | Q(pk__in=shares.values("submission")))
+        # Attempts first: one that arrives between the two queries is then not seen without shares.
+        columns = list(rows.order_by("id").values_list("assignment", *_COLUMNS))
+        partners: dict[int, list[int]] = defaultdict(list)
+        for submission, student in shares.values_list("submission", "student"):
+            partners[submission].append(student)
+        found: dict[_Key, list[Attempt]] = defaultdict(list)
+        for assignment, *rest in columns:
+            for student in (rest[-1], *partners.get(rest[0], ())):
+                found[assignment, student].append(Attempt(self._terms(assignment, student), *rest))
+        return found
+
     def _terms(self, assignment: int, student: int) -> Terms:
         return self._extended.get((assignment, student), self._usual[assignment])
 
     def of(self, assignment: Assignment, student: Member) -> Standing:
         key = assignment.pk, student.pk
-        attempts, marks = self._attempts.get(key, ()), self._marks.get(key, {})
-        outdated = self._outdated.get(key, ())
-        return Standing(self._terms(*key), assignment.counts, attempts, marks, outdated)
+        return Standing(
+            self._terms(*key),
+            assignment.counts,
+            self._attempts.get(key, ()),
+            self._marks.get(key, {}),
+            self._outdated.get(key, ()),
+            group=self._groups.get(key, ()),
+            adjustment=self._adjustments.get(key, 0),
+        )
 
 
 def standing(assignment: Assignment, student: Member) -> Standing:
@@ -229,6 +303,7 @@ def standing(assignment: Assignment, student: Member) -> Standing:
 
 
 def class_standings(assignment: Assignment) -> list[tuple[Member, Standing]]:
+    """Every student of the course, with `total` as their grade."""
     standings = Standings([assignment])
     return [(each, standings.of(assignment, each)) for each in assignment.course.students()]
 
@@ -236,5 +311,7 @@ def class_standings(assignment: Assignment) -> list[tuple[Member, Standing]]:
 def hidden_released(assignment: Assignment) -> bool:
     if assignment.release != Assignment.Release.AT_CLOSE:
         return assignment.release == Assignment.Release.NOW
+    if timezone.now() <= assignment.closes_at:
+        return False
     last = assignment.extensions.aggregate(last=Max("due_at", default=assignment.closes_at))["last"]
     return bool(timezone.now() > max(last, assignment.closes_at))

@@ -8,6 +8,7 @@ from judge.course.models.assignments import (
     Regrade,
 )
 from judge.course.models.blobs import Blob
+from judge.course.models.groups import Adjustment, Group, GroupInvitation, GroupMember, Share
 from judge.course.models.marking import RubricLine, SavedComment, SectionMarker
 from judge.course.models.people import Course, Link, Member, Role, Strike, Token, User
 from judge.course.models.practice import PracticeRun
@@ -24,6 +25,7 @@ from judge.course.models.reviews import (
 from judge.course.models.submissions import Attachment, Grading, Submission, SubmittedFile
 
 __all__ = [
+    "Adjustment",
     "Assignment",
     "Attachment",
     "Blob",
@@ -33,6 +35,9 @@ __all__ = [
     "Course",
     "Extension",
     "Grading",
+    "Group",
+    "GroupInvitation",
+    "GroupMember",
     "Link",
     "LogEntry",
     "Mark",
@@ -47,6 +52,7 @@ __all__ = [
     "RuleOverride",
     "SavedComment",
     "SectionMarker",
+    "Share",
     "SpeedOverride",
     "Strike",
     "Submission",

@@ -44,6 +44,13 @@ class Assignment(models.Model):
     allows_practice = models.BooleanField(default=True)
     spares_unloadable = models.BooleanField(default=True)
     """Code that cannot be loaded uses no attempt."""
+    group_size = models.PositiveSmallIntegerField(default=1)
+    students_form_groups = models.BooleanField(default=True)
+
+    @property
+    def has_groups(self) -> bool:
+        """Without it there is no group, share or adjustment, so nothing needs to look for one."""
+        return self.group_size > 1
 
     @property
     def is_visible(self) -> bool:

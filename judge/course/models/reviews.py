@@ -72,6 +72,8 @@ class Comment(models.Model):
 
 class ReviewRequest(models.Model):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="requests")
+    asker = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    """None stands for whoever handed in the submission."""
     message = models.TextField()
     asked_at = models.DateTimeField(default=timezone.now)
     answer = models.TextField(blank=True)
@@ -101,6 +103,7 @@ class LogEntry(models.Model):
         REFUSAL = "refusal", _("Refused uploads")
         ASSIGNMENT = "assignment", _("Assignments")
         PEOPLE = "people", _("People")
+        GROUP = "group", _("Groups")
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="log")
     at = models.DateTimeField(default=timezone.now)

@@ -8,6 +8,7 @@ from judge.core.terms import Rule, RuleVerdict
 from judge.core.text import points
 from judge.course.courses import log
 from judge.course.grades.overrides import has_time
+from judge.course.groups import sharing
 from judge.course.models import Mark, MarkedItem, Member, ReviewRequest, Submission
 from judge.course.submissions import results
 from judge.course.web.refusals import Refusal
@@ -113,12 +114,14 @@ def override_score(actor: Member, submission: Submission, score: float | None, r
 def mark(
     actor: Member, submission: Submission, item: MarkedItem, score: float | None, reason: str
 ) -> None:
-    student = Member.objects.select_for_update(no_key=True).get(pk=submission.student_id)
+    student = submission.student
+    sharing.lock(item.assignment, student)
     earlier = Mark.objects.filter(item=item, student=student)
     before = earlier.values_list("points", flat=True).first()
     earlier.delete()
     if score is not None:
         Mark.objects.create(item=item, student=student, points=score, reason=reason)
+    sharing.copy_mark(item, student, sharing.with_partners(item.assignment, student))
     what = Message(
         "reviewing.marked", item=item.name, before=shown_score(before), after=shown_score(score)
     )

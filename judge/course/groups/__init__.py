@@ -1,0 +1,1 @@
+"""Working in groups: who is with whom, what they share, and how that changes."""
