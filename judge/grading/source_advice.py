@@ -18,7 +18,7 @@ from judge.sandbox.inside.cells import as_python, notebook_of
 
 _Definition = ast.FunctionDef | ast.ClassDef | ast.Assign
 _STARTS_A_PROCESS = {"multiprocessing", "Pool", "Process", "ProcessPoolExecutor", "fork"}
-_NAMED_AFTER = {
+NAMED_AFTER = {
     Rule.MRV: re.compile("mrv|min(imum)?_?remaining"),
     Rule.DEGREE: re.compile("degree"),
     Rule.LCV: re.compile("lcv|least_?constrain"),
@@ -113,7 +113,7 @@ class CallGraph:
             for name, [(file, node), *_] in self.definitions.items()
             if isinstance(node, ast.FunctionDef) and not name.startswith("test")
         }
-        for rule, pattern in _NAMED_AFTER.items():
+        for rule, pattern in NAMED_AFTER.items():
             if rule not in rules or rules[rule].verdict is not RuleVerdict.VIOLATED:
                 continue
             # An entry that is named after a rule is a task's function, and no helper.
@@ -136,7 +136,7 @@ class CallGraph:
         return reached
 
 
-def _tree(source: Source) -> ast.Module:
+def python_tree(source: Source) -> ast.Module:
     """Empty unless it is Python that can be read."""
     if notebook_of(source.name):
         return parse_python(as_python(source.text)) or ast.Module([], [])
@@ -146,12 +146,14 @@ def _tree(source: Source) -> ast.Module:
 
 def _outside_definitions(source: Source) -> str:
     """The names that the code at the top level uses."""
-    code = (n for n in _tree(source).body if not isinstance(n, ast.FunctionDef | ast.ClassDef))
+    code = (
+        n for n in python_tree(source).body if not isinstance(n, ast.FunctionDef | ast.ClassDef)
+    )
     return "".join(f" {name}" for node in code for name, _ in _references(node))
 
 
 def _definitions(source: Source) -> Iterator[tuple[str, _Definition]]:
-    tree = _tree(source)
+    tree = python_tree(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             yield node.name, node

@@ -12,6 +12,7 @@ from judge.core import text
 from judge.core.jinja import add_translation
 from judge.core.messages import translated
 from judge.kinds.assets import read_asset
+from judge.reports.source import file_label
 from judge.resources import TEMPLATES
 
 
@@ -31,6 +32,7 @@ def environment() -> Environment:
         clip=text.clip,
         counted=text.count,
         duration=text.duration,
+        file_label=file_label,
         listing=text.listing,
         part_label=text.part_label,
         points=text.points,

@@ -5,8 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from judge.core.messages import all_translated
-from judge.core.terms import Rule
+from judge.core.messages import Message, all_translated
+from judge.core.terms import CaseVerdict, Rule
 from judge.core.text import points, shorten
 from judge.grading.result import CaseResult, Result, TaskResult
 from judge.kinds import KINDS, kind_of
@@ -17,20 +17,21 @@ from judge.reports import excerpts
 from judge.reports.budget import Budget
 from judge.reports.environment import environment, standalone_page
 from judge.reports.listing import Comments, Listing
+from judge.reports.losses import all_cases_right, part_reason
 from judge.reports.replay import Playback, playback
 from judge.reports.source import line_anchor
 from judge.reports.summary import (
     Fix,
-    distinct_advice,
     file_notes,
     fixes,
     not_run_line,
+    other_advice,
     staff_questions,
 )
 
 # With the styles, the script and the fixed text these stay under 500 kB. The source comes last and
 # gets whatever the others leave.
-_CONTENT_BYTES = 430_000
+_CONTENT_BYTES = 400_000
 _FIXES_BYTES = 150_000
 _ADVICE_BYTES = 20_000
 _TASKS_BYTES = 70_000
@@ -49,6 +50,8 @@ _HELPERS = {
     "telling_rows": excerpts.telling_rows,
     "line_anchor": line_anchor,
     "not_run_line": not_run_line,
+    "all_cases_right": all_cases_right,
+    "part_reason": part_reason,
 }
 
 
@@ -78,6 +81,7 @@ def render_body(
     student: str = "",
     staff: bool = False,
     staff_panel: Markup | None = None,
+    hidden_cases: bool = False,
     comments: Comments | None = None,
     heading: bool = True,
     source: bool = True,
@@ -86,47 +90,49 @@ def render_body(
 
     `comments` are set under their lines of the source. A page turns `heading` off if it has its own
     title and score, and `source` off if it lists the source itself, under `line_anchor`'s ids.
+    With `hidden_cases`, a student sees whatever the result holds of those.
     """
-    if not staff:
+    if not (staff or hidden_cases):
         result = result.for_student()
     result = all_translated(result)
     listing = Listing(result.sources)
     context = {**_HELPERS, "result": result, "kind": KINDS[result.kind], "listing": listing}
+    context["staff"] = staff
     explain, tabulate, play = (_macros(name, context) for name in ("fixes", "tasks", "replay"))
     rules = [rule for rule in Rule if any(rule in task.rules for task in result.tasks)]
 
     playbacks = list(_playbacks(result.tasks))
-    # The first replay with a violation stands open, or failing that the last task's.
-    opened = next((n for n, (_, each) in enumerate(playbacks, 1) if each.broken), len(playbacks))
     replay_cards = Budget(_REPLAYS_BYTES).take(
-        play.card(task, each, n, n == opened) for n, (task, each) in enumerate(playbacks, 1)
+        play.card(task, each, n) for n, (task, each) in enumerate(playbacks, 1)
     )
 
     found = fixes(result)
     fix_cards = _fix_cards(explain, found, playbacks[: len(replay_cards)], listing)
-    advice = distinct_advice(result)
+    advice = other_advice(result, found)
     advice_cards = Budget(_ADVICE_BYTES).take(
         explain.advice(each, n) for n, each in enumerate(advice, 1)
     )
     for n, each in enumerate(advice[: len(advice_cards)], 1):
         if each.line:
-            listing.note((each.file, each.line), f"advice-{n}", "See the advice")
+            listing.note((each.file, each.line), f"advice-{n}", Message("summary.see_advice"))
 
     links = _links(found[: len(fix_cards)])
-    task_cards = Budget(_TASKS_BYTES).take(
-        tabulate.card(task, n, links) for n, task in enumerate(result.tasks, 1)
-    )
+    insides = Budget(_TASKS_BYTES).take(tabulate.inside(task, links) for task in result.tasks)
+    replays = {id(task): card for (task, _), card in zip(playbacks, replay_cards, strict=False)}
+    task_cards = [
+        tabulate.card(task, n, inside, replays.get(id(task)))
+        for n, (task, inside) in enumerate(zip(result.tasks, insides, strict=False), 1)
+    ]
     perfect = not found and result.score >= result.max_score
     praise = explain.full_marks(rules, _showpiece(result)) if perfect else Markup()
 
     budget = Budget(_CONTENT_BYTES)
-    budget.take([praise, *fix_cards, *advice_cards, *task_cards, *replay_cards])
+    budget.take([praise, *fix_cards, *advice_cards, *task_cards])
     body = environment().get_template("report/body.html")
     return Markup(
         body.render(
             context,
             student=student,
-            staff=staff,
             staff_panel=staff_panel or "",
             heading=heading,
             rules=rules,
@@ -141,9 +147,6 @@ def render_body(
             advice_cut=len(advice) - len(advice_cards),
             task_cards=task_cards,
             tasks_cut=len(result.tasks) - len(task_cards),
-            replay_cards=replay_cards,
-            replays_cut=sum(bool(t.replay and t.replay.steps) for t in result.tasks)
-            - len(replay_cards),
             files=listing.files(budget, comments or {}) if source else None,
             comments=comments or {},
         )
@@ -186,7 +189,11 @@ def _fix_cards(
             break
         cards.append(card)
         if fix.place:
-            listing.note(fix.place, f"fix-{number}", f"Fix {number}: {fix.title}")
+            listing.note(
+                fix.place,
+                f"fix-{number}",
+                Message("summary.fix_number", number=number, title=fix.title),
+            )
     return cards
 
 
@@ -199,7 +206,9 @@ def _links(shown: Sequence[Fix]) -> dict[tuple[str, str, str], tuple[int, bool]]
                 continue
             case = symptom.case
             row = ("case", case.name) if case else ("part", symptom.rule or "speed")
-            follows = index >= len(fix.symptoms) and bool(case or symptom.rule)
+            # A wrong answer that follows from a broken rule still has something of its own to say.
+            is_wrong = case is not None and case.verdict is CaseVerdict.WRONG_ANSWER
+            follows = index >= len(fix.symptoms) and bool(case or symptom.rule) and not is_wrong
             same_crash = bool(case and symptom.place and symptom.place == fix.place)
             told = follows or same_crash or symptom.message == fix.message
             links[symptom.task.name, *row] = number, told

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from judge.grading.result import Source
 from judge.reports.budget import Budget
-from judge.reports.source import highlighted_lines, line_anchor
+from judge.reports.source import excerpt, highlighted_lines, line_anchor
 from judge.sandbox.inside.cells import notebook_of
 
 Place = tuple[str, int]
@@ -46,14 +46,19 @@ class Listing:
             self._highlighted[file] = highlighted_lines(source) if source else []
         return self._highlighted[file]
 
-    def quote(self, file: str, line: int, context: int = 0) -> list[tuple[int, Markup]]:
-        """A line with those around it, or nothing if there is no such line."""
+    def quote(
+        self, file: str, line: int, first: int = 0, last: int = 0
+    ) -> list[tuple[int, Markup]]:
+        """A line with those from `first` to `last`, or nothing if there is no such line."""
         lines = self._lines(file)
         if not 0 < line <= len(lines):
             return []
         self.notes.setdefault((file, line), {})
-        numbers = range(max(1, line - context), min(len(lines), line + context) + 1)
-        return [(number, lines[number - 1]) for number in numbers]
+        shown = excerpt(lines, line, first, last)
+        # A narrow column has no room for the indentation that all the lines share.
+        texts = [str(lines[number - 1]) for number in shown]
+        indent = min((len(t) - len(t.lstrip(" \t")) for t in texts if t.strip()), default=0)
+        return [(number, lines[number - 1][indent:]) for number in shown]
 
     def note(self, place: Place, anchor: str, heading: str) -> None:
         self.notes.setdefault(place, {})[anchor] = heading

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.audit.findings import RuleFinding
 from judge.core.messages import NO_MESSAGE, Message, code_of
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict, Step
-from judge.grading.result import CaseResult, Speed, TaskResult
+from judge.grading.result import CaseResult, Part, Speed, TaskResult
 from judge.grading.review import solver_failed
 
 # Orderings are computed from what inference leaves, so inference is mended first.
@@ -15,6 +15,7 @@ _RULE_ORDER = (
     Rule.BACKTRACKING, Rule.FIXED_ORDER, Rule.FORWARD_CHECKING, Rule.AC3,
     Rule.MRV, Rule.DEGREE, Rule.LCV,
 )  # fmt: skip
+_WRONG_ON_PROBE = ("audit.gives_up", "audit.wrong_on_probe")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,27 @@ class Symptom:
         example = self.finding.counterexample if self.finding else None
         return (example.file, example.line) if example and example.line else None
 
+    @property
+    def points(self) -> float:
+        """Its share of what the task lost. No point belongs to two symptoms."""
+        task = self.task
+        lost = {part.name: part.max_score - part.score for part in task.parts}
+        if self.case:
+            failed = sum(case.verdict is not CaseVerdict.ACCEPTED for case in task.cases)
+            return lost.get("answers", 0.0) / failed
+        if self.over_budget and not (task.not_run and task.not_run.speed):
+            return 0.0
+        return lost.get(self.rule or "speed", 0.0)
+
+    @property
+    def fails_beyond_cases(self) -> bool:
+        """The solver is right on every case of the task, but not on an input of the judge's."""
+        finding = self.finding
+        if not (finding and all_cases_right(self.task)) or self.task.step:
+            return False
+        missed = finding.counterexample and finding.counterexample.solution
+        return bool(missed) or code_of(finding.message) in (*_WRONG_ON_PROBE, "audit.crashed")
+
 
 class Loss(NamedTuple):
     cause: Hashable
@@ -56,10 +78,23 @@ def losses(task: TaskResult) -> Iterator[Loss]:
         yield from _step_losses(task, on_cases)
         return
     on_rules = list(_rule_losses(task, [loss for loss in on_cases if loss.direct]))
-    yield from _blamed_on_return(on_cases, on_rules)
-    yield from on_rules
-    yield from _speed_losses(task, on_rules)
+    found = [*on_cases, *on_rules]
+    found += _speed_losses(task, on_cases, on_rules)
+    moved = _blamed_on_search(on_cases, on_rules)
+    for loss in found:
+        yield Loss(moved[loss.cause], loss.symptom, direct=False) if loss.cause in moved else loss
     yield from _budget_losses(task)
+
+
+def all_cases_right(task: TaskResult) -> bool:
+    return all(case.verdict is CaseVerdict.ACCEPTED for case in task.cases)
+
+
+def part_reason(task: TaskResult, part: Part) -> Message:
+    """Why a part has its points. "Until every answer is right" cannot stand beside "6 of 6"."""
+    if part.name == "speed" and not (task.speed or task.not_run) and all_cases_right(task):
+        return Message("summary.not_timed_other_input")
+    return part.reason
 
 
 def violation_title(rule: Rule, finding: RuleFinding) -> Message:
@@ -109,18 +144,29 @@ def _reached_solution(finding: RuleFinding | None) -> bool:
     return len(example.path) == len(example.solution)
 
 
-def _blamed_on_return(on_cases: list[Loss], on_rules: list[Loss]) -> list[Loss]:
-    """Where the trace shows a solution that was not returned, the wrong answers follow from it."""
-    lost = next((loss for loss in on_rules if _reached_solution(loss.symptom.finding)), None)
-    if lost is None:
-        return on_cases
-    explained = {
-        loss.cause for loss in on_cases if loss.symptom.case and loss.symptom.case.lacks_solution
+def _blamed_on_search(on_cases: list[Loss], on_rules: list[Loss]) -> dict[Hashable, Hashable]:
+    """Wrong answers follow from a search that is seen to lose a solution, or to keep a clash."""
+    broken = next((loss for loss in on_rules if loss.symptom.rule is Rule.BACKTRACKING), None)
+    finding = broken.symptom.finding if broken and broken.direct else None
+    example = finding.counterexample if finding else None
+    if not (broken and example):
+        return {}
+
+    def explains(case: CaseResult) -> bool:
+        if _is_withheld(case):
+            return True
+        return case.lacks_solution if example.solution else bool(example.step and case.marked)
+
+    return {
+        loss.cause: broken.cause
+        for loss in _with_verdict(on_cases, CaseVerdict.WRONG_ANSWER)
+        if (case := loss.symptom.case) and explains(case) and not _joins_another(loss)
     }
-    return [
-        Loss(lost.cause, loss.symptom, direct=False) if loss.cause in explained else loss
-        for loss in on_cases
-    ]
+
+
+def _joins_another(loss: Loss) -> bool:
+    """A withheld case that was put with a public one, and so says nothing of their cause."""
+    return _is_withheld(loss.symptom.case) and loss.cause != ("hidden", CaseVerdict.WRONG_ANSWER)
 
 
 def _case_losses(task: TaskResult) -> Iterator[Loss]:
@@ -171,11 +217,8 @@ def _rule_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
     if task.not_run and task.not_run.rules:
         return
     told = [loss for loss in on_cases if not _is_withheld(loss.symptom.case)]
-    crashes = [
-        loss
-        for loss in told
-        if loss.symptom.case and loss.symptom.case.verdict is CaseVerdict.RUNTIME_ERROR
-    ]
+    crashes = _with_verdict(told, CaseVerdict.RUNTIME_ERROR)
+    wrong_answers = _with_verdict(told, CaseVerdict.WRONG_ANSWER)
     backtracking: Hashable = None
     for rule in sorted(task.rules, key=_RULE_ORDER.index):
         finding = task.rules[rule]
@@ -187,21 +230,35 @@ def _rule_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
         elif finding.verdict is RuleVerdict.UNPROVEN:
             blamed = [loss for loss in told if finding.hint and loss.symptom.hint == finding.hint]
             blamed += told if not task.answered else crashes if solver_failed(finding) else []
-            if blamed:
-                yield Loss(blamed[0].cause, symptom, direct=False)
-            elif backtracking and code_of(finding.message) == "audit.gives_up":
+            wrong_on_probe = code_of(finding.message) in _WRONG_ON_PROBE
+            blamed += wrong_answers if wrong_on_probe else []
+            if backtracking and wrong_on_probe:
                 yield Loss(backtracking, symptom, direct=False)
+            elif blamed:
+                yield Loss(blamed[0].cause, symptom, direct=False)
             else:
                 yield Loss(("unproven", finding.hint or finding.message), symptom)
 
 
-def _speed_losses(task: TaskResult, on_rules: list[Loss]) -> Iterator[Loss]:
+def _with_verdict(on_cases: list[Loss], verdict: CaseVerdict) -> list[Loss]:
+    return [loss for loss in on_cases if loss.symptom.case and loss.symptom.case.verdict is verdict]
+
+
+def _speed_losses(task: TaskResult, on_cases: list[Loss], on_rules: list[Loss]) -> Iterator[Loss]:
     part, speed = next((part for part in task.parts if part.name == "speed"), None), task.speed
-    if not (part and speed) or part.score >= part.max_score:
+    if not part or part.score >= part.max_score or (task.not_run and task.not_run.speed):
+        return
+    if speed is None:
+        symptom = Symptom(task, part_reason(task, part), Message("summary.hidden_case_hint"))
+        if blamed := on_cases or on_rules:
+            yield Loss(blamed[0].cause, symptom, direct=False)
+        elif all_cases_right(task):
+            yield Loss("not timed", symptom)
         return
     no_search = [loss for loss in on_rules if loss.symptom.rule is Rule.BACKTRACKING]
     if not speed.doubt:
-        message = Message("summary.took", reason=part.reason)
+        code = "summary.took_at_least" if speed.stopped else "summary.took"
+        message = Message(code, ratio=speed.ratio, full=speed.full)
         yield Loss("slow", Symptom(task, message, _speed_hint(speed)))
     elif no_search and not speed.failed:
         yield Loss(no_search[0].cause, Symptom(task, speed.doubt), direct=False)

@@ -8,6 +8,8 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from judge.audit.findings import Replay, ReplayStep
+from judge.core.locales import current_locale
+from judge.core.messages import Message, placeholders, translated, wordings
 from judge.core.terms import Rule
 from judge.core.text import shorten, visible
 from judge.kinds import kind_of
@@ -49,7 +51,7 @@ def playback(replay: Replay, size_bytes: int) -> Playback | None:
     first_violation = next((i for i, step in enumerate(replay.steps) if step.broken), 0)
     rows = []
     for i, step in enumerate(replay.steps):
-        broken = [rule.label for rule in step.broken]
+        broken = list(step.broken)
         name = _name(instance.try_name(step.variable, step.value), 50)
         row = [step.variable, step.value, step.depth, _masks(step.domains), step.conflicts]
         row += [broken, step.line, name]
@@ -67,13 +69,21 @@ def playback(replay: Replay, size_bytes: int) -> Playback | None:
         "givens": dict(model.givens),
         "variables": [_name(instance.variable_name(variable)) for variable in variables],
         "values": [_name(instance.value_name(value)) for value in values],
-        "noun": instance.words["value"],
+        "noun": translated(instance.words["value"]),
+        "rules": {rule: rule.label for step in replay.steps for rule in step.broken},
+        "words": {key: _wording(f"replay.{key}") for key in wordings("replay")},
+        "locale": current_locale(),
         **own_data,
     }
     opening = Scene(domains=[[x for x in values if mask >> x & 1] for mask in start])
     return Playback(
         opening, replay.steps[: len(rows)], htmlsafe_json_dumps(data, separators=(",", ":"))
     )
+
+
+def _wording(code: str) -> Message:
+    """In the reader's language, with its placeholders left for the script to fill."""
+    return Message(code, **{name: f"{{{name}}}" for name in placeholders(code)})
 
 
 def _masks(domains: Sequence[int]) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import PurePosixPath
@@ -12,9 +12,10 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Token, _TokenType, is_token_subtype
 
-from judge.core.text import clip, visible
+from judge.core.messages import Message
+from judge.core.text import clip, shorten, visible
 from judge.grading.result import Source
-from judge.sandbox.inside.cells import notebook_of
+from judge.sandbox.inside.cells import in_order, notebook_of
 
 LINE_CHARACTERS = 400
 # Lexers are slow, and on odd input quadratic, so text past this point is shown plain.
@@ -37,6 +38,13 @@ _CLASSES = (
 )
 
 
+def file_label(name: str) -> str:
+    """A file's name for a reader. A notebook's cell is named in their language."""
+    if notebook := notebook_of(name):
+        return Message("summary.cell", notebook=shorten(notebook, 60), number=in_order(name)[1])
+    return shorten(name, 60)
+
+
 def line_anchor(file: str, line: int) -> str:
     """The id of a line in the listing. It depends on nothing else, so links to it last."""
     return f"f{hashlib.sha256(ascii(file).encode()).hexdigest()[:6]}-L{line}"
@@ -46,6 +54,13 @@ def plain_lines(source: Source) -> list[str]:
     """The lines as a compiler counts them; `str.splitlines` would also break at a form feed."""
     lines = re.split(r"\r\n?|\n", source.text.removeprefix("\ufeff"))
     return lines if lines[-1] else lines[:-1]
+
+
+def excerpt(lines: Sequence[str], line: int, first: int, last: int) -> range:
+    """The numbers from `first` to `last` that hold `line`, without empty lines at either end."""
+    numbers = range(max(1, first or line), min(len(lines), last or line) + 1)
+    filled = [number for number in numbers if number == line or lines[number - 1].strip()]
+    return range(filled[0], filled[-1] + 1) if line in filled else range(0)
 
 
 def highlighted_lines(source: Source) -> list[Markup]:

@@ -1,15 +1,18 @@
-"""Sorts all lost points into causes, so that each is told once and in a useful order."""
+"""Sorts all lost points into causes, so that each is told once, the dearest first."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cached_property
 
 from judge.audit.findings import Advice
-from judge.core.messages import NO_MESSAGE, Message, sentences
+from judge.core.messages import NO_MESSAGE, Message, code_of, sentences
 from judge.core.terms import CaseVerdict, RuleVerdict
+from judge.core.text import points
 from judge.grading.result import Result, TaskResult
 from judge.grading.review import ReviewKind, review_reasons
 from judge.reports.losses import Symptom, losses, step_violation_title, violation_title
+from judge.reports.pointing import Pointer, pointer
 
 
 class Urgency(IntEnum):
@@ -33,12 +36,19 @@ _CASE_URGENCY = {
     CaseVerdict.OUTPUT_LIMIT: Urgency.LIMIT,
     CaseVerdict.SKIPPED: Urgency.EVIDENCE,
 }
+# A rule is unproven, but what the student must mend is the failure.
+_FAILURES = {
+    "audit.crashed": CaseVerdict.RUNTIME_ERROR,
+    "audit.gives_up": CaseVerdict.WRONG_ANSWER,
+    "audit.wrong_on_probe": CaseVerdict.WRONG_ANSWER,
+}
 
 
 @dataclass(frozen=True)
 class Fix:
     """One cause of lost points."""
 
+    result: Result = field(repr=False, compare=False)
     title: Message
     urgency: Urgency
     tasks: list[str]
@@ -48,33 +58,54 @@ class Fix:
     """What could not be judged because of it."""
     hint: Message = NO_MESSAGE
     """Empty where an earlier fix has the same one."""
+    advice: tuple[Advice, ...] = ()
+    """What the source shows of its likely cause, such as a helper that is never called."""
 
     @property
     def message(self) -> Message:
         return self.symptoms[0].message
 
     @property
-    def diagnosis(self) -> str:
+    def diagnosis(self) -> Message:
         finding = self.symptoms[0].finding
         return finding.diagnosis.message if finding and finding.diagnosis else NO_MESSAGE
 
     @property
-    def place(self) -> tuple[str, int] | None:
-        return self.symptoms[0].place
+    def remark(self) -> Message:
+        """What keeps it from seeming at odds with the rest of the report."""
+        first = self.symptoms[0]
+        if first.fails_beyond_cases:
+            return Message("summary.other_input")
+        return Message("summary.rules_first") if _follows_broken_rule(first) else NO_MESSAGE
 
     @property
-    def cost(self) -> float | None:
-        """The points that it loses, where the arithmetic ties them to this cause alone."""
-        if self.symptoms[0].case or self.symptoms[0].over_budget:
-            return None
-        if self.symptoms[0].task.step and self.consequences:
-            return None
-        return sum(
-            part.max_score - part.score
-            for symptom in self.symptoms
-            for part in symptom.task.parts
-            if part.name == (symptom.rule or "speed")
-        )
+    def reading(self) -> Message:
+        """How the figures in its picture were worked out."""
+        finding = self.symptoms[0].finding
+        return finding.counterexample.reading if finding and finding.counterexample else NO_MESSAGE
+
+    @cached_property
+    def pointer(self) -> Pointer | None:
+        """The line of code to look at."""
+        return pointer(self.symptoms[0], self.result.sources, adapted=self.result.adapted)
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return (self.pointer.file, self.pointer.line) if self.pointer else None
+
+    @property
+    def cost(self) -> float:
+        """The points that it loses, with those that it keeps from being earned."""
+        return round(sum(each.points for each in (*self.symptoms, *self.consequences)), 2)
+
+    @property
+    def cost_label(self) -> Message:
+        return Message("summary.cost", count=1 if self.cost == 1 else 2, points=points(self.cost))
+
+    @property
+    def actionable(self) -> bool:
+        """The student can see it, and can start on it now."""
+        return any(map(_can_act_on, self.symptoms))
 
     @property
     def variants(self) -> list[Symptom]:
@@ -99,26 +130,38 @@ def first_fix(result: Result, *, staff: bool = False) -> Fix | None:
 
 
 def fixes(result: Result) -> list[Fix]:
-    """Every cause. Tasks build on each other, so they come task by task, with speed last."""
+    """Every cause: those that the student can act on now, then the others, each by its cost."""
     symptoms: dict[Hashable, list[Symptom]] = {}
     alike: dict[Hashable, Hashable] = {}
     consequences: dict[Hashable, list[Symptom]] = {}
     for task in result.tasks:
-        renamed: dict[Hashable, Hashable] = {}
-        for cause, symptom, direct in losses(task):
-            # The very same step is one cause, even if only one task's traces told why.
-            if symptom.rule and (evidence := _evidence(symptom)):
-                renamed[cause] = alike.setdefault((symptom.rule, evidence), cause)
+        lost = list(losses(task))
+        # The very same step is one cause, even if only one task's traces told why.
+        renamed = {
+            cause: alike.setdefault((symptom.rule, evidence), cause)
+            for cause, symptom, direct in lost
+            if direct and symptom.rule and (evidence := _evidence(symptom))
+        }
+        for cause, symptom, direct in lost:
             cause = renamed.get(cause, cause)
             (symptoms if direct else consequences).setdefault(cause, []).append(symptom)
-    found = [_fix(group, consequences.get(cause, [])) for cause, group in symptoms.items()]
+    found = [_fix(result, group, consequences.get(cause, [])) for cause, group in symptoms.items()]
     position = {task.name: i for i, task in enumerate(result.tasks)}
-    found.sort(key=lambda fix: (fix.urgency is Urgency.SPEED, position[fix.tasks[0]], fix.urgency))
-    hints = [fix.hint for fix in found]
-    return [
-        replace(fix, hint=NO_MESSAGE) if fix.hint in hints[:i] else fix
-        for i, fix in enumerate(found)
-    ]
+    found.sort(key=lambda fix: (not fix.actionable, -fix.cost, position[fix.tasks[0]], fix.urgency))
+    hints: set[Message] = set()
+    advised: set[str] = set()
+    for i, fix in enumerate(found):
+        advice = tuple(each for each in _advice_on(fix) if each.name not in advised)
+        found[i] = replace(fix, hint=NO_MESSAGE if fix.hint in hints else fix.hint, advice=advice)
+        hints.add(fix.hint)
+        advised |= {each.name for each in advice}
+    return found
+
+
+def other_advice(result: Result, found: Sequence[Fix]) -> list[Advice]:
+    """What none of these fixes tells."""
+    told = {advice.name for fix in found for advice in fix.advice}
+    return [advice for advice in distinct_advice(result) if advice.name not in told]
 
 
 def distinct_advice(result: Result) -> list[Advice]:
@@ -184,11 +227,44 @@ def _evidence(symptom: Symptom) -> Hashable:
     return example and (example.instance, example.path, example.step, example.domains)
 
 
-def _fix(symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
+def _advice_on(fix: Fix) -> list[Advice]:
+    first = fix.symptoms[0]
+    if fix.urgency in (Urgency.LIMIT, Urgency.SPEED):
+        names = {"deepcopy", "tied_loop"}
+    else:
+        names = {"processes"} if fix.urgency is Urgency.EVIDENCE else {f"idle_{first.rule}"}
+    return [advice for advice in first.task.advice if advice.name in names]
+
+
+def _can_act_on(symptom: Symptom) -> bool:
+    """Not on a hidden case, on what is for staff to settle, or on the price of a broken rule."""
+    task, case = symptom.task, symptom.case
+    if symptom.finding:
+        return code_of(symptom.message) != "audit.undecided"
+    if case and (case.hidden or (case.crash and case.crash.in_course_code)):
+        # Loading sees no input, so its error is the same on every case.
+        return case.verdict is CaseVerdict.LOAD_ERROR and case.crash is not None
+    if not (case or symptom.over_budget) and task.speed and task.speed.doubt:
+        return not task.speed.staff_decision
+    return not _follows_broken_rule(symptom)
+
+
+def _follows_broken_rule(symptom: Symptom) -> bool:
+    """The solver is slow, with a search that breaks a rule and is larger than the reference's."""
+    task, case = symptom.task, symptom.case
+    if symptom.rule or symptom.over_budget or (case and case.verdict is not CaseVerdict.TIME_LIMIT):
+        return False
+    run = case or task.speed
+    violated = any(finding.verdict is RuleVerdict.VIOLATED for finding in task.rules.values())
+    return bool(violated and run and (run.nodes or 0) > (run.reference_nodes or 0))
+
+
+def _fix(result: Result, symptoms: list[Symptom], consequences: list[Symptom]) -> Fix:
     tasks = list(dict.fromkeys(symptom.task.name for symptom in symptoms))
     symptoms = sorted(symptoms, key=_clearest_first)
     urgency, title = _urgency_and_title(symptoms)
-    return Fix(title, urgency, tasks, tuple(symptoms), tuple(consequences), symptoms[0].hint)
+    hint = symptoms[0].hint
+    return Fix(result, title, urgency, tasks, tuple(symptoms), tuple(consequences), hint)
 
 
 def _urgency_and_title(symptoms: list[Symptom]) -> tuple[Urgency, Message]:
@@ -206,11 +282,15 @@ def _urgency_and_title(symptoms: list[Symptom]) -> tuple[Urgency, Message]:
         if first.task.step:
             return Urgency.RULE, step_violation_title(first.task.step, first.rule, finding)
         return Urgency.RULE, violation_title(first.rule, finding)
+    if failure := _FAILURES.get(code_of(first.message)):
+        return _CASE_URGENCY[failure], Message(f"summary.case_{failure}")
     if first.rule:
         labels = list(dict.fromkeys(each.rule.label for each in symptoms if each.rule))
         code = "summary.rules_unproven" if len(labels) <= 2 else "summary.search_unproven"
         return Urgency.EVIDENCE, Message(code, rules=labels)
-    withheld = first.task.speed and first.task.speed.doubt
+    if first.task.speed is None:
+        return Urgency.ANSWER, Message("summary.case_wrong_answer")
+    withheld = first.task.speed.doubt
     return Urgency.SPEED, Message("summary.time_not_counted" if withheld else "summary.slow")
 
 

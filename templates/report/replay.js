@@ -5,7 +5,7 @@
 
   const PLAY_MS = 650;
   const all = (root, selector) => [...root.querySelectorAll(selector)];
-  const list = (items) => new Intl.ListFormat("en-GB").format(items);
+  const say = (wording, values) => wording.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
   function ring(role, outline) {
     const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
@@ -53,19 +53,23 @@
 
   // What happened at a step, as pairs of a CSS class and a sentence.
   function narrate(frame, data, variables) {
-    if (!frame.step) return [["", "Nothing has been tried yet."]];
+    const { words } = data;
+    if (!frame.step) return [["", words.start]];
+    const list = (items) => new Intl.ListFormat(data.locale).format(items);
+    const named = (some) => ({ names: list(some.map((variable) => data.variables[variable])) });
+    const { undone, conflicts, broken, line, step } = frame;
     const lines = [];
-    const nameOf = (variable) => data.variables[variable];
-    const { undone, conflicts, broken } = frame;
-    if (undone.length > 3) lines.push(["muted", `Backtracks, undoing ${undone.length} tries.`]);
-    else if (undone.length) lines.push(["muted", `Backtracks, undoing ${undone.map((step) => step.name).reverse().join("; ")}.`]);
-    lines.push(["message", `Tries ${frame.step.name}${frame.line ? ` (line ${frame.line})` : ""}.`]);
+    if (undone.length) {
+      const tries = list(undone.map((each) => each.name).reverse());
+      lines.push(["muted", say(undone.length > 3 ? words.undoes_many : words.undoes, { tries, number: undone.length })]);
+    }
+    lines.push(["message", say(line ? words.tries_at : words.tries, { name: step.name, line })]);
     const empty = variables.filter((variable) => frame.role(variable) === "empty");
-    if (conflicts.length) lines.push(["", `That clashes with ${list(conflicts.map(nameOf))}.`]);
-    else if (empty.length) lines.push(["", `No ${data.noun} is left for ${list(empty.map(nameOf))}.`]);
+    if (conflicts.length) lines.push(["", say(words.clashes, named(conflicts))]);
+    else if (empty.length) lines.push(["", say(words.emptied, { ...named(empty), value: data.noun })]);
     if (broken.length) {
-      const note = frame.before ? " The picture shows the state just before it." : "";
-      lines.push(["notice bad", `This try breaks ${list(broken)}.${note}`]);
+      const rules = list(broken.map((rule) => data.rules[rule]));
+      lines.push(["notice bad", say(frame.before ? words.breaks_before : words.breaks, { rules })]);
     }
     return lines;
   }
@@ -95,7 +99,7 @@
       svg.querySelector(".rings").replaceChildren(...variables
         .filter((variable) => frame.role(variable))
         .map((variable) => ring(frame.role(variable), view.outline(variable))));
-      status.replaceChildren(...[["eyebrow", `Step ${position} of ${last}`], ...lines].map(paragraph));
+      status.replaceChildren(...[["eyebrow", say(data.words.position, { step: position, last })], ...lines].map(paragraph));
       slider.value = position;
       root.querySelector(".now").setAttribute("d", position ? `M${position - 0.5} 0v-999` : "");
       // Not `disabled`, which would drop the keyboard's focus.
@@ -106,7 +110,7 @@
     function setPlaying(playing) {
       clearInterval(timer);
       timer = playing ? setInterval(advance, PLAY_MS) : null;
-      button("play").textContent = playing ? "Pause" : "Play";
+      button("play").textContent = playing ? data.words.pause : data.words.play;
       status.ariaLive = playing ? "off" : "polite";
     }
 
@@ -156,7 +160,7 @@
       link.hidden = false;
       link.addEventListener("click", (event) => {
         event.preventDefault();
-        root.open = true;
+        for (let fold = root; fold; fold = fold.parentElement.closest("details")) fold.open = true;
         seek((frame) => frame.broken.includes(link.dataset.rule));
         root.scrollIntoView();
         slider.focus({ preventScroll: true });

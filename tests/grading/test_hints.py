@@ -43,7 +43,7 @@ def test_a_solution_that_is_found_and_lost_is_told_first_and_alone(graded, retur
 def test_a_search_that_does_give_up_is_not_told_that_it_found_a_solution(graded):
     source = RIGHT.replace("+ [row])\n", "+ [row])\n            break\n")
     titles = [fix.title.code for fix in fixes(graded("queens", ONE, source).for_student())]
-    assert titles == ["summary.case_wrong_answer", "summary.gives_up"]
+    assert titles == ["summary.gives_up"]
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,14 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from judge.core.locales import using_locale
 from judge.core.terms import Rule
 from judge.kinds.coloring.instance import MapInstance, palette
 from judge.kinds.coloring.maps import load_map
 from judge.kinds.queens.instance import BoardInstance
 from judge.reports.html import render_report
+from tests.browser import open_folds
+from tests.pseudo_locale import stray_words
 from tests.reports.results import (
     AUSTRALIA,
     BOARD_REPLAY,
@@ -32,10 +35,12 @@ FAULTY = result(
 
 @pytest.fixture
 def show(tmp_path):
-    def open_report(page, graded):
+    def open_report(page, graded, folded=False):
         path = tmp_path / "report.html"
         path.write_text(render_report(graded), encoding="utf-8")
         page.goto(path.as_uri())
+        if not folded:
+            open_folds(page)
         return page.locator(".replay").first
 
     return open_report
@@ -54,7 +59,7 @@ def test_stepping_shows_colours_domains_clashes_and_backtracks(page, show):
     status, forward = replay.get_by_role("status"), replay.get_by_role("button", name="Next")
     assert colours_left(replay, SA) == "RGB"
     forward.click()
-    expect(status).to_contain_text("Tries WA = red (line 3).")
+    expect(status).to_contain_text("tries WA = red (line 3).")
     assert colours_left(replay, SA) == "GB"
     forward.click()
     expect(status).to_contain_text("That clashes with WA.")
@@ -62,7 +67,7 @@ def test_stepping_shows_colours_domains_clashes_and_backtracks(page, show):
     expect(status).to_contain_text("NT = red")
     expect(label(replay, NT).locator(".value")).to_have_text("green")
     assert colours_left(replay, SA) == "B"
-    replay.get_by_role("button", name="Back").click()
+    replay.get_by_role("button", name="Previous").click()
     expect(label(replay, NT).locator(".value")).to_have_text("red")
 
 
@@ -85,7 +90,7 @@ def test_the_first_violation_is_shown_as_it_was_before_the_try(page, show):
 
 def test_the_keyboard_alone_works_the_replay(page, show):
     replay = show(page, FAULTY)
-    for _ in range(40):
+    for _ in range(80):
         page.keyboard.press("Tab")
         if page.evaluate("document.activeElement.type") == "range":
             break
@@ -108,8 +113,8 @@ def test_playing_pauses_at_a_violation(page, show):
 
 
 def test_a_fix_leads_to_its_step_in_a_closed_replay(page, show):
-    replay = show(page, FAULTY)
-    replay.locator("summary").click()
+    graded = result(task(rules={Rule.MRV: mrv_violation()}, replay=MAP_REPLAY))
+    replay = show(page, graded, folded=True)
     page.get_by_role("link", name="Watch it in the replay").click()
     expect(replay.get_by_text("This try breaks MRV.")).to_be_in_viewport()
     expect(replay.get_by_role("slider")).to_be_focused()
@@ -120,7 +125,7 @@ def test_a_board_replays_its_queens_and_free_rows(page, show):
     replay.get_by_role("slider").fill("2")
     assert replay.locator(".conflict").get_attribute("d") == "M15 15L5 5"
     replay.get_by_role("slider").fill("4")
-    expect(replay.get_by_role("status")).to_contain_text("Backtracks")
+    expect(replay.get_by_role("status")).to_contain_text("goes back")
     expect(replay.locator(".left text")).to_have_text(["", "1", "2", "3"])
 
 
@@ -135,9 +140,13 @@ def test_a_board_wider_than_32_bits_keeps_its_rows(page, show):
 def test_without_scripts_the_counterexample_still_shows(browser, show):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
-        expect(show(page, FAULTY)).to_be_hidden()
+        replay = show(page, FAULTY, folded=True)
+        for row in ("does not follow MRV", "Look closer"):
+            page.locator("summary", has_text=row).click()
         expect(page.get_by_role("img", name="just before your try")).to_be_visible()
         expect(page.locator(".deciding")).to_be_visible()
+        page.locator(".task > summary").click()
+        expect(replay).to_be_hidden()
         expect(page.get_by_text("The replay needs scripts")).to_be_visible()
 
 
@@ -151,6 +160,7 @@ def test_it_asks_for_nothing_and_runs_no_foreign_script(browser, tmp_path):
         page.goto(path.as_uri())
         assert requests == [path.as_uri()]
         assert page.title() == "Colour the town · 0 / 15"
+        open_folds(page)
         expect(page.locator(".replay")).to_be_visible()
 
 
@@ -182,8 +192,26 @@ def test_labels_as_the_browser_sets_them_do_not_collide(page, show, instance):
             )
 
 
-def test_print_keeps_the_evidence_and_drops_the_controls(page, show):
-    replay = show(page, FAULTY)
+def test_closed_folds_print_open_and_the_replay_does_not(page, show):
+    replay = show(page, FAULTY, folded=True)
+    folded = page.locator("details:not(.replay) > :not(summary, .replay, .no-print)")
+    shown = "all => all.map((each) => each.checkVisibility())"
+    assert set(folded.evaluate_all(shown)) == {False}
     page.emulate_media(media="print")
+    assert set(folded.evaluate_all(shown)) == {True}
     expect(replay).to_be_hidden()
-    assert page.locator("pre", has_text="solve(the_probe)").evaluate("e => e.checkVisibility()")
+
+
+def test_a_link_opens_the_fold_that_it_leads_into(page, show):
+    show(page, FAULTY, folded=True)
+    page.locator(".first").get_by_role("link", name="solver.py, line 4").click()
+    expect(page.locator(".listing :target")).to_be_in_viewport()
+
+
+def test_the_replay_speaks_the_language_of_the_report(page, show):
+    with using_locale("zh"):
+        replay = show(page, FAULTY)
+    replay.get_by_role("slider").fill("4")
+    text = replay.get_by_role("status").inner_text()
+    assert "第 4 步" in text and "最少剩余值" in text
+    assert not stray_words(text, own="MRV blue")

@@ -65,11 +65,11 @@ def test_a_violation_comes_with_all_that_is_needed_to_check_it():
         "You chose V, with 3 colours left; SA had 1.",
         "if domains never shrink",
         "Pick the region with fewest colours.",
+        "solver.py, line 2 The variable is chosen here.",
+        "for region in neighbors:",
         "WA = red NT = green then V = red",
         "SA1better",
         "V3tried",
-        "solver.py, line 3",
-        "trace(region, colors[0])",
         "solve(the_probe)",
     )
 
@@ -90,6 +90,28 @@ def test_a_load_error_is_said_once():
 def test_a_violation_in_two_tasks_is_explained_once():
     html = render_body(result(*(task(name, rules={Rule.MRV: mrv_violation()}) for name in "ab")))
     assert html.count("You chose V") == html.count("<figure>") == 1
+
+
+def test_how_the_judge_works_is_for_staff_and_for_one_fold():
+    graded = result(task(rules={Rule.MRV: mrv_violation()}))
+    for staff in (False, True):
+        rest, fold = words(render_body(graded, staff=staff)).split("How was this checked?")
+        assert "Colours are counted against the path." in fold and "MRV6117" in fold
+        assert ("Broken 17 times" in rest) is ("against the path" in rest) is staff
+
+
+def test_right_cases_do_not_stand_beside_a_call_for_right_answers():
+    untimed = Part("speed", 0, 4, Message("scoring.not_timed"))
+    missed = mrv_violation(step=None, solution=(0,) * 7)
+    text = words(render_body(result(task(rules={Rule.BACKTRACKING: missed}, parts=[untimed]))))
+    assert untimed.reason[1:] not in text
+    assert in_order(text, "costs 9 points", "This happened on another input", "was not timed")
+
+
+def test_a_student_whose_hidden_cases_are_released_gets_no_staff_copy():
+    graded = result(task(cases=[crashed("h", "KeyError: 'Mu'", hidden=True)]))
+    html = render_body(graded, hidden_cases=True)
+    assert "Mu" in html and "Staff copy" not in html
 
 
 def test_endless_recursion_is_folded():
@@ -194,7 +216,7 @@ def test_every_text_in_a_result_stays_text(nasty):
     page = Parsed(html)
     assert "u" not in {tag for tag, _ in page.elements}
     assert not page.values("a")
-    assert html.count("</script>") == 2
+    assert html.count("</script>") == html.count("<script")
     assert not set(html) & set("\x1b\x00\u202e\ud800")
 
 
@@ -236,8 +258,8 @@ def test_six_long_replays_all_fit():
     replay = replay_of(instance, [(i, i % 3, i) for i in range(16)], broken=[9])
     replay = replace(replay, steps=replay.steps * 25)
     html = render_report(result(*(task(name, replay=replay) for name in "abcdef")))
-    assert html.count('class="card replay"') == 6
-    assert "later steps left out" in html
+    assert html.count('class="replay"') == 6
+    assert "Later steps are left out" in html
 
 
 def test_a_file_of_data_does_not_crowd_out_the_solver():

@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 from judge.audit.findings import Advice, Diagnosis
+from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Rule
 from judge.grading.result import CaseResult, Part, Speed
-from judge.reports.summary import distinct_advice, first_fix, fixes
+from judge.reports.summary import distinct_advice, first_fix, fixes, other_advice
 from judge.sandbox.protocol import Crash
 from tests.reports.results import (
     USED,
@@ -75,7 +76,7 @@ def test_a_missing_trace_is_one_cause_and_is_not_hidden_by_a_slow_case():
     slow = crashed("big", "Out of time.", CaseVerdict.TIME_LIMIT)
     rules = dict.fromkeys((Rule.MRV, Rule.LCV, Rule.DEGREE), unproven())
     found = fixes(result(task(cases=[accepted(), slow], rules=rules)))
-    assert [fix.message for fix in found] == ["Out of time.", "No trace was seen."]
+    assert [fix.message for fix in found] == ["No trace was seen.", "Out of time."]
 
 
 def test_skipped_cases_follow_from_the_case_that_ran_out_of_time():
@@ -84,24 +85,68 @@ def test_skipped_cases_follow_from_the_case_that_ran_out_of_time():
         crashed("b", "Out of time.", CaseVerdict.TIME_LIMIT),
         CaseResult("c", CaseVerdict.SKIPPED, message="Skipped."),
     ]
-    _, late = fixes(result(task(cases=cases)))
+    late, _ = fixes(result(task(cases=cases)))
     assert [symptom.case.name for symptom in late.consequences] == ["c"]
 
 
-def test_earlier_tasks_come_first_then_answers_before_rules_and_speed_last():
-    found = fixes(
-        result(
-            task("a", **SLOW),
-            task("b", [wrong()], {Rule.MRV: mrv_violation()}),
-            task("c", [crashed()]),
-        )
+def test_the_dearest_fault_comes_first_and_each_lost_point_has_one_cause():
+    graded = result(
+        task("a", **SLOW),
+        task("b", [wrong(), crashed("x"), crashed("y"), crashed("z")], {Rule.MRV: mrv_violation()}),
+        task("c", [crashed()], parts=[Part("speed", 0, 4, "not timed")]),
     )
-    assert [(fix.tasks[0], fix.urgency.name) for fix in found] == [
-        ("b", "ANSWER"),
-        ("b", "RULE"),
-        ("c", "CRASH"),
-        ("a", "SPEED"),
+    found = fixes(graded)
+    assert [(fix.urgency.name, fix.cost) for fix in found] == [
+        ("CRASH", 21.5),
+        ("RULE", 5),
+        ("ANSWER", 2.5),
+        ("SPEED", 2),
     ]
+    assert sum(fix.cost for fix in found) == graded.max_score - graded.score
+
+
+def test_what_the_student_cannot_see_comes_after_what_they_can():
+    graded = result(task("a", [wrong(hidden=True)]), task("b", rules={Rule.MRV: mrv_violation()}))
+    for copy in (graded, graded.for_student()):
+        assert [(fix.tasks, fix.cost) for fix in fixes(copy)] == [(["b"], 5), (["a"], 10)]
+
+
+def test_a_search_that_is_too_large_waits_for_the_rule_that_it_breaks():
+    def first(nodes):
+        late = crashed("b", "Late.", CaseVerdict.TIME_LIMIT, nodes=nodes, reference_nodes=50)
+        return first_fix(result(task(cases=[late], rules={Rule.MRV: mrv_violation()}))).urgency.name
+
+    assert (first(90_000), first(3)) == ("RULE", "LIMIT")
+
+
+def test_wrong_answers_and_the_clash_that_the_search_keeps_are_one_cause():
+    cases = [wrong(), wrong("h", hidden=True)]
+    rules = {Rule.BACKTRACKING: mrv_violation()}
+    untimed = [Part("speed", 0, 4, "not timed")]
+    graded = result(*(task(name, cases, rules, parts=untimed) for name in "ab"))
+    (fix,) = fixes(graded.for_student())
+    assert (fix.title.code, fix.cost) == ("summary.violated_backtracking", 38)
+
+
+def test_an_answer_of_the_wrong_shape_is_not_blamed_on_the_search():
+    cases = [wrong(shown=None, marked=(), hint="Return a dict."), wrong("h", hidden=True)]
+    graded = result(task(cases=cases, rules={Rule.BACKTRACKING: mrv_violation()}))
+    assert len(fixes(graded.for_student())) == 2
+
+
+def test_a_crash_that_leaves_every_rule_unproven_is_one_cause():
+    rules = dict.fromkeys(Rule, unproven(Message.restore("Crashed.", "audit.crashed", {})))
+    for cases in ([accepted(), crashed("b")], [accepted()]):
+        graded = result(task(cases=cases, rules=rules))
+        (fix,) = fixes(graded)
+        assert (fix.title, fix.cost) == ("Your solver crashed", graded.max_score - graded.score)
+
+
+def test_a_helper_that_is_never_called_is_told_with_its_rule():
+    idle, ties = Advice("idle_mrv", "Never called."), Advice("ties", "Ties.")
+    graded = result(task(rules={Rule.MRV: mrv_violation()}, advice=(idle, ties)))
+    found = fixes(graded)
+    assert (found[0].advice, other_advice(graded, found)) == ((idle,), [ties])
 
 
 def test_a_hidden_case_speaks_only_to_staff():

@@ -2,8 +2,11 @@ import io
 import subprocess
 import sys
 
+import pytest
+from rich.cells import cell_len
 from rich.console import Console
 
+from judge.core.locales import using_locale
 from judge.core.terms import CaseVerdict, Rule
 from judge.reports.terminal import print_result, progress_line
 from tests.reports.results import (
@@ -28,15 +31,17 @@ def test_it_gives_the_arithmetic_the_first_fix_and_the_score():
     graded = result(task(rules={Rule.MRV: mrv_violation(), Rule.LCV: USED}), sandbox="none")
     assert [" ".join(line.split()) for line in printed(graded).splitlines() if line.strip()] == [
         "Colour the town",
-        "search 15 / 20",
-        "Answers 10 / 10 the cases",
-        "MRV 0 / 5 violated",
-        "LCV 5 / 5 used",
-        "Fix this first: The choice of variable does not follow MRV (search)",
+        "search 15 / 20 Used: LCV",
+        "MRV 0 / 5 Violated",
+        "Fix this first: The choice of variable does not follow MRV (search; costs 5 points)",
         "You chose V, with 3 colours left; SA had 1.",
-        "solver.py:3 trace(region, colors[0])",
         "Your order is what MRV gives if domains never shrink.",
-        "Pick the region with fewest colours.",
+        "solver.py:2 The variable is chosen here.",
+        "1 | def solve(neighbors, colors):",
+        "> 2 | for region in neighbors:",
+        "3 | trace(region, colors[0])",
+        "4 | return {}[region]",
+        "What to do: Pick the region with fewest colours.",
         "Run without a sandbox: the code was not isolated.",
         "Score: 15 / 20",
     ]
@@ -58,8 +63,31 @@ def test_text_cannot_drive_the_terminal_or_rich():
     nasty = "[/bold][link=x]:smile:\x1b[2J\x9b\r\x07"
     cases = [wrong(nasty, message=nasty, hint=nasty), crashed(message=nasty)]
     text = printed(result(task(nasty, cases), title=nasty), width=300)
-    assert text.count(r"[/bold][link=x]:smile:\x1b[2J\x9b\r\x07") >= 5
+    assert text.count(r"[/bold][link=x]:smile:\x1b[2J\x9b\r\x07") >= 4
     assert not set(text) & set("\x1b\x9b\r\x07")
+
+
+def test_wide_characters_line_up_and_wrap_at_the_edge():
+    long = wrong(message="相邻的两个区域颜色相同，" * 9)
+    graded = result(
+        task("回溯法", [long], {Rule.LCV: USED}), task("b", rules={Rule.AC3: unproven()})
+    )
+    with using_locale("zh"):
+        lines = printed(graded, width=60).splitlines()
+    assert len({cell_len(line.partition(" / ")[0]) for line in lines[2:6]}) == 1
+    assert max(map(cell_len, lines)) in (59, 60)
+    assert not any(line.strip().startswith("，") for line in lines)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252", "ascii"])
+def test_a_console_of_another_encoding_gets_all_of_it(encoding):
+    file = io.TextIOWrapper(io.BytesIO(), encoding)
+    with using_locale("zh"):
+        print_result(result(task("😀", [wrong(message="é😀")])), Console(file=file))
+    file.seek(0)
+    text = file.read()
+    assert text.count(r"\U0001f600") == 3 and text.endswith("0 / 10\n")
+    assert ("先修复" in text) is (encoding == "gbk")
 
 
 def test_progress_shows_in_a_terminal_only():

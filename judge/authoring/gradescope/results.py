@@ -13,6 +13,7 @@ from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, TaskResult
 from judge.grading.review import review_reasons
 from judge.problems.model import ANSWERS
+from judge.reports.losses import part_reason
 from judge.reports.summary import distinct_advice, first_fix
 
 _MOST_CHARACTERS = 3000
@@ -70,7 +71,7 @@ def _test(task: TaskResult, part: Part) -> dict[str, Any]:
         passed, tags = finding.verdict is RuleVerdict.USED, [str(finding.verdict)]
         lines = list(_finding(finding))
     else:
-        lines = [part.reason]
+        lines = [part_reason(task, part)]
     return {
         "name": text.visible(f"{task.name}: {text.part_label(part.name)}"),
         "name_format": "text",

@@ -55,7 +55,10 @@ def show(
         "attempt": own.attempt(submission.pk),
         "result": result,
         # What this reader may not see is already gone from the result.
-        "report": result and render_body(result, staff=True, heading=False, source=False),
+        "report": result
+        and render_body(
+            result, staff=request.member.is_staff, hidden_cases=True, heading=False, source=False
+        ),
         "file_notes": file_notes(result) if result else [],
         "questions": staff_questions(result) if result else [],
         "released": hidden_released(assignment),

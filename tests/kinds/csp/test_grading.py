@@ -11,7 +11,7 @@ from judge.grading.result import Result
 from judge.intake.submission import submission_from_files
 from judge.problems.loading import load_problem, problem_from_files
 from judge.reports.html import render_report
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import browser, open_folds, page  # noqa: F401
 from tests.course.queue.draining import drain
 from tests.course.world import Visitor, World
 
@@ -54,6 +54,7 @@ def test_a_missed_wipe_out_is_explained_drawn_and_replayed(sandbox, page):  # no
     size = len(example.instance.variables)
     assert figure.locator(".vertex").count() == figure.locator(".domain").count() == size
     assert figure.locator(".junction").count() == sum(len(scope) > 2 for scope in scopes)
+    open_folds(page)
     replay = page.locator(".replay").first
     replay.get_by_role("button", name="First violation").click()
     expect(replay.get_by_role("status")).to_contain_text("This try breaks AC-3.")

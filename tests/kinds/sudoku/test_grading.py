@@ -5,7 +5,7 @@ from judge.grading.result import Result
 from judge.intake.submission import submission_from_files
 from judge.problems.loading import load_problem
 from judge.reports.html import render_report
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import browser, open_folds, page  # noqa: F401
 from tests.kinds.sudoku.puzzles import EASY, problem_with
 
 SAMPLES = load_problem("sudoku").files
@@ -27,6 +27,7 @@ def test_a_wrong_choice_is_drawn_with_pencil_marks_and_replayed(page):  # noqa: 
     assert figure.locator(".ring.tried").count() == figure.locator(".chosen").count() == 1
     assert figure.locator(".pencil text").count() > 10
 
+    open_folds(page)
     replay = page.locator(".replay").first
     marks = replay.locator(".pencil text").count()
     replay.get_by_role("button", name="Next").click()
