@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from judge.core.messages import Message
+from judge.core.messages import Message, wordings
 from judge.core.terms import CaseVerdict, RuleVerdict
 
 # Characters that drive a terminal, reorder or hide the text around them, or cannot be encoded.
@@ -72,5 +72,7 @@ def score_tone(score: float, max_score: float) -> str:
 
 
 def part_label(name: str) -> Message:
-    """The heading of one line of a task's arithmetic."""
-    return Message(f"terms.{name}")
+    """The heading of one line of a task's arithmetic. Staff name the items that they mark."""
+    if name in wordings("terms"):
+        return Message(f"terms.{name}")
+    return Message.verbatim(name[:1].upper() + name[1:])
