@@ -240,7 +240,7 @@ def test_scores_are_not_entered_out_of_an_unknown_maximum_unless_asked(course, t
     as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY})
     as_folder(course.path, {"s1.py": RIGHT, "s1@example.org.py": RIGHT})
     path = as_folder(tmp_path, {"book.csv": book.format("", "")}) / "book.csv"
-    assert "no one number of points" in course.grade("--gradebook", path, code=2)
+    assert "does not say how many points" in course.grade("--gradebook", path, code=2)
     course.grade("--gradebook", path, "--no-scale")
     assert (course.out / "gradebook-filled.csv").read_text("utf-8") == book.format("10", "")
 
