@@ -9,8 +9,9 @@ from judge.course.models.assignments import (
 )
 from judge.course.models.blobs import Blob
 from judge.course.models.groups import Adjustment, Group, GroupInvitation, GroupMember, Share
+from judge.course.models.mail import Letter
 from judge.course.models.marking import RubricLine, SavedComment, SectionMarker
-from judge.course.models.people import Course, Link, Member, Role, Strike, Token, User
+from judge.course.models.people import Course, Identity, Link, Member, Role, Strike, Token, User
 from judge.course.models.practice import PracticeRun
 from judge.course.models.reviews import (
     Comment,
@@ -38,6 +39,8 @@ __all__ = [
     "Group",
     "GroupInvitation",
     "GroupMember",
+    "Identity",
+    "Letter",
     "Link",
     "LogEntry",
     "Mark",

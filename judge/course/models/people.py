@@ -18,7 +18,7 @@ class Role(models.TextChoices):
 
 
 class User(AbstractBaseUser):
-    """`password` is empty until the owner has used a password link."""
+    """`password` is empty until the owner has used a password link, or if they have an identity."""
 
     username = models.CharField(max_length=150, unique=True)
     name = models.CharField(max_length=150)
@@ -28,6 +28,8 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     locale = models.CharField(max_length=16, blank=True, default="")
     """The language that they chose. Empty: that of their browser."""
+    email = models.CharField(max_length=254, blank=True, default="")
+    """An address at which the owner is known to read mail."""
 
     USERNAME_FIELD = "username"
     objects = BaseUserManager["User"]()
@@ -35,6 +37,17 @@ class User(AbstractBaseUser):
     @classmethod
     def normalize_username(cls, username: str) -> str:
         return unicodedata.normalize("NFKC", username).strip().lower()
+
+
+class Identity(models.Model):
+    """Who a user is to an OpenID provider or an LTI platform."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["issuer", "subject"], name="one_identity"),)
 
 
 class Course(models.Model):
@@ -59,6 +72,8 @@ class Member(models.Model):
     """As this course's roster has it: no course can read or change the name in another."""
     student_id = models.CharField(max_length=64, blank=True)
     section = models.CharField(max_length=150, blank=True)
+    email = models.CharField(max_length=254, blank=True, default="")
+    """As the roster has it. An instructor can change it, so it proves nothing."""
     active = models.BooleanField(default=True)
     """Whoever leaves the course keeps their row, and so their work."""
 
@@ -82,6 +97,11 @@ class Link(models.Model):
         PASSWORD = "password"
         INVITATION = "invitation"
         DEMO = "demo"
+        FORGOTTEN = "forgotten"
+        """A password link, sent to the owner's own address."""
+        ADDRESS = "address"
+        RECOVERY = "recovery"
+        """Signs an administrator in."""
 
     digest = models.CharField(max_length=64, unique=True)
     purpose = models.CharField(max_length=16, choices=Purpose)
@@ -90,6 +110,8 @@ class Link(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="+")
     role = models.CharField(max_length=16, choices=Role, blank=True)
+    email = models.CharField(max_length=254, blank=True, default="")
+    """Where it was sent, if by mail."""
 
 
 class Token(models.Model):
