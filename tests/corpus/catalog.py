@@ -66,15 +66,27 @@ def without_trace(source):
 
 @cache
 def trials():
-    return tuple(trial for file in sorted(ROOT.glob("expected*.yaml")) for trial in _read(file))
+    files = [_load(file) for file in sorted(ROOT.glob("expected*.yaml"))]
+    return tuple(trial for setups, groups in files for trial in _trials(setups, groups))
 
 
-def _read(file):
+@cache
+def untraced_trials():
+    """The solvers that were written with no trace line. They may use any file's setups."""
+    setups = {trial.setup.name: trial.setup for trial in trials()}
+    return tuple(_trials(setups, _load(ROOT / "untraced" / "labels.yaml")[1]))
+
+
+def _load(file):
     groups = yaml.safe_load(file.read_text(encoding="utf-8"))
     setups = {
         name: Setup(name, setup["kind"], setup.get("task", {}), setup.get("files", {}))
-        for name, setup in groups.pop("setups").items()
+        for name, setup in groups.pop("setups", {}).items()
     }
+    return setups, groups
+
+
+def _trials(setups, groups):
     return (
         Trial(
             group,
