@@ -12,6 +12,7 @@ from statistics import median_low
 
 from judge.authoring.effort import Effort, measure
 from judge.core.instance import Instance
+from judge.core.messages import Message
 from judge.core.terms import Goal, Rule
 from judge.kinds.expected import as_csp
 from reference import CSP, Counts, Strategy, generate_and_test, solutions
@@ -33,8 +34,8 @@ class Measure(StrEnum):
 
 @dataclass(frozen=True)
 class Method:
-    group: str
-    name: str
+    group: Message
+    name: Message
     heuristics: tuple[Rule, ...] | None
     """None for generate-and-test."""
 
@@ -117,15 +118,19 @@ def _methods(instance: Instance) -> Iterator[Method]:
     ordering = [Rule.MRV, *[Rule.DEGREE] * (not instance.all_are_neighbors), Rule.LCV]
     inference = [Rule.FORWARD_CHECKING, Rule.AC3]
     everything = (*ordering, Rule.AC3)
-    yield Method("No heuristic", "Generate and test", None)
-    yield Method("No heuristic", "Plain backtracking", ())
+    group = Message("compare.group_none")
+    yield Method(group, Message("compare.generate_and_test"), None)
+    yield Method(group, Message("compare.plain"), ())
+    group = Message("compare.group_one")
     for rule in (*ordering, *inference):
-        yield Method("One at a time", f"{rule.label} only", (rule,))
-    yield Method("All together", "All, with AC-3", everything)
-    yield Method("All together", "All, with forward checking", (*ordering, Rule.FORWARD_CHECKING))
+        yield Method(group, Message("compare.only", rule=rule.label), (rule,))
+    group = Message("compare.group_all")
+    yield Method(group, Message("compare.all_ac3"), everything)
+    yield Method(group, Message("compare.all_forward"), (*ordering, Rule.FORWARD_CHECKING))
+    group = Message("compare.group_all_but_one")
     for rule in everything:
-        name = {Rule.DEGREE: "degree", Rule.AC3: "inference"}.get(rule, rule.label)
-        yield Method("All but one", f"All but {name}", tuple(r for r in everything if r != rule))
+        rest = tuple(other for other in everything if other != rule)
+        yield Method(group, Message(f"compare.without_{rule}"), rest)
 
 
 def _trials(experiment: Experiment, method: Method) -> Iterator[Trial]:

@@ -9,7 +9,8 @@ from judge.core.instance import Instance
 from judge.core.messages import Message
 from judge.files.documents import suggest
 from judge.grading.author_code import with_runner
-from judge.problems.loading import PROBLEM_FILE, bundled_problems, load_problem
+from judge.problems.loading import PROBLEM_FILE, bundled_problems
+from judge.problems.model import Problem
 from judge.sandbox.choose import open_sandbox
 
 
@@ -21,13 +22,13 @@ def names_a_problem(subject: str) -> bool:
 
 
 def case_to_compare(
-    subject: str, name: str | None, seed: int, sandbox_name: str
+    problem: Problem, name: str | None, seed: int, sandbox_name: str
 ) -> tuple[str, Instance]:
     """The named case, or else the largest public one, with a title for it."""
     with ExitStack() as stack:
         # Most problems have no code of their author's, and need no sandbox.
         sandbox = cache(lambda: stack.enter_context(open_sandbox(sandbox_name)))
-        problem = with_runner(load_problem(subject), sandbox)
+        problem = with_runner(problem, sandbox)
         cases = {case.name: case for task in reversed(problem.tasks) for case in task.cases}
         public = [each for each, case in cases.items() if not case.hidden]
         if name not in cases and (name or not public):

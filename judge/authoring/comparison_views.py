@@ -13,11 +13,12 @@ from rich.text import Text
 
 from judge.authoring.compare import Comparison, Figure, Measure, Row, Spread
 from judge.core import text
+from judge.core.locales import ENGLISH, using_locale
+from judge.core.messages import Message, sentences, translated
 from judge.core.terms import Goal
 from judge.files.sheets import write_sheet
 from judge.reports.environment import environment, standalone_page
 
-_HEADINGS = {Measure.NODES: "Nodes", Measure.CHECKS: "Checks", Measure.SECONDS: "Time"}
 _MOST_TICKS = 5
 _TINY_SECONDS = 1e-6
 
@@ -33,7 +34,7 @@ def comparison_files(comparison: Comparison) -> dict[str, bytes]:
             outcome=_outcome(comparison),
             chart=chart,
             groups=_groups(comparison),
-            headings=_HEADINGS,
+            headings=_headings(),
             figure=_figure,
             extent=_extent,
         )
@@ -50,8 +51,9 @@ def print_comparison(comparison: Comparison, console: Console) -> None:
     console.print(Text(text.visible(_title(comparison)), "bold"))
     console.print(Text(_outcome(comparison)))
     table = Table(box=box.HORIZONTALS, pad_edge=False, collapse_padding=True, show_edge=False)
-    table.add_column("Method", overflow="fold")
-    for heading in ("Nodes", "least to most", "Checks", "Time"):
+    table.add_column(Message("compare.method"), overflow="fold")
+    first, *others = _headings().values()
+    for heading in (first, Message("compare.least_to_most"), *others):
         table.add_column(heading, justify="right", overflow="fold")
     for _, rows in _groups(comparison):
         for row in rows:
@@ -61,26 +63,30 @@ def print_comparison(comparison: Comparison, console: Console) -> None:
         table.add_section()
     console.print()
     console.print(table)
-    note = f"Medians over {text.count(comparison.experiment.runs, 'random tie-break')}."
+    note = Message("compare.medians", count=comparison.experiment.runs)
     if any(row.stopped for row in comparison.rows):
-        note += " '>' marks a search that was stopped; --max-nodes lets it go further."
+        note = sentences(note, Message("compare.stopped"))
     console.print(Text(f"\n{note}"))
+
+
+def _headings() -> dict[Measure, Message]:
+    return {measure: Message(f"compare.heading_{measure}") for measure in Measure}
 
 
 def _title(comparison: Comparison) -> str:
     experiment = comparison.experiment
-    return f"{experiment.name}: {experiment.instance.describe()}"
+    return Message("common.at", place=experiment.name, message=experiment.instance.describe())
 
 
 def _outcome(comparison: Comparison) -> str:
     first = comparison.experiment.goal is Goal.ONE
     if comparison.solutions is None:
-        return "No search finished within its budget."
+        return Message("compare.none_finished")
     if comparison.solutions == 0:
-        return "There is no solution, so each search must rule out every branch."
+        return Message("compare.no_solution")
     if first:
-        return "Each search stops at its first solution."
-    return f"Each search looks for every solution: {comparison.solutions:,} in all."
+        return Message("compare.first_solution")
+    return Message("compare.all_solutions", count=comparison.solutions)
 
 
 def _groups(comparison: Comparison) -> list[tuple[str, list[Row]]]:
@@ -100,7 +106,9 @@ def _figure(figure: Figure, measure: Measure) -> str:
 def _extent(spread: Spread, measure: Measure) -> str:
     """Empty where there is no spread to tell of."""
     least, most = _figure(spread.least, measure), _figure(spread.most, measure)
-    return "" if least == most or spread.least.at_least else f"{least} to {most}"
+    if least == most or spread.least.at_least:
+        return ""
+    return Message("compare.range", least=least, most=most)
 
 
 def _sheet(comparison: Comparison) -> Iterator[list[str | float]]:
@@ -109,7 +117,9 @@ def _sheet(comparison: Comparison) -> Iterator[list[str | float]]:
     for row in comparison.rows:
         spreads = map(row.spread, Measure)
         values = [round(f.value, 6) for s in spreads for f in (s.least, s.median, s.most)]
-        yield [row.method.name, len(row.trials), row.stopped, *values]
+        with using_locale(ENGLISH):  # Scripts find a row by it.
+            name = translated(row.method.name)
+        yield [name, len(row.trials), row.stopped, *values]
 
 
 @dataclass(frozen=True)
@@ -158,7 +168,7 @@ def _chart(comparison: Comparison) -> Markup:
             groups=_groups(comparison),
             rows=comparison.rows,
             axes=axes,
-            headings=_HEADINGS,
+            headings=_headings(),
             figure=_figure,
         )
     )

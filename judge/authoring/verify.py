@@ -24,6 +24,7 @@ from judge.authoring.reference_grading import grade_reference
 from judge.core.errors import Flaw, ProblemError, SubmissionError
 from judge.core.messages import Message, sentences
 from judge.core.terms import CaseVerdict, RuleVerdict
+from judge.core.text import near_miss_label
 from judge.grading.author_code import with_sandbox
 from judge.grading.budget import budget_seconds
 from judge.grading.grader import Progress, grade
@@ -36,7 +37,6 @@ from judge.sandbox.protocol import Sandbox, Starved
 
 ENOUGH_CATCHES = 5
 LONGEST_SECONDS = 600
-REFERENCE = "the reference"
 
 _T = TypeVar("_T")
 
@@ -172,7 +172,10 @@ def _check_power(problem: Problem, seed: int, step: Progress) -> Iterator[Findin
         yield Power(task.name, catches)
         if weak := [name for name, times in catches.items() if times < ENOUGH_CATCHES]:
             message = Message(
-                "verify.weak_probes", task=task.name, times=ENOUGH_CATCHES, names=weak
+                "verify.weak_probes",
+                task=task.name,
+                times=ENOUGH_CATCHES,
+                names=list(map(near_miss_label, weak)),
             )
             rules = dict.fromkeys(miss.rule for miss in NEAR_MISSES if miss.name in weak)
             needed = map(task.kind.what_exposes, rules)
@@ -184,9 +187,10 @@ def _check_reference(
     problem: Problem, sandbox: Sandbox, seed: int, step: Progress
 ) -> Iterator[Finding]:
     """Only a real run shows a limit on memory or output that no right solver can keep."""
-    result = grade_reference(problem, sandbox, seed, _naming(REFERENCE, step))
+    name = Message("classroom.the_reference")
+    result = grade_reference(problem, sandbox, seed, _naming(name, step))
     flaws = list(_reference_flaws(problem, result))
-    yield SampleScore(REFERENCE, result.score, result.max_score, not flaws)
+    yield SampleScore(name, result.score, result.max_score, not flaws)
     yield from flaws
 
 
@@ -247,4 +251,4 @@ def _check_sample(
 
 
 def _naming(solver: str, step: Progress) -> Callable[[str], None]:
-    return lambda activity: step(f"{solver}, {activity}")
+    return lambda activity: step(Message("verify.activity", solver=solver, activity=activity))

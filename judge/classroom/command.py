@@ -14,7 +14,7 @@ from judge.classroom.grading import Graded
 from judge.classroom.run import ClassResult, Request, grade_students, prepare, read_class_list
 from judge.classroom.students import ClassList, Layout
 from judge.core.errors import Flaw, ProblemError
-from judge.core.messages import Message
+from judge.core.messages import Message, translated
 from judge.core.text import points, visible
 from judge.grading.insights import distribution
 
@@ -169,7 +169,7 @@ def _list(title: Message, lines: Sequence[Message]) -> None:
 
 def _indented(lines: Sequence[Message]) -> None:
     for line in lines[:_LINES_SHOWN]:
-        _say("  " + line.replace("\n", "\\n"))
+        _say("  " + translated(line).replace("\n", "\\n"))
     if rest := lines[_LINES_SHOWN:]:
         _say("  " + Message("classroom.more_lines", count=len(rest)))
 

@@ -12,7 +12,7 @@ from judge.classroom.overrides import blank_overrides
 from judge.classroom.run import ClassResult
 from judge.classroom.students import Layout
 from judge.copies import Original, find_copies, known_code, side_by_side
-from judge.core.messages import Message
+from judge.core.messages import Message, translated
 from judge.files.sheets import write_sheet
 from judge.grading.insights import commonest_faults, distribution
 from judge.grading.result import Result, Source
@@ -65,7 +65,7 @@ def write_copies(run: ClassResult) -> list[PossibleCopy]:
         )
         both = side_by_side(match.first, sources(match.first), other.name, other.sources, known)
         body = environment().get_template("classroom/copy.html").render(copy=copy, both=both)
-        title = f"{copy.student} and {copy.other}"
+        title = Message("common.and", first=copy.student, last=copy.other)
         styles = ["classroom/class.css", "classroom/copies.css"]
         write(folder.root / link, standalone_page(title, body, styles=styles))
         copies.append(copy)
@@ -107,7 +107,7 @@ def _grade_rows(
             len(outcome.unsettled),
             "; ".join(name for name, _ in alike.get(student.graded_as or student.name, ())[:5]),
             run.settings.folder.report(run.settings.stems[student.name]).name,
-            " ".join([*student.notes, outcome.first_fault]).strip(),
+            " ".join(map(translated, [*student.notes, outcome.first_fault])).strip(),
         ]
 
 
@@ -158,7 +158,7 @@ def write_class_page(
         )
     )
     page = standalone_page(
-        f"{run.settings.problem.title} · class results",
+        Message("classroom.page_title", title=run.settings.problem.title),
         body,
         styles=["classroom/class.css"],
         scripts=["classroom/class.js"],

@@ -15,7 +15,7 @@ from judge.classroom.overrides import Overrides, Unsettled
 from judge.classroom.students import Student
 from judge.copies import fingerprint
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
-from judge.core.messages import NO_MESSAGE, Message
+from judge.core.messages import NO_MESSAGE, Message, translated
 from judge.core.text import clip
 from judge.files.archives import size_text
 from judge.grading.grader import grade, ungradable
@@ -196,6 +196,6 @@ def _first_fault(result: Result) -> str:
     """A zero may be for a wrong file, which staff can put right, so its reason is spelt out."""
     fix = first_fix(result, staff=True)
     if fix and fix.urgency is Urgency.LOAD:
-        reason = clip(" ".join(fix.message.split()), _FAULT_CHARACTERS)
+        reason = clip(" ".join(translated(fix.message).split()), _FAULT_CHARACTERS)
         return Message("classroom.does_not_load", reason=reason)
     return fix.title if fix else NO_MESSAGE

@@ -15,6 +15,7 @@ from types import FrameType
 from judge.classroom.grading import Graded, NotGraded, RunSettings, StudentGrader
 from judge.classroom.students import Student
 from judge.core.errors import ProblemError
+from judge.core.locales import current_locale, set_default_locale
 from judge.core.messages import Message
 
 ATTEMPTS = 3
@@ -76,7 +77,7 @@ class _Worker:
         # Spawning works on every system, and a worker inherits no other's pipes or sandbox.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,))
+        self.process = context.Process(target=_serve, args=(theirs, current_locale()))
         self.student: Student | None = None
         # Inherited, so that Ctrl-C does not break into a worker that is still importing.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -113,7 +114,8 @@ class _Worker:
             self.process.terminate()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, locale: str) -> None:
+    set_default_locale(locale)
     # Ctrl-C reaches the parent too, which sends one SIGTERM: a second signal would cut short
     # the removal of the sandbox.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

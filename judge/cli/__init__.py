@@ -43,7 +43,7 @@ class _Commands(click.Group):
         except (ProblemError, SubmissionError) as error:
             message, code = str(error), WRONG_CALL
         except JudgeError as error:
-            message, code = Message("command.judge_failed", cause=str(error)), JUDGE_FAULT
+            message, code = Message("command.judge_failed", cause=_cause(error)), JUDGE_FAULT
         except OSError as error:
             if error.filename is None:
                 raise
@@ -53,6 +53,11 @@ class _Commands(click.Group):
             message, code = Message("command.interrupted"), INTERRUPTED
         click.echo(message, err=True)
         raise click.exceptions.Exit(code)
+
+
+def _cause(error: JudgeError) -> str:
+    """Kept as a message if it is one: `grade` raises it in English."""
+    return error.args[0] if error.args and isinstance(error.args[0], Message) else str(error)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

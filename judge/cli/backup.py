@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from judge.cli.options import locale_option
 from judge.core.messages import Message
 
 
@@ -24,6 +25,7 @@ class _StandardOutput(io.RawIOBase):
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@locale_option
 def command(file: Path) -> None:
     """Write the whole course site to FILE, a new zip; '-' is standard output.
 

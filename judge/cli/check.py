@@ -70,4 +70,4 @@ def _write(file: Path, text: str) -> None:
         return
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text, encoding="utf-8")
-    click.echo(f"Wrote {file}", err=True)
+    click.echo(Message("command.wrote", path=str(file)), err=True)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from judge.cli.options import locale_option, sandbox_option
+from judge.cli.options import locale_option, sandbox_option, use_problem_locale
+from judge.core.messages import Message
 
 
 @click.command(name="compare", short_help="Measure what each heuristic saves.")
@@ -66,10 +67,12 @@ def command(
     from judge.authoring.comparison_views import comparison_files, print_comparison
     from judge.core.terms import Goal
     from judge.kinds import KINDS
+    from judge.problems.loading import load_problem
     from judge.reports.terminal import progress_line
 
     if names_a_problem(subject):
-        name, instance = case_to_compare(subject, case, seed, sandbox_name)
+        problem = use_problem_locale(load_problem(subject))
+        name, instance = case_to_compare(problem, case, seed, sandbox_name)
     else:
         # The first kind takes whatever no later one does, and says what is wrong with it.
         found = (kind.subject(subject, options) for kind in reversed(KINDS.values()))
@@ -83,4 +86,4 @@ def command(
     for name, data in comparison_files(comparison).items():
         (out / name).write_bytes(data)
     print_comparison(comparison, Console())
-    click.echo(f"Wrote {out / 'compare.html'}, with compare.svg and compare.csv beside it.")
+    click.echo(Message("compare.wrote", path=str(out / "compare.html")))

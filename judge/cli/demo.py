@@ -8,7 +8,7 @@ from rich.console import Console
 
 from judge.classroom.pages import IndexRow, render_index
 from judge.cli.options import locale_option, sandbox_option, seed_option
-from judge.core.messages import Message
+from judge.core.messages import Message, translated
 from judge.grading.grader import grade
 from judge.grading.samples import sample_submission
 from judge.problems.loading import bundled_problems, load_problem
@@ -17,8 +17,6 @@ from judge.reports.summary import first_fix
 from judge.reports.terminal import progress_line
 from judge.sandbox.choose import NoSandbox, open_sandbox
 from judge.sandbox.toolchains import NoToolchain
-
-_INTRO = "The bundled samples, each graded as a student's submission would be."
 
 
 @click.command("demo")
@@ -43,7 +41,7 @@ def command(out: Path, sandbox_name: str, seed: int) -> None:
         except NoSandbox:
             console.print(Message("command.demo_without_sandbox"))
             sandbox = stack.enter_context(open_sandbox("none"))
-        console.print(f"Sandbox: {sandbox.name}")
+        console.print(Message("doctor.sandbox", name=sandbox.name))
         progress = stack.enter_context(progress_line(console))
         for problem in map(load_problem, bundled_problems()):
             for sample in problem.samples:
@@ -52,15 +50,17 @@ def command(out: Path, sandbox_name: str, seed: int) -> None:
                 try:
                     result = grade(problem, submission, sandbox, seed, progress)
                 except NoToolchain:
-                    console.print(f"{problem.name:13} {name:16} skipped: no compiler for it")
+                    skipped = Message("command.demo_no_compiler")
+                    console.print(f"{problem.name:13} {name:16} {skipped}")
                     continue
                 link = f"{problem.name}-{name.replace('.', '-')}.html"
                 (out / link).write_text(render_report(result, student=name), encoding="utf-8")
                 rows.append(IndexRow(name, sample.description, link, result))
                 fix = first_fix(result)
                 score = f"{result.score:g}/{result.max_score:g}"
-                console.print(f"{problem.name:13} {name:16} {score:>9}  {fix.title if fix else ''}")
+                title = translated(fix.title) if fix else ""
+                console.print(f"{problem.name:13} {name:16} {score:>9}  {title}")
     (out / "index.html").write_text(
-        render_index("judge demo", rows, intro=_INTRO), encoding="utf-8"
+        render_index("judge demo", rows, intro=Message("command.demo_intro")), encoding="utf-8"
     )
-    console.print(f"Open {out / 'index.html'}")
+    console.print(Message("command.open", path=str(out / "index.html")))

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
+from rich.cells import cell_len, set_cell_size
 
 from judge.cli import JUDGE_FAULT
 from judge.cli.options import locale_option, sandbox_option
@@ -10,6 +11,7 @@ from judge.core.messages import Message
 if TYPE_CHECKING:
     from judge.sandbox.doctor import Finding
 
+_HEALTH_COLUMNS = 9
 _COLORS = {"ok": "green", "repaired": "yellow", "FAILED": "red", "skipped": "yellow"}
 
 
@@ -48,9 +50,9 @@ def show(findings: Iterable["Finding"]) -> bool:
     fit = True
     for finding in findings:
         fit &= finding.health != "FAILED"
-        click.echo(
-            f"  {click.style(f'{finding.health:9}', _COLORS[finding.health])}{finding.title}"
-        )
+        health = Message(f"doctor.health_{finding.health.lower()}")
+        column = set_cell_size(health, max(_HEALTH_COLUMNS, cell_len(health) + 1))
+        click.echo(f"  {click.style(column, _COLORS[finding.health])}{finding.title}")
         for line in finding.note.splitlines():
             click.echo(click.wrap_text(line, 100, " " * 11, " " * 11))
     return fit

@@ -6,6 +6,7 @@ import click
 
 from judge.cli import JUDGE_FAULT
 from judge.cli.options import locale_option, problem_argument, sandbox_option
+from judge.core.messages import Message
 from judge.files.text import EncodingError, codec_name
 
 _LAYOUTS = (
@@ -89,7 +90,7 @@ def command(context: click.Context, /, layout: str, **options: Any) -> None:
     from judge.classroom.students import Layout
 
     if options["column"] and not options["gradebook"]:
-        raise click.UsageError("--column needs --gradebook.")
+        raise click.UsageError(Message("command.column_alone"))
     request = Request(layout=None if layout == "auto" else Layout(layout), **options)
     if grade_class(request).not_graded:
         context.exit(JUDGE_FAULT)

@@ -4,6 +4,7 @@ import click
 
 from judge.cli import JUDGE_FAULT
 from judge.cli.doctor import show
+from judge.cli.options import locale_option
 from judge.core.messages import Message
 
 
@@ -26,6 +27,7 @@ def command() -> None:
     metavar="NAME",
     help="Use it only where JUDGE_IMAGE names it. [default: judge-sandbox, which is used at once]",
 )
+@locale_option
 @click.pass_context
 def build(context: click.Context, base: str | None, rootfs: Path | None, tag: str | None) -> None:
     """Build the sandbox's image.

@@ -6,11 +6,13 @@ from typing import BinaryIO
 
 import click
 
+from judge.cli.options import locale_option
 from judge.core.messages import Message
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
+@locale_option
 def command(file: BinaryIO) -> None:
     """Fill a new course site from FILE, a backup; '-' is standard input.
 

@@ -3,7 +3,7 @@ import socket
 
 import click
 
-from judge.cli.options import sandbox_option
+from judge.cli.options import locale_option, sandbox_option
 from judge.core.messages import Message
 
 _MOST_LOCAL_WORKERS = 4
@@ -24,6 +24,7 @@ _MOST_LOCAL_WORKERS = 4
 )  # fmt: skip
 @click.option("--demo", is_flag=True, help="Add a sample course, and a sign-in for each role.")
 @sandbox_option
+@locale_option
 def command(port: int, host: str, jobs: int | None, demo: bool, sandbox_name: str) -> None:
     """Run the course site."""
     from judge.course.startup import setup

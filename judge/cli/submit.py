@@ -81,4 +81,4 @@ def _token() -> str:
         return token
     if not sys.stdin.isatty():
         raise click.UsageError(Message("submit.no_token"))
-    return str(click.prompt("Token", hide_input=True, err=True)).strip()
+    return str(click.prompt(Message("command.token"), hide_input=True, err=True)).strip()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import click
 
 from judge.cli import WRONG_CALL
-from judge.cli.options import locale_option, sandbox_option, seed_option
+from judge.cli.options import locale_option, sandbox_option, seed_option, use_problem_locale
 from judge.core.errors import JudgeError
 
 
@@ -29,6 +29,8 @@ def command(name: str, sandbox_name: str, seed: int) -> None:
     from judge.sandbox.choose import open_sandbox
 
     problem, flaws = read_problem(name)
+    if problem:
+        use_problem_locale(problem)
     found = Verification()
     if problem and problem.tasks:
         try:

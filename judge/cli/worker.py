@@ -1,6 +1,6 @@
 import click
 
-from judge.cli.options import sandbox_option
+from judge.cli.options import locale_option, sandbox_option
 
 
 @click.command()
@@ -9,6 +9,7 @@ from judge.cli.options import sandbox_option
     help="How many submissions to grade at once. Give each a core.",
 )  # fmt: skip
 @sandbox_option
+@locale_option
 def command(jobs: int, sandbox_name: str) -> None:
     """Grade the course site's submissions, as an RQ worker.
 

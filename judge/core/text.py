@@ -71,6 +71,13 @@ def score_tone(score: float, max_score: float) -> str:
     return "good" if score >= max_score else "warn" if score > 0 else "bad"
 
 
+def near_miss_label(name: str) -> Message:
+    """A few words that fit every kind. Results that another release stored may hold other names."""
+    if name in wordings("near_miss"):
+        return Message(f"near_miss.{name}")
+    return Message.verbatim(name.replace("_", " "))
+
+
 def part_label(name: str) -> Message:
     """The heading of one line of a task's arithmetic. Staff name the items that they mark."""
     if name in wordings("terms"):

@@ -34,6 +34,7 @@ def environment() -> Environment:
         duration=text.duration,
         file_label=file_label,
         listing=text.listing,
+        near_miss_label=text.near_miss_label,
         part_label=text.part_label,
         points=text.points,
         prose=prose,

@@ -15,8 +15,8 @@ function filter() {
     row.hidden = !(tagged && row.cells[0].textContent.toLowerCase().includes(text));
   }
   const count = rows.filter((row) => !row.hidden).length;
-  document.getElementById("shown").textContent =
-    count === rows.length ? "" : `${count} of ${rows.length}`;
+  const shown = document.getElementById("shown");
+  shown.textContent = count === rows.length ? "" : shown.dataset.words.replace("{shown}", count);
 }
 
 function sort(header) {
