@@ -16,7 +16,7 @@ from tests.pseudo_locale import page_text, pseudo_locale, stray_words
 # The users' own names and code, and the names of files and options.
 OWN = """
 Queens queens first four secret solve problem yaml class out ada ben eve none notes txt ValueError
-board raise str index html csv zip svg json reports overrides unsettled compare comparison points
+board def raise str index html csv zip svg json reports overrides unsettled compare comparison points
 solver statement judge trace new result
 """
 
