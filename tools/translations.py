@@ -6,6 +6,7 @@
 A translation is kept only while its English text stays the same.
 """
 
+import io
 import string
 import sys
 from collections import defaultdict
@@ -17,6 +18,8 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 import judge
+from judge.cli import cli
+from judge.cli.help_text import help_texts
 from judge.core.locales import ENGLISH, PAGES, TRANSLATIONS, locales
 from judge.core.messages import WORDING, wordings
 from judge.resources import TEMPLATES
@@ -43,6 +46,9 @@ def sources() -> dict[str, list[Key]]:
             if (context, text) not in seen:
                 seen.add((context, text))
                 found[f"{PAGES}/{name}"].append((context, text))
+    found[f"{PAGES}/help"] = [
+        (None, text) for text in dict.fromkeys(help_texts(cli)) if (None, text) not in seen
+    ]
     return found
 
 
@@ -73,9 +79,19 @@ def read_translations(locale: str) -> dict[tuple[str, Key], tuple[str, ...]]:
 
 
 def write_translations(locale: str, known: dict[tuple[str, Key], tuple[str, ...]]) -> None:
-    folder = TRANSLATIONS / locale
-    for path in folder.rglob("*.po"):
+    # All are made first, so that a template that cannot be read costs no translation.
+    files = dict(catalogues(locale, known))
+    for path in set((TRANSLATIONS / locale).rglob("*.po")) - files.keys():
         path.unlink()
+    for path, data in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+
+def catalogues(
+    locale: str, known: dict[tuple[str, Key], tuple[str, ...]]
+) -> Iterator[tuple[Path, bytes]]:
+    """Each file of a language, as it should be for today's English."""
     for name, keys in sources().items():
         catalog = Catalog(locale)
         for context, text in keys:
@@ -83,12 +99,11 @@ def write_translations(locale: str, known: dict[tuple[str, Key], tuple[str, ...]
             catalog.add(text, forms[0] if isinstance(text, str) else forms, context=context)
         for entry in catalog:
             entry.flags.clear()
-        path = folder / f"{name}.po"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
-            # No dates or line numbers: a catalogue changes only when its text does.
-            file.write(_header(catalog).encode())
-            write_po(file, catalog, width=0, omit_header=True, no_location=True)
+        # No dates or line numbers: a catalogue changes only when its text does.
+        file = io.BytesIO()
+        file.write(_header(catalog).encode())
+        write_po(file, catalog, width=0, omit_header=True, no_location=True)
+        yield TRANSLATIONS / locale / f"{name}.po", file.getvalue()
 
 
 def _header(catalog: Catalog) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from judge.cli.help_text import TranslatingContext, leaves
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
 from judge.core.locales import ENGLISH, set_default_locale
 from judge.core.messages import Message
@@ -34,6 +35,8 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}").command
+        for leaf in leaves(command):
+            leaf.context_class = TranslatingContext
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

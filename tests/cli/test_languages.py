@@ -16,8 +16,8 @@ from tests.pseudo_locale import page_text, pseudo_locale, stray_words
 # The users' own names and code, and the names of files and options.
 OWN = """
 Queens queens first four secret solve problem yaml class out ada ben eve none notes txt ValueError
-board def raise str index html csv zip svg json reports overrides unsettled compare comparison points
-solver statement judge trace new result
+board def raise str index html csv zip svg json reports overrides unsettled compare comparison
+points solver statement judge trace new result
 """
 
 
@@ -104,3 +104,8 @@ def test_a_console_that_lacks_a_character_shows_the_rest(folder, encoding):
     )
     assert (ran.returncode, ran.stderr) == (1, b"")
     assert "第".encode(encoding, "backslashreplace") in ran.stdout and b"U0001f600" in ran.stdout
+
+
+def test_help_follows_the_language_for_one_call_only():
+    assert "镜像" in judge("image", "build", "--locale", "zh", "--help").stdout
+    assert judge("image", "build", "--help").stdout.isascii()
