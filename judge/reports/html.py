@@ -17,7 +17,7 @@ from judge.reports import excerpts
 from judge.reports.budget import Budget
 from judge.reports.environment import environment, standalone_page
 from judge.reports.listing import Comments, Listing
-from judge.reports.losses import all_cases_right, part_reason
+from judge.reports.losses import all_cases_right, breakdowns, part_reason
 from judge.reports.replay import Playback, playback
 from judge.reports.source import line_anchor
 from judge.reports.summary import (
@@ -51,6 +51,7 @@ _HELPERS = {
     "line_anchor": line_anchor,
     "not_run_line": not_run_line,
     "all_cases_right": all_cases_right,
+    "breakdowns": breakdowns,
     "part_reason": part_reason,
 }
 

@@ -73,6 +73,8 @@ class Loss(NamedTuple):
 
 
 def losses(task: TaskResult) -> Iterator[Loss]:
+    if not (task.cases or task.rules or task.speed or task.not_run):
+        return  # Staff marked it, and their items may have any name.
     on_cases = list(_case_losses(task))
     if task.step and not task.not_run:
         yield from _step_losses(task, on_cases)
@@ -90,9 +92,20 @@ def all_cases_right(task: TaskResult) -> bool:
     return all(case.verdict is CaseVerdict.ACCEPTED for case in task.cases)
 
 
+def breakdowns(task: TaskResult) -> list[CaseVerdict]:
+    """How a task's cases failed, if it never answered. Its other lost parts only follow."""
+    if task.answered or task.score or task.not_run:
+        return []
+    if any(finding.verdict is RuleVerdict.VIOLATED for finding in task.rules.values()):
+        return []
+    verdicts = (case.verdict for case in task.cases if case.verdict is not CaseVerdict.SKIPPED)
+    return list(dict.fromkeys(verdicts))
+
+
 def part_reason(task: TaskResult, part: Part) -> Message:
     """Why a part has its points. "Until every answer is right" cannot stand beside "6 of 6"."""
-    if part.name == "speed" and not (task.speed or task.not_run) and all_cases_right(task):
+    untimed = part.name == "speed" and not (task.speed or task.not_run)
+    if untimed and task.cases and all_cases_right(task):
         return Message("summary.not_timed_other_input")
     return part.reason
 
@@ -118,6 +131,10 @@ def step_violation_title(step: Step, rule: Rule, finding: RuleFinding) -> Messag
     return violation_title(rule, finding)
 
 
+def _violation_cause(rule: Rule, finding: RuleFinding) -> Hashable:
+    return violation_title(rule, finding), finding.diagnosis and finding.diagnosis.name
+
+
 def _step_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
     """An invalid answer is one cause for all that it costs. A rule's picture shows it best."""
     on_rules = []
@@ -125,7 +142,9 @@ def _step_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
         finding = task.rules[rule]
         symptom = Symptom(task, finding.message, finding.hint, rule=rule)
         if task.step and finding.verdict is RuleVerdict.VIOLATED:
-            on_rules.append(Loss((task.name, finding.hint), symptom))
+            # A whole search that calls this function makes the same near miss.
+            near_miss = finding.diagnosis and _violation_cause(rule, finding)
+            on_rules.append(Loss(near_miss or (task.name, finding.hint), symptom))
         elif finding.verdict is RuleVerdict.UNPROVEN and on_cases:
             on_rules.append(Loss(on_cases[0].cause, symptom, direct=False))
         elif finding.verdict is RuleVerdict.UNPROVEN:
@@ -224,7 +243,7 @@ def _rule_losses(task: TaskResult, on_cases: list[Loss]) -> Iterator[Loss]:
         finding = task.rules[rule]
         symptom = Symptom(task, finding.message, finding.hint, rule=rule)
         if finding.verdict is RuleVerdict.VIOLATED:
-            cause = violation_title(rule, finding), finding.diagnosis and finding.diagnosis.name
+            cause = _violation_cause(rule, finding)
             backtracking = cause if rule is Rule.BACKTRACKING else backtracking
             yield Loss(cause, symptom)
         elif finding.verdict is RuleVerdict.UNPROVEN:

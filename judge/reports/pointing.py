@@ -1,4 +1,4 @@
-"""Finds the student's line that a broken rule is about.
+"""Finds the student's line that a fault is about.
 
 A trace knows only where a try was reported. In Python, the names in that line lead back to where
 the variable or the value was chosen. Where they lead to more than one place, nothing is claimed.
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.terms import Rule
-from judge.grading.result import Source
+from judge.grading.result import Source, TaskResult
 from judge.grading.source_advice import NAMED_AFTER, python_tree
 from judge.reports.losses import Symptom
 
@@ -20,7 +20,7 @@ _CHOICE_OF = {
     Rule.DEGREE: "variable",
     Rule.LCV: "value",
 }
-_MOST_LINES = 12
+_MOST_LINES = 10
 _LINES_BEFORE = 3
 _MOST_HOPS = 6
 _LARGEST_SOURCES = 200_000
@@ -60,13 +60,15 @@ class _Function:
         first, last = self.node.lineno, self.node.end_lineno or line
         if last - first >= _MOST_LINES:
             first = max(first, line - _LINES_BEFORE)
-            last = min(last, first + _MOST_LINES - 3)
+            last = min(last, first + _MOST_LINES - 2)
         return Pointer(self.file, line, first, last, label)
 
 
 def pointer(symptom: Symptom, sources: Sequence[Source], *, adapted: bool) -> Pointer | None:
     finding, rule, task = symptom.finding, symptom.rule, symptom.task
     example = finding.counterexample if finding else None
+    if (case := symptom.case) and case.instance and not case.crash:
+        return _search(task, sources, adapted=adapted)
     if not (rule and example):
         return Pointer.at(*symptom.place) if symptom.place else None
     functions = _functions(sources)
@@ -92,6 +94,23 @@ def pointer(symptom: Symptom, sources: Sequence[Source], *, adapted: bool) -> Po
     file, line = symptom.place
     is_last = example.instance and not example.step
     label = Message("summary.line_last_try" if is_last else "summary.line_try")
+    return _in_context(functions, file, line, label)
+
+
+def _search(task: TaskResult, sources: Sequence[Source], *, adapted: bool) -> Pointer | None:
+    """No line is known to make an answer wrong or late, so this shows where the search is."""
+    functions = _functions(sources)
+    examples = filter(None, (finding.counterexample for finding in task.rules.values()))
+    places = [(example.file, example.line) for example in examples if example.line]
+    if task.replay and len(sources) == 1 and not adapted:
+        places += [(sources[0].name, step.line) for step in task.replay.steps[:1] if step.line]
+    if places:
+        return _in_context(functions, *places[0], Message("summary.line_search"))
+    named = [each for each in functions if each.node.name == task.entry and not adapted]
+    return _whole(named, Message("summary.line_entry"))
+
+
+def _in_context(functions: Sequence[_Function], file: str, line: int, label: Message) -> Pointer:
     around = _around(functions, file, line)
     return around[0].pointer(line, label) if around else Pointer.at(file, line, label)
 

@@ -1,4 +1,4 @@
-"""Sorts all lost points into causes, so that each is told once, the dearest first."""
+"""Sorts all lost points into causes, so that each is told once, the costliest first."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -42,6 +42,8 @@ _FAILURES = {
     "audit.gives_up": CaseVerdict.WRONG_ANSWER,
     "audit.wrong_on_probe": CaseVerdict.WRONG_ANSWER,
 }
+_MISSING_FUNCTION = ("crash.missing", "compiled.no_function")
+_POINTER_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ class Fix:
     @cached_property
     def pointer(self) -> Pointer | None:
         """The line of code to look at."""
-        return pointer(self.symptoms[0], self.result.sources, adapted=self.result.adapted)
+        sources, adapted = self.result.sources, self.result.adapted
+        found = (pointer(each, sources, adapted=adapted) for each in self.symptoms[:_POINTER_TRIES])
+        return next(filter(None, found), None)
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -263,8 +267,20 @@ def _fix(result: Result, symptoms: list[Symptom], consequences: list[Symptom]) -
     tasks = list(dict.fromkeys(symptom.task.name for symptom in symptoms))
     symptoms = sorted(symptoms, key=_clearest_first)
     urgency, title = _urgency_and_title(symptoms)
-    hint = symptoms[0].hint
+    hint = symptoms[0].hint or _general_hint(symptoms[0])
     return Fix(result, title, urgency, tasks, tuple(symptoms), tuple(consequences), hint)
+
+
+def _general_hint(symptom: Symptom) -> Message:
+    """What to do about a failed case that brought no hint of its own."""
+    case = symptom.case
+    if not case or (case.crash and case.crash.in_course_code):
+        return NO_MESSAGE
+    if case.verdict is CaseVerdict.RUNTIME_ERROR:
+        return Message("summary.crash_line_hint" if symptom.place else "summary.crash_hint")
+    if case.verdict is CaseVerdict.LOAD_ERROR and symptom.place:
+        return Message("summary.load_hint")
+    return NO_MESSAGE
 
 
 def _urgency_and_title(symptoms: list[Symptom]) -> tuple[Urgency, Message]:
@@ -273,6 +289,8 @@ def _urgency_and_title(symptoms: list[Symptom]) -> tuple[Urgency, Message]:
         return _CASE_URGENCY[first.case.verdict], Message("adapter.failed_title")
     if first.case and first.task.tests and first.case.verdict is CaseVerdict.WRONG_ANSWER:
         return Urgency.ANSWER, Message("pytest.failed_title")
+    if code_of(first.message) in _MISSING_FUNCTION:
+        return Urgency.LOAD, Message("summary.missing_function")
     if first.case:
         return _CASE_URGENCY[first.case.verdict], Message(f"summary.case_{first.case.verdict}")
     if first.over_budget:

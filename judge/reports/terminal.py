@@ -13,7 +13,7 @@ from judge.core.locales import current_locale, using_locale
 from judge.core.messages import Message, all_translated, sentences, translated
 from judge.core.terms import CaseVerdict, RuleVerdict
 from judge.grading.result import Part, Result, Source, TaskResult
-from judge.reports.losses import part_reason
+from judge.reports.losses import breakdowns, part_reason
 from judge.reports.pointing import Pointer
 from judge.reports.screen import Row, Screen
 from judge.reports.source import excerpt, file_label, plain_lines
@@ -99,9 +99,9 @@ def _plain(message: str, style: str = "") -> Text:
 def _rows(task: TaskResult) -> Iterator[Row]:
     """The task, and beneath it each part that lost points."""
     name = _plain(text.shorten(task.name, _NAME_CHARACTERS), "bold")
-    verdicts = {case.verdict for case in task.cases}
-    if verdicts == {CaseVerdict.LOAD_ERROR} and not task.score:
-        yield name, *_figures(task), Text(Message("summary.not_loaded"), "red")
+    if verdicts := breakdowns(task):
+        labels = Message("common.comma").join(map(text.verdict_label, verdicts))
+        yield name, *_figures(task), Text(labels, "red")
         return
     used = [rule.label for rule, found in task.rules.items() if found.verdict is RuleVerdict.USED]
     praise = Message("summary.rules_used", rules=used) if used else ""

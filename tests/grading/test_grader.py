@@ -5,9 +5,10 @@ import pytest
 from judge import grade, load_problem
 from judge.authoring.reference_grading import grade_reference
 from judge.grading.result import Result
-from judge.grading.samples import sample_submission, surprises
+from judge.grading.samples import surprises
 from judge.intake.submission import submission_from_files
 from judge.problems.loading import bundled_problems
+from tests.samples import grade_sample
 
 PROBLEMS = {name: load_problem(name) for name in bundled_problems()}
 MAPS = PROBLEMS["map-coloring"]
@@ -29,12 +30,7 @@ def grade_text(problem, text, sandbox, seed=0):
 
 @pytest.fixture(scope="module")
 def graded_sample(sandbox):
-    @cache
-    def result(name, path):
-        [sample] = (sample for sample in PROBLEMS[name].samples if sample.path == path)
-        return grade(PROBLEMS[name], sample_submission(PROBLEMS[name], sample), sandbox)
-
-    return result
+    return cache(lambda name, path: grade_sample(PROBLEMS[name], path, sandbox))
 
 
 @pytest.mark.parametrize(("problem", "sample"), PYTHON_SAMPLES)

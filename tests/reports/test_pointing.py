@@ -7,7 +7,7 @@ from judge.core.terms import Rule, Step
 from judge.grading.result import Source
 from judge.reports.html import render_body
 from judge.reports.summary import first_fix
-from tests.reports.results import mrv_violation, result, task
+from tests.reports.results import MAP_REPLAY, mrv_violation, result, task, wrong
 
 
 def graded(code, rule, file="solver.py", **fields):
@@ -96,3 +96,11 @@ def test_a_step_task_shows_its_function():
 def test_a_notebook_is_quoted_by_cell_and_line():
     html = render_body(graded(HELPERS, Rule.MRV, file="lab.ipynb, cell 3"))
     assert "lab.ipynb, cell 3, line 5" in html
+
+
+def test_a_wrong_answer_shows_the_search_or_else_the_function_that_was_called():
+    traced = first_fix(result(task(cases=[wrong()], replay=MAP_REPLAY))).pointer
+    assert (traced.line, traced.label.code) == (3, "summary.line_search")
+    untraced = first_fix(result(task("solve", [wrong()]))).pointer
+    assert (untraced.line, untraced.label.code) == (1, "summary.line_entry")
+    assert first_fix(result(task("solve", [wrong()]), adapted=True)).pointer is None

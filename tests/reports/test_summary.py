@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from judge.audit.findings import Advice, Diagnosis
 from judge.core.messages import Message
-from judge.core.terms import CaseVerdict, Rule
+from judge.core.terms import CaseVerdict, Rule, Step
 from judge.grading.result import CaseResult, Part, Speed
 from judge.reports.summary import distinct_advice, first_fix, fixes, other_advice
 from judge.sandbox.protocol import Crash
@@ -170,3 +170,24 @@ def test_a_load_error_is_told_through_the_rules_where_every_case_is_hidden():
     cases = [crashed("h", "SyntaxError", CaseVerdict.LOAD_ERROR, hidden=True)]
     graded = result(task(cases=cases, rules={Rule.MRV: unproven("SyntaxError")}))
     assert "SyntaxError" in [fix.message for fix in fixes(graded.for_student())]
+
+
+def test_a_step_and_the_search_that_calls_it_share_their_near_miss():
+    step = task("select", rules={Rule.MRV: mrv_violation(line=None)}, step=Step.SELECT_VARIABLE)
+    search = task("search", rules={Rule.MRV: mrv_violation(instance=planar_map(12))})
+    (fix,) = fixes(result(step, search))
+    assert (fix.cost, fix.tasks, fix.place) == (10, ["select", "search"], ("solver.py", 2))
+
+
+def test_a_crash_always_comes_with_something_to_do():
+    assert first_fix(result(task(cases=[crashed()]))).hint.code == "summary.crash_line_hint"
+
+
+def test_a_missing_function_is_not_called_a_failure_to_load():
+    missing = unloadable("b", Message("crash.missing", entry="b"))
+    assert first_fix(result(task("a"), missing)).title.code == "summary.missing_function"
+
+
+def test_an_item_that_staff_marked_is_no_fault_whatever_its_name():
+    marked = replace(task("by staff", []), parts=(Part("speed", 1, 4, "Not measured well."),))
+    assert fixes(result(marked)) == []

@@ -104,3 +104,9 @@ def test_the_short_report_does_not_load_the_page_machinery():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "judge.reports.summary" in loaded.split()
     assert not {"jinja2", "django", "docker", "judge.reports.drawing"} & set(loaded.split())
+
+
+def test_a_task_that_never_answered_has_one_row():
+    text = printed(result(task(cases=[crashed()], rules={Rule.MRV: unproven()})))
+    assert " ".join(text.splitlines()[2].split()) == "search 0 / 15 Runtime error"
+    assert "Unproven" not in text
