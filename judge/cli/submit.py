@@ -22,6 +22,9 @@ from judge.core.messages import Message
     metavar="ITEM FILE",
     help="A file for a hand-marked item, such as: --attach 'Lab report' report.pdf",
 )
+@click.option(
+    "--practice", is_flag=True, help="Try the code on the visible cases. Uses no attempt."
+)
 @click.option("--wait/--no-wait", default=True, help="Wait for the result, or stop at the receipt.")
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer and nothing else.")
 @locale_option
@@ -29,6 +32,7 @@ def command(
     assignment: str,
     path: Path,
     attachments: tuple[tuple[str, Path], ...],
+    practice: bool,
     wait: bool,
     as_json: bool,
 ) -> None:
@@ -47,7 +51,9 @@ def command(
     from judge.course.api.local_files import files_to_send, left_out
     from judge.reports.terminal import progress_line
 
-    client = Client(assignment, asked_locale())
+    if practice and attachments:
+        raise click.UsageError(Message("practice.no_attachments"))
+    client = Client(assignment, asked_locale(), practice=practice)
     files = files_to_send(path)
     if skipped := left_out(path, files):
         click.echo(Message("submit.not_sent", names=skipped), err=True)
@@ -68,7 +74,7 @@ def command(
     if as_json:
         click.echo(json.dumps(answer))
     if answer["state"] == "fault" and not is_attachment(answer):
-        click.echo(Message("submit.judge_fault"), err=True)
+        click.echo(Message("practice.judge_fault" if practice else "submit.judge_fault"), err=True)
         sys.exit(3)
     if wait:
         if not as_json:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from judge.course.queue.handlers import Handler, register
+from judge.course.queue.handlers import CHORES, Handler, register
 
 # The kinds are stored in the job table, so they keep their names. Each module has a function for
 # each field of Handler.
@@ -12,6 +12,7 @@ _JOBS = {
     "submission": "judge.course.submissions.results",
     "regrade": "judge.course.grades.regrades",
     "problem": "judge.course.assignments.versions",
+    "practice": "judge.course.practice.runs",
     "copies": "judge.course.reviewing.copy_scans",
 }
 
@@ -23,6 +24,7 @@ class CourseConfig(AppConfig):
         for kind, module in _JOBS.items():
             steps = (_imported_on_use(module, step.name) for step in fields(Handler))
             register(kind, Handler(*steps))
+        CHORES.append(import_module("judge.course.practice.expiry").delete_expired)
 
 
 def _imported_on_use(module: str, name: str) -> Any:

@@ -6,11 +6,13 @@ from django.urls import include, path
 
 from judge.course.accounts import sign_in_views
 from judge.course.accounts import views as accounts
+from judge.course.api import practice_views as api_practice
 from judge.course.api import views as api
 from judge.course.assignments import views as posting
 from judge.course.courses import views as courses
 from judge.course.limits import API_REQUEST_MB, REQUEST_MB
 from judge.course.people import views as people
+from judge.course.practice import views as practice
 from judge.course.reviewing import class_views
 from judge.course.reviewing import views as reviewing
 from judge.course.submissions import handing_in_views as handing_in
@@ -91,6 +93,9 @@ urlpatterns = [
     route("submitted/<int:file>/", submissions.submitted_file, OWNER_OR_STAFF, "file"),
     route("files/<int:attachment>/", submissions.attachment_file, OWNER_OR_STAFF, "attachment"),
 
+    upload(A + "practice/", practice.start, MEMBER, "practice"),
+    route("practice/<int:practice>/", practice.show, OWNER, "practice-run"),
+
     route(A + "review/", reviewing.queue, STAFF, "review"),
     route(S + "next/", reviewing.following, STAFF, "review-next"),
     route(S + "previous/", reviewing.preceding, STAFF, "review-previous"),
@@ -115,6 +120,8 @@ urlpatterns = [
     route("api/v1/assignments", api.assignments, SIGNED_IN, "api-assignments"),
     api_upload(f"api/v1/{A}submissions", api.submissions, MEMBER, "api-submissions"),
     route("api/v1/submissions/<int:submission>", api.submission, OWNER_OR_STAFF, "api-submission"),
+    action(f"api/v1/{A}practice", api_practice.start, MEMBER, "api-try", max_mb=API_REQUEST_MB),
+    route("api/v1/practice/<int:practice>", api_practice.show, OWNER, "api-practice-run"),
     route("api/v1/files/<int:file>", submissions.submitted_file, OWNER_OR_STAFF, "api-file"),
 
     path("", include("judge.course.operations.urls")),

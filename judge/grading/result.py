@@ -158,6 +158,12 @@ class Result:
     adapted: bool = False
     """The tasks' entries are an adapter's functions, and not the student's."""
 
+    @property
+    def failed_to_load(self) -> bool:
+        """No task's code ran, so this result says nothing of any case."""
+        verdicts = {case.verdict for task in self.tasks for case in task.cases}
+        return verdicts == {CaseVerdict.LOAD_ERROR}
+
     def for_student(self, *, keep_seed: bool = False) -> "Result":
         """A copy that holds only the name and the verdict of each hidden case."""
         tasks = tuple(map(_for_student, self.tasks))

@@ -18,9 +18,7 @@ from judge.problems.model import Case, Problem, Task
 def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:
     """A task that has only hidden cases gets `example` in their place."""
     own = problem.tasks[0].kind.practice_files()
-    tasks = [
-        task for task in problem.tasks if not task.tests or task.hidden_count < task.case_count
-    ]
+    tasks = [task for task in problem.tasks if task.has_public_part]
     if own is None or not tasks:
         return {}
     own = {**own, **problem.course_files}

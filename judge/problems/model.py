@@ -85,6 +85,11 @@ class Task:
         return sum(case.hidden for case in (self.tests.cases if self.tests else self.cases))
 
     @property
+    def has_public_part(self) -> bool:
+        """Students can check their work on it. Only hidden tests have nothing to stand in."""
+        return not self.tests or self.hidden_count < self.case_count
+
+    @property
     def signature(self) -> Signature:
         whole = self.kind.signature(self.goal)
         if self.step is None:

@@ -18,6 +18,8 @@ def is_attachment(answer: Answer) -> bool:
 
 
 def receipt_lines(answer: Answer) -> list[str]:
+    if answer.get("practice"):
+        return [Message("practice.received"), visible(answer["url"])]
     lines: list[str]
     if is_attachment(answer):
         lines = [Message("submit.attached", number=answer["number"])]
@@ -45,7 +47,9 @@ def report_lines(answer: Answer) -> list[str]:
     """The report as the site words it, or a summary if the site sends none."""
     result, report = answer["result"], answer.get("report")
     lines: list[str] = report.splitlines() if report else list(_summary(result))
-    if answer["points"] != result["score"]:
+    if answer.get("spared"):
+        lines.append(Message("practice.spared"))
+    if answer.get("points", result["score"]) != result["score"]:
         lines.append(Message("submit.points", points=points(answer["points"])))
     return [visible(line) for line in lines]
 

@@ -31,9 +31,14 @@ class _Unreachable(Exception):
 
 
 class Client:
-    def __init__(self, assignment_url: str, locale: str | None = None) -> None:
+    def __init__(
+        self, assignment_url: str, locale: str | None = None, *, practice: bool = False
+    ) -> None:
         """Without `locale`, the site answers in the language of the account or of the problem."""
         self._locale = locale
+        self._practice = practice
+        # A path and not a flag in the body, so that no site can take practice for an attempt.
+        self._collection = "practice" if practice else "submissions"
         match = _ADDRESS.fullmatch(assignment_url.strip())
         if match is None:
             raise SubmissionError(Message("submit.bad_address", address=visible(assignment_url)))
@@ -64,7 +69,7 @@ class Client:
             },
         }
         # With one key for all tries, a receipt that was lost on the way costs no second attempt.
-        path, key = f"assignments/{self._assignment}/submissions", secrets.token_urlsafe(16)
+        path, key = f"assignments/{self._assignment}/{self._collection}", secrets.token_urlsafe(16)
         for pause in _RETRY_SECONDS:
             try:
                 return self._call(path, body, key)
@@ -78,19 +83,21 @@ class Client:
 
     def wait(self, answer: Answer, progress: Callable[[str], None]) -> Answer:
         """Ask until there is a result or a fault. A later site may have more states before that."""
-        pause, last_answer_at = 0.3, time.monotonic()
+        path = f"{self._collection}/{answer['id']}"
+        pause, last_answer_at = 0.1, time.monotonic()
         while answer["state"] != "fault" and answer.get("result") is None:
             place = answer.get("place")
             progress(Message("submit.place", place=place) if place else Message("submit.grading"))
             time.sleep(pause)
-            pause = min(pause * 1.3, 4)
+            pause = min(pause * 1.15, 4)
             try:
-                answer, last_answer_at = self._call(f"submissions/{answer['id']}"), time.monotonic()
+                answer, last_answer_at = self._call(path), time.monotonic()
             except (_Unreachable, SubmissionError) as error:
                 # Not a refusal any more: the attempt has been received.
                 is_final = isinstance(error, SubmissionError)
                 if is_final or time.monotonic() - last_answer_at > _PATIENCE_SECONDS:
-                    raise JudgeError(Message("submit.no_result", why=error.args[0])) from None
+                    code = "practice.no_result" if self._practice else "submit.no_result"
+                    raise JudgeError(Message(code, why=error.args[0])) from None
         return answer
 
     def _call(self, path: str, body: object = None, key: str = "") -> Answer:
@@ -125,6 +132,8 @@ class Client:
             reason = _parsed(error.read()).get("error")
         except (OSError, HTTPException):
             reason = None
+        if isinstance(reason, str) and status == 404 and path.endswith("/practice"):
+            return SubmissionError(Message("practice.not_offered"))
         if isinstance(reason, str):
             why = Message.verbatim(visible(reason))
             if status >= 500:

@@ -14,7 +14,8 @@ from judge.course.api.terminal_report import terminal_report
 from judge.course.assignments.versions import problem_of
 from judge.course.grades.gradebook import out_of
 from judge.course.grades.standings import Attempt, Standing, Standings, hidden_released, standing
-from judge.course.models import Assignment, Attachment, Submission, SubmittedFile
+from judge.course.models import Assignment, Attachment, ProblemVersion, Submission, SubmittedFile
+from judge.course.practice.runs import why_no_practice
 from judge.course.queue import jobs
 from judge.course.submissions import intake, results, uploads
 from judge.course.web.access import CheckedRequest
@@ -42,9 +43,20 @@ class _Attachment(_Bytes):
     name: str = Field(min_length=1, max_length=255)
 
 
-class _Body(_Strict):
+class Body(_Strict):
     files: dict[str, str | _Bytes] = Field(default={}, max_length=1000)
     attachments: dict[str, _Attachment] = Field(default={}, max_length=20)
+
+    @classmethod
+    def of(cls, request: CheckedRequest) -> "Body":
+        try:
+            return cls.model_validate_json(request.body)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = uploads.shown_name(".".join(map(str, first["loc"][:2])) or "the body")
+            example = '{"files": {"solver.py": "..."}}'
+            message = Message("upload.bad_json", place=place, why=first["msg"], example=example)
+            raise Refusal(message) from None
 
     def upload(self, request_key: str) -> uploads.Upload:
         files = {
@@ -78,6 +90,7 @@ def _assignment(request: CheckedRequest, assignment: Assignment, own: Standing) 
         "closes_at": own.terms.closes_at,
         "attempts_left": own.attempts_left,
         "attachments": [item.name for item in assignment.items.all() if item.takes_file],
+        "practice": not why_no_practice(assignment),
         "grade": own.total,
         "max_grade": out_of(assignment),
     }
@@ -98,14 +111,7 @@ def submission(request: CheckedRequest, submission: Submission) -> JsonResponse:
 
 
 def _hand_in(request: CheckedRequest, assignment: Assignment) -> intake.Receipt:
-    try:
-        body = _Body.model_validate_json(request.body)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = uploads.shown_name(".".join(map(str, first["loc"][:2])) or "the body")
-        example = '{"files": {"solver.py": "..."}}'
-        message = Message("upload.bad_json", place=place, why=first["msg"], example=example)
-        raise Refusal(message) from None
+    body = Body.of(request)
     names, repeated = _names_in(request.body)
     with intake.admitting(request.member, names):
         if repeated:
@@ -143,6 +149,7 @@ def _receipt(request: CheckedRequest, own: Standing, attempt: Attempt) -> dict[s
         "penalty_percent": attempt.penalty_percent,
         "points": attempt.points,
         "counts": attempt is own.counted,
+        "spared": own.is_spared(attempt),
     }
 
 
@@ -160,13 +167,13 @@ def _detail(request: CheckedRequest, submission: Submission) -> dict[str, Any]:
         "files": [_file(request, each) for each in submission.files.all()],
         "attachments": _latest_attachments(submission),
         "result": result and json.loads(result.to_json()),
-        "report": result and _report(request, submission, result),
+        "report": result and report_text(request, submission.version, result),
     }
 
 
-def _report(request: CheckedRequest, submission: Submission, result: Result) -> str:
+def report_text(request: CheckedRequest, version: ProblemVersion, result: Result) -> str:
     chosen = request.user.locale or "Accept-Language" in request.headers
-    with speaking("" if chosen else problem_of(submission.version).locale):
+    with speaking("" if chosen else problem_of(version).locale):
         return terminal_report(result)
 
 

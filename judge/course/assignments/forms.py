@@ -99,6 +99,16 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
         choices=Assignment.Release,
         help_text=_("Until then students see only their names and verdicts."),
     )
+    allows_practice = forms.BooleanField(
+        label=_("Allow practice"),
+        required=False,
+        help_text=_("Students can try their code on the visible cases without using an attempt."),
+    )
+    spares_unloadable = forms.BooleanField(
+        label=_("Code that cannot be loaded uses no attempt"),
+        required=False,
+        help_text=_("Such as code with a syntax error. A change applies to later attempts."),
+    )
     published = forms.BooleanField(
         label=_("Published"), required=False, help_text=_("Students see it once it opens.")
     )
@@ -113,6 +123,7 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
         fields = (
             "title", "notes", "opens_at", "due_at", "closes_at",
             "late_percent_per_day", "attempt_limit", "counts", "release", "published",
+            "allows_practice", "spares_unloadable",
         )  # fmt: skip
         labels = {"title": _("Title")}
 

@@ -30,7 +30,8 @@ _Key = tuple[int, int]
 _DAY = timedelta(hours=24)
 _COLUMNS = (
     "id", "number", "received_at", "state", "score", "max_score",
-    "score_override", "refunded", "review_kinds", "points_in_doubt", "reviewed", "student",
+    "score_override", "refunded", "review_kinds", "points_in_doubt", "reviewed",
+    "spared", "student",
 )  # fmt: skip
 
 
@@ -101,6 +102,7 @@ class Attempt(NamedTuple):
     review_kinds: str
     points_in_doubt: float
     reviewed: bool
+    spared: bool = False
     sender_id: int = 0
 
     @property
@@ -157,8 +159,30 @@ class Standing:
     """For this member alone."""
 
     @cached_property
+    def _spared_ids(self) -> set[int]:
+        """Code that could not be loaded uses no attempt, so it must not count either.
+
+        If it earns points later, as when staff mend the problem and regrade, it is an attempt after
+        all: the newest first, as far as the limit allows. A score set by staff always stands.
+        """
+        spared = [each for each in self.attempts if each.spared and each.score_override is None]
+        if not spared:
+            return set()
+        earning = [each.id for each in reversed(spared) if each.score]
+        if self.terms.attempt_limit is not None:
+            used = sum(not each.refunded and each not in spared for each in self.attempts)
+            earning = earning[: max(0, self.terms.attempt_limit - used)]
+        return {each.id for each in spared}.difference(earning)
+
+    def is_spared(self, attempt: Attempt) -> bool:
+        return attempt.id in self._spared_ids
+
+    @cached_property
     def counted(self) -> Attempt | None:
-        newest_first = [each for each in reversed(self.attempts) if each.has_points]
+        graded = [each for each in reversed(self.attempts) if each.has_points]
+        newest_first = [each for each in graded if not self.is_spared(each)]
+        # Whoever has handed in nothing else has 0 points, and not none.
+        newest_first = newest_first or [each for each in graded if not each.points]
         if self.counts == Assignment.Counts.LAST:
             return next(iter(newest_first), None)
         return max(newest_first, key=lambda each: each.points or 0, default=None)
@@ -198,7 +222,8 @@ class Standing:
     def attempts_left(self) -> int | None:
         if self.terms.attempt_limit is None:
             return None
-        return max(0, self.terms.attempt_limit - sum(not each.refunded for each in self.attempts))
+        used = sum(not (each.refunded or self.is_spared(each)) for each in self.attempts)
+        return max(0, self.terms.attempt_limit - used)
 
     def attempt(self, submission_id: int) -> Attempt:
         return next(each for each in self.attempts if each.id == submission_id)

@@ -1,5 +1,7 @@
 """What a student tries without handing it in."""
 
+from datetime import datetime, timedelta
+
 from django.db import models
 from django.utils import timezone
 
@@ -9,6 +11,8 @@ from judge.course.models.people import Member
 
 class PracticeRun(models.Model):
     """No grade reads this table. A row holds its own files, so deleting it leaves nothing."""
+
+    KEPT_FOR = timedelta(days=7)
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -28,3 +32,7 @@ class PracticeRun(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     result = models.BinaryField(null=True)
     """The Result as compressed JSON. It was made without hidden cases or the secret seed."""
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.received_at + self.KEPT_FOR

@@ -26,6 +26,8 @@ class Handler:
 
 
 HANDLERS: dict[str, Handler] = {}
+CHORES: list[Callable[[], None]] = []
+"""Every worker calls these about once a minute, beside its jobs."""
 
 
 def register(kind: str, handler: Handler) -> None:

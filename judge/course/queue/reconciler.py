@@ -15,6 +15,7 @@ from rq import Queue
 
 from judge.course.queue import leases, tickets
 from judge.course.queue.database import UNAVAILABLE
+from judge.course.queue.handlers import CHORES
 from judge.course.queue.models import Worker
 from judge.sandbox.choose import reap
 
@@ -43,7 +44,8 @@ class Reconciler:
                 replace_lost_tickets(self._queue)
             if past_grace and time.monotonic() >= self._reap_at:
                 self._reap_at = time.monotonic() + _REAP_SECONDS
-                self._reap()
+                for chore in (self._reap, *CHORES):
+                    chore()
         except UNAVAILABLE:
             self._connected_since = time.monotonic()
             connection.close()

@@ -39,7 +39,8 @@ _SPARE_SECONDS = 30 * 60
 """A job may take this much longer than its own budget. So only one that hangs is interrupted."""
 _BEAT_SECONDS = 3
 _STALL_SECONDS = 45
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.05
+"""Short, since a student who has pressed "Try it" waits it out."""
 
 
 class Grader:

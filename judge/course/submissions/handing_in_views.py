@@ -14,6 +14,7 @@ from judge.core.messages import Message
 from judge.course.assignments import versions
 from judge.course.grades.standings import hidden_released, standing
 from judge.course.models import Assignment, Submission
+from judge.course.practice.runs import why_no_practice
 from judge.course.submissions import intake, uploads
 from judge.course.submissions.uploads import File, Upload
 from judge.course.web.access import CheckedRequest
@@ -47,6 +48,7 @@ def assignment_page(
         no_attempt=intake.why_no_attempt(member, own, timezone.now()),
         closed=intake.why_closed(member, own, timezone.now()),
         refusal=refusal,
+        can_practise=not why_no_practice(assignment),
         language_names=_LANGUAGE_NAMES,
         request_key=secrets.token_urlsafe(16),
         address=absolute(request, reverse("assignment", args=[assignment.pk])),
@@ -95,10 +97,10 @@ def _admitting(request: CheckedRequest, assignment: Assignment) -> Iterator[None
 
 
 def _upload(request: CheckedRequest, assignment: Assignment) -> Upload:
-    return Upload(_files(request), _attachments(request, assignment), request.POST.get("key", ""))
+    return Upload(files_in(request), _attachments(request, assignment), request.POST.get("key", ""))
 
 
-def _files(request: CheckedRequest) -> dict[str, bytes]:
+def files_in(request: CheckedRequest) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for file in request.FILES.getlist("files"):
         name, data = str(file.name), file.read()

@@ -3,9 +3,8 @@
 An upload is stored whole or refused whole, and a refusal uses no attempt.
 """
 
-import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -71,7 +70,7 @@ def receive(assignment: Assignment, member: Member, upload: Upload) -> Submissio
         raise Refusal(Message("upload.not_checked"), status=409)
     program = uploads.program_in(upload.files, assignment.version)
     attachments = keeping.attachments_in(upload, assignment)
-    checksum = _checksum(program.files)
+    checksum = uploads.checksum(program.files)
     key = upload.request_key and digest(upload.request_key)
     with transaction.atomic():
         _lock(member)
@@ -138,12 +137,3 @@ def _refuse_if(why: Message) -> None:
 def _lock(member: Member) -> None:
     """One upload at a time for each student, or two at once could both take the last attempt."""
     Member.objects.select_for_update(no_key=True).get(pk=member.pk)
-
-
-def _checksum(files: Mapping[str, bytes]) -> str:
-    """What `sha256sum FILE` prints, or for several files `sha256sum FILES | sha256sum`."""
-    sums = {name: hashlib.sha256(data).hexdigest() for name, data in sorted(files.items())}
-    if len(sums) == 1:
-        return next(iter(sums.values()))
-    lines = "".join(f"{each}  {name}\n" for name, each in sums.items())
-    return hashlib.sha256(lines.encode()).hexdigest()

@@ -111,6 +111,9 @@ def store(submission_id: int, result_json: str) -> None:
     before = submission.score
     grading = Grading(submission=submission, version_id=submission.version_id)
     fill(grading, result_json)
+    # Only now, and not on receipt: until it is graded, a submission holds one of the attempts.
+    if submission.grading_id is None and submission.assignment.spares_unloadable:
+        submission.spared = Result.from_json(result_json).failed_to_load
     submission.grading = grading
     submission.state, submission.fault, submission.reviewed = Submission.State.GRADED, "", False
     rescore(submission)

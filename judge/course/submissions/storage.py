@@ -22,30 +22,41 @@ def keep_files(files: Mapping[str, bytes]) -> Blob:
 
 
 def files(blob: Blob) -> dict[str, bytes]:
+    return unzipped(blob.read())
+
+
+def unzipped(data: bytes) -> dict[str, bytes]:
     """Without the limits on uploads: what was once accepted must always open."""
-    with zipfile.ZipFile(io.BytesIO(blob.read())) as archive:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
 def keep_program(program: Program) -> dict[str, Any]:
     """The columns of a submission from which `program_of` gives this program back."""
-    messages = [program.notes, program.unread]
-    texts = [list(each) for each in messages]
-    stored = {"texts": texts, "codes": add_codes(messages, texts)}
     return {
         "language": program.language,
         "archive": keep_files(program.files),
-        "intake_notes": json.dumps(stored) if any(messages) else "",
+        "intake_notes": intake_notes(program),
     }
 
 
+def intake_notes(program: Program) -> str:
+    messages = [program.notes, program.unread]
+    texts = [list(each) for each in messages]
+    stored = {"texts": texts, "codes": add_codes(messages, texts)}
+    return json.dumps(stored) if any(messages) else ""
+
+
 def program_of(submission: Submission) -> Program:
-    stored = json.loads(submission.intake_notes or '{"texts": [[], []], "codes": null}')
+    return program(submission.language, files(submission.archive), submission.intake_notes)
+
+
+def program(language: str, contents: Mapping[str, bytes], stored_notes: str) -> Program:
+    stored = json.loads(stored_notes or '{"texts": [[], []], "codes": null}')
     texts = stored["texts"]
     messages = [tuple(map(Message.verbatim, each)) for each in texts]
     notes, unread = with_codes(messages, texts, stored["codes"])
-    language = Language(submission.language)
-    return Program(language, files(submission.archive), notes=notes, unread=unread)
+    return Program(Language(language), contents, notes=notes, unread=unread)
 
 
 def sources(blob: Blob) -> list[Source]:

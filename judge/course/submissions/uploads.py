@@ -1,5 +1,6 @@
 """What one request hands in, and what each of its files is: code, a report, or something else."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -82,6 +83,15 @@ def program_in(files: Mapping[str, bytes], version: ProblemVersion) -> Program:
     if _handed_out(version, version.created_at).issuperset(filter(None, program.files.values())):
         raise Refusal(Message("upload.only_starter"))
     return program
+
+
+def checksum(files: Mapping[str, bytes]) -> str:
+    """What `sha256sum FILE` prints, or for several files `sha256sum FILES | sha256sum`."""
+    sums = {name: hashlib.sha256(data).hexdigest() for name, data in sorted(files.items())}
+    if len(sums) == 1:
+        return next(iter(sums.values()))
+    lines = "".join(f"{each}  {name}\n" for name, each in sums.items())
+    return hashlib.sha256(lines.encode()).hexdigest()
 
 
 def holds_only_documents(files: Mapping[str, bytes]) -> bool:

@@ -26,6 +26,7 @@ from judge.course.models import (
     CopyFlag,
     Course,
     Member,
+    PracticeRun,
     ProblemVersion,
     Role,
     Submission,
@@ -78,6 +79,7 @@ _RESOURCES = {
     "attachment": _Resource(Attachment, "submission.assignment.course", "submission.student"),
     "file": _Resource(SubmittedFile, "submission.assignment.course", "submission.student"),
     "comment": _Resource(Comment, "submission.assignment.course", "author"),
+    "practice": _Resource(PracticeRun, "assignment.course", "student"),
     "flag": _Resource(CopyFlag, "submission.assignment.course"),
 }
 

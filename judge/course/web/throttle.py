@@ -41,6 +41,7 @@ class Throttle:
 
 
 UPLOADS = Throttle("upload", "web.too_many_uploads", limit=30, minutes=10)
+PRACTICE = Throttle("practice", "practice.too_many", limit=30, minutes=10)
 # The tight limit is per address, so that a classmate elsewhere cannot easily lock someone out.
 PASSWORDS_AT_ADDRESS = Throttle("password-at", "web.too_many_passwords", limit=10, minutes=15)
 PASSWORDS_OF_ACCOUNT = Throttle("password-of", "web.too_many_passwords", limit=100, minutes=15)

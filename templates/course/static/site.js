@@ -24,7 +24,7 @@ async function follow(element, delayMs) {
   } catch {
     // The site is restarting or the network is away, so ask again.
   }
-  return follow(element, Math.min(delayMs * 1.3, document.hidden ? 15000 : 4000));
+  return follow(element, Math.min(delayMs * 1.15, document.hidden ? 15000 : 4000));
 }
 
 function finish(element) {
@@ -37,7 +37,7 @@ function finish(element) {
   return element.replaceChildren(link);
 }
 
-for (const element of all("[data-live]")) follow(element, 700);
+for (const element of all("[data-live]")) follow(element, 150);
 
 document.addEventListener("keydown", (event) => {
   const field = event.target.closest("input:not([type=checkbox]), textarea, select");

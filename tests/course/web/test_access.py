@@ -14,6 +14,7 @@ from django.urls import path as bare_path
 from judge.course.accounts import links, tokens
 from judge.course.grades import regrades
 from judge.course.models import CopyFlag, Link, Regrade, Submission
+from judge.course.practice import runs
 from judge.course.reviewing import reviews
 from judge.course.submissions import intake
 from tests.course.world import CRASHES, HIDDEN_REGION, SEED, Visitor, World, account, path
@@ -33,6 +34,8 @@ AUDIENCES = [
     (STAFF | {"admin", "other instructor", "other ta"}, "status status-retry"),
     (MEMBERS, "course assignment starter submit api-submissions"),
     ({"owner"}, "attach ask"),
+    (MEMBERS, "practice api-try"),
+    ({"owner"}, "practice-run api-practice-run"),
     ({"ta"}, "comment-delete"),
     (OWNER_OR_STAFF, "submission progress changes source-zip attachment api-submission"),
     (OWNER_OR_STAFF, "file api-file"),
@@ -79,6 +82,8 @@ def scene(world, grade_all):
     report = {"Report": intake.File("report.txt", b"owner's report")}
     submission = world.submit(CRASHES + "owners_own_code = 1\n", attachments=report)
     theirs = world.submit(member=world.classmate)
+    tried = intake.Upload({"solver.py": f"{CRASHES}owners_own_code = 2\n".encode()})
+    practice = runs.start(world.assignment, world.student, tried)
     grade_all()
     reviews.override_score(world.ta, submission, 41.27, "Why")
     reviews.mark(world.ta, submission, world.item, 13.79, "Why")
@@ -108,6 +113,7 @@ def scene(world, grade_all):
         "attachment": submission.attachments.get(),
         "file": submission.files.get(name="solver.py"),
         "comment": comment,
+        "practice": practice,
         "flag": CopyFlag.objects.create(submission=submission, other=theirs, share=1),
         "item_id": world.item,
         "extension_id": extension,

@@ -1,0 +1,1 @@
+"""Trying code without handing it in, and the editor in the page."""
