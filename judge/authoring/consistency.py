@@ -6,10 +6,11 @@ from itertools import combinations
 
 from judge.authoring.outcome import ProblemWarning
 from judge.core.errors import Flaw
+from judge.core.locales import current_locale, locales, using_locale
 from judge.core.messages import Message
 from judge.core.terms import Rule
 from judge.files.text import EncodingError, decode
-from judge.handout.handout import STATEMENT, pictures, starter, statement
+from judge.handout.handout import pictures, starter, statement, statement_file
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import STARTER, Problem, Task
 
@@ -58,25 +59,12 @@ def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:
 
 def check_handout(problem: Problem) -> Iterator[Flaw]:
     """What an author wrote for students goes stale when the tasks change."""
-    try:
-        decoded = decode(problem.files.get(STATEMENT, b""))
-    except EncodingError as error:
-        yield Flaw(STATEMENT, error.line, error.message)
-        return
-    if decoded.guessed:
-        yield ProblemWarning(STATEMENT, None, Message("text.guessed", encoding=decoded.encoding))
-    if missing := _unnamed(problem, statement(problem)):
-        remedy = Message("verify.not_in_statement_remedy")
-        yield ProblemWarning(
-            STATEMENT, None, Message("verify.not_in_statement", name=missing), remedy
-        )
-    for address, name in pictures(problem):
-        if name is None:
-            file = STATEMENT if STATEMENT in problem.files else PROBLEM_FILE
-            remedy = Message("verify.no_picture_remedy")
-            yield ProblemWarning(
-                file, None, Message("verify.no_picture", address=address[:100]), remedy
-            )
+    readers: dict[str | None, str] = {}
+    for locale in (current_locale(), *locales()):
+        with using_locale(locale):
+            readers.setdefault(statement_file(problem), locale)
+    for name, locale in readers.items():
+        yield from _check_statement(problem, name, locale)
     if any(name.startswith(STARTER) for name in problem.files):
         for language in problem.languages:
             text = b"\n".join(starter(problem, language).values()).decode(errors="replace")
@@ -87,7 +75,30 @@ def check_handout(problem: Problem) -> Iterator[Flaw]:
                 )
 
 
+def _check_statement(problem: Problem, file: str | None, locale: str) -> Iterator[Flaw]:
+    """`file` is None for the generated statement."""
+    place = file or PROBLEM_FILE
+    try:
+        decoded = decode(problem.files[file] if file else b"")
+    except EncodingError as error:
+        yield Flaw(place, error.line, error.message)
+        return
+    if decoded.guessed:
+        yield ProblemWarning(place, None, Message("text.guessed", encoding=decoded.encoding))
+    with using_locale(locale):
+        text, shown = statement(problem), pictures(problem)
+    if missing := _unnamed(problem, text):
+        remedy = Message("verify.not_in_statement_remedy")
+        yield ProblemWarning(place, None, Message("verify.not_in_statement", name=missing), remedy)
+    for address, name in shown:
+        if name is None:
+            message = Message("verify.no_picture", address=address[:100])
+            yield ProblemWarning(place, None, message, Message("verify.no_picture_remedy"))
+
+
 def _unnamed(problem: Problem, text: str) -> str:
     written = () if problem.has_adapter else problem.tasks
     entries = dict.fromkeys(task.entry for task in written if not task.tests)
-    return ", ".join(entry for entry in entries if not re.search(rf"\b{entry}\b", text))
+    return ", ".join(
+        entry for entry in entries if not re.search(rf"(?a)(?<!\w){entry}(?!\w)", text)
+    )

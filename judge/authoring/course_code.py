@@ -8,7 +8,7 @@ from judge.core.errors import Flaw, SubmissionError
 from judge.core.messages import Message
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission
-from judge.handout.handout import STATEMENT
+from judge.handout.handout import statement_file
 from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import ADAPTER, Problem, Sample
 
@@ -22,7 +22,7 @@ def check_course_code(problem: Problem) -> Iterator[Flaw]:
         yield Flaw(PROBLEM_FILE, None, message, Message("adapter.no_sample_remedy"))
     if not problem.has_adapter:
         return
-    if STATEMENT not in problem.files:
+    if not statement_file(problem):
         message, remedy = Message("adapter.no_statement"), Message("adapter.no_statement_remedy")
         yield ProblemWarning(ADAPTER, None, message, remedy)
     tried = set()

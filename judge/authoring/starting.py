@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.core.messages import translated
 from judge.core.terms import Language
 from judge.handout.handout import handout, statement_html
 from judge.problems.model import Problem
@@ -22,7 +23,7 @@ class Started:
 def start(problem: Problem, language: Language, folder: Path) -> Started:
     python = python_here()
     body = f'<article class="card statement">{statement_html(problem, python)}</article>'
-    page = standalone_page(problem.title, body, styles=["handout/statement.css"])
+    page = standalone_page(translated(problem.title), body, styles=["handout/statement.css"])
     written, kept = [], []
     files = {STATEMENT_PAGE: page.encode(), **handout(problem, language, python)}
     for name, data in files.items():

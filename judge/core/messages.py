@@ -20,6 +20,7 @@ from judge.core.locales import ENGLISH, catalogue, current_locale
 WORDING = Path(__file__).with_name("wording")
 _LONGEST_LIST = 6
 _VERBATIM = "common.verbatim"
+_IN_LANGUAGES = "common.in_languages"
 _T = TypeVar("_T")
 
 Value = str | int | float | Sequence["Value"]
@@ -58,6 +59,11 @@ class Message(str):
         """Words that are not ours, such as a compiler's or a TA's."""
         return cls.restore(text, _VERBATIM, {"text": text})
 
+    @classmethod
+    def in_languages(cls, text: str, translations: Mapping[str, str]) -> Self:
+        """An author's words with the author's own translations, by locale."""
+        return cls.restore(text, _IN_LANGUAGES, {**translations, "text": text}, locale="")
+
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[Any, ...]]:
         return self.restore, (str.__str__(self), self.code, self.values, self.locale)
 
@@ -90,6 +96,9 @@ def translated(value: _T) -> _T:
         return value
     if value.code == _VERBATIM:
         return value
+    if value.code == _IN_LANGUAGES:
+        text = str(value.values.get(current_locale(), value.values["text"]))
+        return cast(_T, Message.restore(text, value.code, value.values, current_locale()))
     try:
         return cast(_T, Message(value.code, **value.values))
     except (KeyError, FileNotFoundError):

@@ -3,7 +3,7 @@
     Signature(
         parameters=(Parameter("grid", GRID, in_place=True),),
         result=GRID,
-        returns="the filled grid",
+        returns="starter.one_grid",
         variable=Parameter("cell", TupleOf((INT, INT), names=("row", "column"))),
         value=Parameter("digit", INT),
         example=([[1, 0], [0, 0]],),
@@ -67,8 +67,8 @@ class Parameter:
 class Signature:
     parameters: tuple[Parameter, ...]
     result: Type = PYTHON_DATA
-    returns: str = "the answer"
-    """Completes "Returns ..." in a starter."""
+    returns: str = "starter.answer"
+    """The code of the message that says so in a starter."""
     empty_is_none: bool = True
     """An empty answer from Go or C++ arrives as None. False where an empty list is an answer."""
     exact_types: bool = False

@@ -7,33 +7,36 @@ case or of a sample.
 import base64
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
 import jinja2
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from judge.core.instance import Instance
+from judge.core.instance import NOUNS, Instance
 from judge.core.jinja import add_translation
+from judge.core.locales import current_locale, locales, using_locale
+from judge.core.messages import Message, sentences, translated
 from judge.core.terms import Language, Rule, Step
 from judge.files.text import decode
+from judge.handout.markdown import parser
 from judge.handout.practice import practice_files
 from judge.intake.course_files import PRACTICE
 from judge.kinds.assets import asset_name, read_asset
-from judge.problems.loading import PROBLEM_FILE, bundled_problems
+from judge.problems.loading import PROBLEM_FILE, STATEMENT, STATEMENTS, bundled_problems
 from judge.problems.model import Bands, Problem, Task
 from judge.resources import PROBLEMS, TEMPLATES
 from judge.sandbox.languages import LANGUAGES, starter_files, trace_files
 from judge.sandbox.python_version import OWN_PYTHON
 
-STATEMENT = "statement.md"
-
-_TASKS_MARK = re.compile(r"^[ \t]*<!--\s*tasks\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_TASKS_MARK = re.compile(
+    r"^[ \t]*<!--\s*tasks(?P<no_docstring> without docstring)?\s*-->[ \t]*$",
+    re.MULTILINE | re.IGNORECASE,
+)
 _PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 _SUFFIXES = {
     Language.PYTHON: {".py", ".ipynb"},
@@ -57,31 +60,47 @@ def handout(
     }
 
 
+def handed_out(problem: Problem, python: str = OWN_PYTHON) -> Iterator[dict[str, bytes]]:
+    """Every handout that some student may have got."""
+    for locale in locales():
+        with using_locale(locale):
+            files = [handout(problem, language, python) for language in problem.languages]
+        yield from files
+
+
+def statement_file(problem: Problem) -> str | None:
+    """The author's text for this reader. One in another language is better than none."""
+    names = (STATEMENTS[current_locale()], STATEMENT, *STATEMENTS.values())
+    return next((name for name in names if name in problem.files), None)
+
+
 def statement(problem: Problem, python: str = OWN_PYTHON) -> str:
-    """The statement as Markdown."""
-    if STATEMENT in problem.files:
-        text = re.sub(r"\r\n?", "\n", decode(problem.files[STATEMENT], errors="replace").text)
+    """The statement as Markdown, in the reader's language."""
+
+    def tasks(mark: re.Match[str]) -> str:
+        text = _render("tasks.md.j2", problem, python, docstring=not mark["no_docstring"])
+        return text.strip()
+
+    if name := statement_file(problem):
+        text = re.sub(r"\r\n?", "\n", decode(problem.files[name], errors="replace").text)
     else:
         text = _render("statement.md.j2", problem, python)
-    return _TASKS_MARK.sub(lambda _: _render("tasks.md.j2", problem, python).strip(), text)
+    return _TASKS_MARK.sub(tasks, text)
 
 
 def statement_html(problem: Problem, python: str = OWN_PYTHON) -> Markup:
     """The statement as HTML that holds none of the author's own, and loads nothing."""
-    markdown = _markdown()
+    markdown = parser()
     tokens = markdown.parse(statement(problem, python))
     for token in _nested(tokens):
         if token.type == "image":
             _embed(token, problem)
-        elif style := token.attrs.pop("style", None):
-            # A content security policy forbids inline styles, even a table's alignment.
-            token.attrs["align"] = str(style).removeprefix("text-align:")
     return Markup(markdown.renderer.render(tokens, markdown.options, {}))
 
 
 def pictures(problem: Problem) -> list[tuple[str, str | None]]:
     """Each picture that the statement asks for, and its file if the problem has one."""
-    tokens = _nested(_markdown().parse(statement(problem)))
+    tokens = _nested(parser().parse(statement(problem)))
     return [(str(t.attrs["src"]), _picture(t, problem)) for t in tokens if t.type == "image"]
 
 
@@ -136,10 +155,6 @@ def _suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
-def _markdown() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-
-
 def _nested(tokens: Iterable[Token]) -> Iterable[Token]:
     for token in tokens:
         yield token
@@ -160,7 +175,7 @@ def _embed(image: Token, problem: Problem) -> None:
         image.type, image.children = "text", None
 
 
-def _render(template: str, problem: Problem, python: str) -> str:
+def _render(template: str, problem: Problem, python: str, docstring: bool = True) -> str:
     searches = [task for task in problem.tasks if task.cases]
     first = (searches or problem.tasks)[0]
     kind, signature = first.kind, first.kind.signature(first.goal)
@@ -178,8 +193,10 @@ def _render(template: str, problem: Problem, python: str) -> str:
         .render(
             problem=problem,
             python=python,
+            with_docstring=docstring,
             kind_text=asset_name(kind, "handout.j2"),
             words=kind.words,
+            **{noun: kind.words[noun] for noun in NOUNS},
             signature=signature,
             parameters=signature.parameter_list,
             goals={goal: kind.words.say(f"kind.goal_{goal}") for goal in kind.goals},
@@ -214,11 +231,14 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters |= {
         "text": _as_text,
+        "translated": translated,
         "code": lambda name: f"`{name.replace('`', '')}`",
         "literal": lambda value: json.dumps(value, ensure_ascii=False),
         "number": lambda value: f"{round(value, 2):g}",
         "language": lambda language: LANGUAGES[language].title,
         "series": _series,
+        "commas": lambda items: Message("starter.commas", items=list(items)),
+        "sentences": lambda texts: sentences(*map(Message.verbatim, filter(None, texts))),
     }
     helpers: dict[str, Any] = {
         "Rule": Rule,
@@ -230,12 +250,14 @@ def _environment() -> jinja2.Environment:
 
 def _as_text(words: str) -> str:
     """Markdown that shows these words as they are."""
-    return re.sub(r"[\\`*\[\]<>|&~#]|\b_|_\b", r"\\\g<0>", " ".join(words.split()))
+    return re.sub(r"[\\`*\[\]<>|&~#$]|\b_|_\b", r"\\\g<0>", " ".join(translated(words).split()))
 
 
 def _series(items: Iterable[str], conjunction: str) -> str:
     *most, last = items
-    return f"{', '.join(most)} {conjunction} {last}" if most else last
+    first = Message("starter.commas", items=most)
+    code = "common.and" if conjunction == "and" else "common.or"
+    return Message(code, first=first, last=last) if most else last
 
 
 def _bands(problem: Problem, task: Task) -> dict[Bands, list[Language]]:

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from judge.core.instance import Instance
+from judge.core.messages import translated
 from judge.core.terms import Language
 from judge.files.documents import write_yaml
 from judge.kinds.kind import KeepFile
@@ -28,7 +29,7 @@ def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:
         return names.setdefault(data, pattern.format(len(names) + 1))
 
     content = {
-        "title": problem.title,
+        "title": str.__str__(translated(problem.title)),
         "kind": problem.kind,
         "languages": list(map(str, problem.languages)),
         **({"files": list(problem.course.names)} if problem.course.names else {}),

@@ -86,7 +86,7 @@ class Builder(Sections):
         languages = self.languages(file, tasks, course)
         return Problem(
             name,
-            file.title,
+            _in_languages(file.title, file.title_in),
             kind.name,
             tasks,
             languages,
@@ -186,7 +186,7 @@ class Builder(Sections):
             limits=Limits(file.limits.cpu_seconds, file.limits.memory_mb),
             speed=_bands(file),
             weights=_default_weights(file) | file.weights,
-            description=file.description,
+            description=_in_languages(file.description, file.description_in),
             line=self.document.line(path),
             step=file.step,
             tests=tests,
@@ -359,3 +359,7 @@ def _default_weights(file: TaskFile) -> dict[str, float]:
     others = [*map(str, file.requires), *([SPEED] if file.speed else [])]
     answers = len(others) * ANSWERS_SHARE / (1 - ANSWERS_SHARE) if file.step else _ANSWERS_WEIGHT
     return {ANSWERS: answers} | dict.fromkeys(others, 1.0)
+
+
+def _in_languages(text: str, translations: Mapping[str, str]) -> str:
+    return Message.in_languages(text, translations) if translations else text

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from judge.core.errors import Flaw, ProblemError
+from judge.core.locales import locales
 from judge.core.messages import Message
 from judge.core.terms import Rule
 from judge.files.archives import ArchiveError, ArchiveLimits, read_folder, unwrap
@@ -19,7 +20,9 @@ from judge.resources import PROBLEMS
 
 PROBLEM_FILE = "problem.yaml"
 PROBLEM_LIMITS = ArchiveLimits(files=500, file_bytes=2**20, total_bytes=10 * 2**20)
-_ALWAYS_TAKEN = ("statement.md", "starter", "pictures", ADAPTER, SUPPORT)
+STATEMENT = "statement.md"
+STATEMENTS = {locale: f"statement.{locale}.md" for locale in locales()}
+_ALWAYS_TAKEN = (STATEMENT, *STATEMENTS.values(), "starter", "pictures", ADAPTER, SUPPORT)
 
 PartialProblem = tuple[Problem | None, tuple[Flaw, ...]]
 """The sound part of a problem, if any, and every flaw in the rest."""

@@ -45,6 +45,7 @@ def _listed_packages(value: Any) -> Any:
 
 _Word = BeforeValidator(spelt)
 _Rule = Annotated[Rule, _Word]
+_Locale = Annotated[Literal[locales()], _Word]  # type: ignore[valid-type]
 _Language = Annotated[Language, _Word]
 _FileName = Annotated[str, Field(min_length=1, max_length=200)]
 _Weight = Annotated[float, Field(ge=0, le=10_000)]
@@ -77,6 +78,8 @@ class TaskFile(Section):
     """The student's function. Defaults to the task's name."""
     description: Annotated[str, Field(max_length=20_000)] = ""
     """Markdown for the statement."""
+    description_in: dict[_Locale, Annotated[str, Field(max_length=20_000)]] = {}
+    """The description in other languages, such as `{zh: ...}`."""
     step: Annotated[Step, _Word] | None = None
     """Check one function of a search, on states that the judge makes. It then has no cases."""
     goal: Annotated[Goal, _Word] = Goal.ONE
@@ -118,6 +121,8 @@ class ProblemFile(Section):
 
     format: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     title: Annotated[str, Field(min_length=1, max_length=200)]
+    title_in: dict[_Locale, Annotated[str, Field(min_length=1, max_length=200)]] = {}
+    """The title in other languages, such as `{zh: ...}`."""
     kind: Annotated[str, _Word]
     languages: Annotated[list[_Language], BeforeValidator(_listed), Field(min_length=1)] | None = (
         None
@@ -128,7 +133,7 @@ class ProblemFile(Section):
     tasks: SkipValidation[Annotated[list[TaskFile], Field(min_length=1, max_length=MAX_TASKS)]]
     samples: SkipValidation[Annotated[list[SampleFile], Field(max_length=MAX_TASKS)]] = []
     """Solvers with the verdicts that they should get."""
-    locale: Annotated[Literal[locales()], _Word] = ENGLISH  # type: ignore[valid-type]
+    locale: _Locale = ENGLISH
     """The language of feedback, unless the reader chooses another."""
     total_seconds: Annotated[float, Field(ge=1, le=3600)] | None = None
     """The time that one whole grading may take. By default it is derived from the tasks."""

@@ -1,10 +1,13 @@
 title: Crossword
+title_in: {zh: 填字游戏}
 kind: custom
 tasks:
   - name: fill
     description: >-
       Choose each slot by MRV and break ties by degree, try its words least constraining first,
       and check forward after each assignment.
+    description_in:
+      zh: 用 MRV 选择词槽，并列时用度启发式；按 LCV 的顺序尝试单词；每次赋值后做前向检验。
     points: 60
     requires: [backtracking, mrv, degree, lcv, forward_checking]
     cases: &cases
@@ -23,6 +26,8 @@ tasks:
 
   - name: fill_ac3
     description: Choose each slot by MRV, and keep the domains arc consistent after every assignment.
+    description_in:
+      zh: 用 MRV 选择词槽，每次赋值后使值域保持弧相容。
     points: 40
     requires: [backtracking, mrv, ac3]
     cases: *cases

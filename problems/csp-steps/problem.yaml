@@ -1,8 +1,11 @@
 title: Constraint satisfaction, one idea at a time
+title_in: {zh: 约束满足：一次学一种方法}
 kind: coloring
 tasks:
   - name: plain
     description: Plain backtracking, taking the regions in the order given.
+    description_in:
+      zh: 普通的回溯，按给定的顺序选择区域。
     points: 15
     requires: [backtracking, fixed_order]
     weights: {answers: 6, backtracking: 6, fixed_order: 3}
@@ -16,6 +19,8 @@ tasks:
 
   - name: forward
     description: The same order, with forward checking.
+    description_in:
+      zh: 顺序不变，加入前向检验。
     points: 17
     requires: [backtracking, fixed_order, forward_checking]
     weights: {answers: 4, backtracking: 2, fixed_order: 1, forward_checking: 10}
@@ -23,6 +28,8 @@ tasks:
 
   - name: arcs
     description: The same order, with arc consistency restored after every assignment.
+    description_in:
+      zh: 顺序不变，每次赋值后恢复弧相容。
     points: 20
     requires: [backtracking, fixed_order, ac3]
     weights: {answers: 4, backtracking: 2, fixed_order: 1, ac3: 13}
@@ -30,6 +37,8 @@ tasks:
 
   - name: mrv
     description: Choose the region with the fewest colours left.
+    description_in:
+      zh: 选择剩余颜色最少的区域。
     points: 16
     requires: [backtracking, mrv]
     weights: {answers: 4, backtracking: 2, mrv: 10}
@@ -37,6 +46,8 @@ tasks:
 
   - name: degree
     description: Choose the region with the most neighbours.
+    description_in:
+      zh: 选择邻居最多的区域。
     points: 16
     requires: [backtracking, degree]
     weights: {answers: 4, backtracking: 2, degree: 10}
@@ -44,6 +55,8 @@ tasks:
 
   - name: lcv
     description: Try first the colour that rules out the fewest choices for the neighbours.
+    description_in:
+      zh: 先尝试给邻居排除选择最少的颜色。
     points: 16
     requires: [backtracking, lcv]
     weights: {answers: 4, backtracking: 2, lcv: 10}

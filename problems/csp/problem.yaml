@@ -1,8 +1,11 @@
 title: A solver for any constraint problem
+title_in: {zh: 通用约束求解器}
 kind: csp
 tasks:
   - name: backtracking
     description: Solve the problem by plain backtracking, in any order that you like.
+    description_in:
+      zh: 用普通的回溯求解，顺序不限。
     points: 20
     requires: [backtracking]
     weights: {answers: 12, backtracking: 8}
@@ -19,6 +22,8 @@ tasks:
     description: >-
       Choose each variable by MRV and break ties by degree, try its values least constraining
       first, and check forward after each assignment.
+    description_in:
+      zh: 用 MRV 选择变量，并列时用度启发式；按 LCV 的顺序尝试值；每次赋值后做前向检验。
     points: 45
     requires: [backtracking, mrv, degree, lcv, forward_checking]
     weights: {answers: 12, backtracking: 4, mrv: 6, degree: 6, lcv: 6, forward_checking: 6, speed: 5}
@@ -29,6 +34,8 @@ tasks:
     description: >-
       Find every solution. Choose each variable by MRV, and keep the domains arc consistent after
       every assignment, with wider constraints too.
+    description_in:
+      zh: 找出所有解。用 MRV 选择变量，每次赋值后使值域保持弧相容，多元约束也不例外。
     goal: all
     points: 35
     requires: [backtracking, mrv, ac3]

@@ -1,8 +1,11 @@
 title: Futoshiki
+title_in: {zh: 不等式数独}
 kind: custom
 tasks:
   - name: solve
     description: Choose each cell by MRV, and check forward after each assignment.
+    description_in:
+      zh: 用 MRV 选择格子，每次赋值后做前向检验。
     points: 70
     requires: [backtracking, mrv, forward_checking]
     limits: {cpu_seconds: 6}
@@ -22,6 +25,8 @@ tasks:
 
   - name: solve_all
     description: Find every solution, with MRV and forward checking.
+    description_in:
+      zh: 用 MRV 和前向检验找出所有解。
     goal: all
     points: 30
     requires: [backtracking, mrv, forward_checking]

@@ -1,8 +1,11 @@
 title: Map colouring with heuristics
+title_in: {zh: 用启发式搜索给地图着色}
 kind: coloring
 tasks:
   - name: backtracking
     description: Colour the map by plain backtracking, in any order that you like.
+    description_in:
+      zh: 用普通的回溯给地图着色，顺序不限。
     points: 25
     requires: [backtracking]
     weights: {answers: 15, backtracking: 10}
@@ -20,6 +23,8 @@ tasks:
     description: >-
       Choose each region by MRV and break ties by degree, try its colours least constraining
       first, and check forward after each assignment.
+    description_in:
+      zh: 用 MRV 选择区域，并列时用度启发式；按 LCV 的顺序尝试颜色；每次赋值后做前向检验。
     points: 45
     requires: [backtracking, mrv, degree, lcv, forward_checking]
     weights: {answers: 12, backtracking: 4, mrv: 6, degree: 6, lcv: 6, forward_checking: 6, speed: 5}
@@ -28,6 +33,8 @@ tasks:
 
   - name: ac3
     description: As before, and keep the domains arc consistent after every assignment.
+    description_in:
+      zh: 在上一个任务的基础上，每次赋值后使值域保持弧相容。
     points: 30
     requires: [backtracking, mrv, degree, lcv, forward_checking, ac3]
     weights:

@@ -1,8 +1,11 @@
 title: N queens
+title_in: {zh: N 皇后}
 kind: queens
 tasks:
   - name: first
     description: Find one placement, or report that there is none.
+    description_in:
+      zh: 找出一种摆法，或者回答无解。
     goal: one
     points: 30
     requires: [backtracking]
@@ -17,6 +20,8 @@ tasks:
 
   - name: every
     description: Find every placement. A board of 8 has 92.
+    description_in:
+      zh: 找出所有摆法。n = 8 时有 92 种。
     goal: all
     points: 40
     requires: [backtracking]
@@ -33,6 +38,8 @@ tasks:
   - name: distinct
     description: >-
       Find one placement from each class under rotation and reflection. A board of 8 has 12.
+    description_in:
+      zh: 旋转或镜像后相同的摆法算作一类，每类找出一种。n = 8 时有 12 类。
     goal: distinct
     points: 30
     requires: [backtracking]

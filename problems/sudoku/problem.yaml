@@ -1,8 +1,11 @@
 title: Sudoku
+title_in: {zh: 数独}
 kind: sudoku
 tasks:
   - name: backtracking
     description: Fill the grid by plain backtracking.
+    description_in:
+      zh: 用普通的回溯填满盘面。
     points: 30
     requires: [backtracking]
     weights: {answers: 20, backtracking: 10}
@@ -20,6 +23,8 @@ tasks:
 
   - name: heuristics
     description: Choose each cell by MRV, and check forward after each digit.
+    description_in:
+      zh: 用 MRV 选择格子，每填一个数字就做前向检验。
     points: 40
     requires: [backtracking, mrv, forward_checking]
     weights: {answers: 14, backtracking: 4, mrv: 10, forward_checking: 7, speed: 5}
@@ -34,6 +39,8 @@ tasks:
 
   - name: ac3
     description: As before, and keep the pencil marks arc consistent after every digit.
+    description_in:
+      zh: 在上一个任务的基础上，每填一个数字都使候选数保持弧相容。
     points: 30
     requires: [backtracking, mrv, ac3]
     weights: {answers: 9, backtracking: 2, mrv: 3, ac3: 12, speed: 4}

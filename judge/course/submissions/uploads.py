@@ -17,7 +17,7 @@ from judge.course.assignments import versions
 from judge.course.models import ProblemVersion
 from judge.course.web.refusals import Refusal
 from judge.files.archives import ArchiveError
-from judge.handout.handout import authors_starter_contents, handout
+from judge.handout.handout import authors_starter_contents, handed_out
 from judge.intake.notebooks import with_cells
 from judge.intake.sources import by_content, meant_path
 from judge.intake.submission import Submission as Program
@@ -149,5 +149,5 @@ def _handed_out(version: ProblemVersion, _created_at: object) -> frozenset[bytes
     """The time tells apart versions that had the same id in a database since restored."""
     problem = versions.problem_of(version)
     python = versions.python_of(version)
-    handouts = (with_cells(handout(problem, each, python)) for each in problem.languages)
+    handouts = map(with_cells, handed_out(problem, python))
     return frozenset(data for files in handouts for data in files.values() if data)

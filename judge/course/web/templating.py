@@ -9,7 +9,6 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from jinja2 import Environment, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from judge.core.jinja import add_translation
@@ -18,6 +17,7 @@ from judge.course.grades.gradebook import out_of
 from judge.course.web.access import is_any_staff
 from judge.course.web.languages import language_names
 from judge.course.web.times import when
+from judge.handout.markdown import parser
 from judge.kinds import KINDS
 from judge.reports import html
 from judge.reports.environment import environment as report_environment
@@ -61,4 +61,4 @@ def _query(request: HttpRequest, **changes: object) -> str:
 
 @lru_cache(maxsize=64)
 def _markdown(text: str) -> Markup:
-    return Markup(MarkdownIt("commonmark", {"html": False}).disable("image").render(text))
+    return Markup(parser().disable("image").render(text))

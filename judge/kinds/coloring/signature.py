@@ -14,7 +14,7 @@ def signature(goal: Goal) -> Signature:
             Parameter("colors", ListOf(TEXT)),
         ),
         result=_COLORING if one else ListOf(_COLORING),
-        returns="the colour of each region" if one else "every colouring",
+        returns="starter.one_coloring" if one else "starter.all_colorings",
         empty_is_none=one,
         variable=Parameter("region", TEXT),
         value=Parameter("color", TEXT),

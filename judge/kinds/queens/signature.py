@@ -5,9 +5,9 @@ from judge.core.terms import Goal
 
 _PLACEMENT = ListOf(INT)
 _RETURNS = {
-    Goal.ONE: "the row of the queen in each column, from 0",
-    Goal.ALL: "every placement",
-    Goal.DISTINCT: "one placement from each class under rotation and reflection",
+    Goal.ONE: "starter.one_placement",
+    Goal.ALL: "starter.all_placements",
+    Goal.DISTINCT: "starter.distinct_placements",
 }
 
 

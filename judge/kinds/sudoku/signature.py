@@ -10,7 +10,7 @@ def signature(goal: Goal, example: Puzzle) -> Signature:
     return Signature(
         parameters=(Parameter("grid", GRID, in_place=one),),
         result=GRID if one else ListOf(GRID),
-        returns="the grid with every 0 filled in" if one else "every way to fill the grid",
+        returns="starter.one_grid" if one else "starter.all_grids",
         empty_is_none=one,
         exact_types=True,
         variable=Parameter("cell", TupleOf((INT, INT), names=("row", "column"))),

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from judge.core.errors import JudgeError
 from judge.core.messages import Message
 from judge.core.signature import INT, TEXT, DictOf, ListOf, Parameter, Signature, TupleOf, Type
-from judge.sandbox.languages import compiled
+from judge.sandbox.languages import comments, compiled
 from judge.sandbox.languages.declaration import Build, Declaration, WholeProgram
 from judge.sandbox.protocol import Crash, Frame, Program
 
@@ -183,26 +183,23 @@ def _signature(entry: str, signature: Signature, *, wrapped: bool = False) -> st
 
 def _starter(entries: Mapping[str, Signature]) -> dict[str, bytes]:
     first_entry, first = next(iter(entries.items()))
+    traced = compiled.trace_arguments(first, "{{{names}}}")
     solver = f"""\
-// Try it with: g++ -std=c++17 solver.cpp -o solver && ./solver
-//
-// Call trace({compiled.trace_arguments(first, "{{{names}}}")}) wherever your search tries a value.
+{comments.heading("g++ -std=c++17 solver.cpp -o solver && ./solver", f"trace({traced})")}
 #include <iostream>
 #include <stdexcept>
 
 #include "{_SUPPORT}"
 """
     for entry, signature in entries.items():
-        none = ", or {} if there is none" if isinstance(signature.result, ListOf | DictOf) else ""
+        none = "{}" if isinstance(signature.result, ListOf | DictOf) else ""
         solver += f"""
-// Returns {signature.returns}{none}.
+{comments.returns(signature, none)}
 {_signature(entry, signature, wrapped=True)} {{
     throw std::logic_error("{entry} {compiled.UNWRITTEN}");
 }}
 """
-    solver += (
-        "\n// main is yours, for trying things out. The judge does not call it.\nint main() {\n"
-    )
+    solver += f"\n{comments.main()}\nint main() {{\n"
     given = compiled.arguments(first, first.example)
     for parameter, value in given:
         literal = compiled.braces(value, "{{{}, {}}}")
@@ -211,10 +208,16 @@ def _starter(entries: Mapping[str, Signature]) -> dict[str, bytes]:
     solver += f"    auto answer = {first_entry}({names});\n"
     if isinstance(first.result, ListOf | DictOf):
         solver += '    std::cout << "The answer has " << answer.size() << " items.\\n";\n'
-    return {"solver.cpp": f"{solver}}}\n".encode(), _SUPPORT: _STARTER_TRACE}
+    trace = _STARTER_TRACE % (comments.trace(), comments.comment(Message("starter.trace_pair")))
+    return {"solver.cpp": _encoded(f"{solver}}}\n"), _SUPPORT: _encoded(trace)}
 
 
-_STARTER_TRACE = b"""\
+def _encoded(source: str) -> bytes:
+    """Without a BOM, Visual C++ reads the system's code page, and a comment can eat a line."""
+    return source.encode("utf-8" if source.isascii() else "utf-8-sig")
+
+
+_STARTER_TRACE = """\
 #ifndef JUDGE_TRACE_HPP
 #define JUDGE_TRACE_HPP
 
@@ -224,12 +227,11 @@ _STARTER_TRACE = b"""\
 #include <utility>
 #include <vector>
 
-// Shows the judge that your search tries this value for this variable. The level of the try is
-// optional. Here it does nothing; when you are graded, the judge's own takes its place.
+%s
 template <class Variable, class Value>
 void trace(const Variable&, const Value&, long long /* depth */ = 0) {}
 
-// For a variable that is a pair of numbers, written in braces.
+%s
 template <class Value>
 void trace(std::pair<long long, long long>, const Value&, long long /* depth */ = 0) {}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from judge.core.messages import NO_MESSAGE, Message
 from judge.core.signature import INT, TEXT, DictOf, ListOf, Signature, TupleOf, Type
-from judge.sandbox.languages import compiled
+from judge.sandbox.languages import comments, compiled
 from judge.sandbox.languages.declaration import Build, Declaration, WholeProgram
 from judge.sandbox.protocol import Crash, Frame, Program
 
@@ -147,40 +147,32 @@ def _example(signature: Signature) -> str:
 def _starter(entries: Mapping[str, Signature]) -> dict[str, bytes]:
     first_entry, first = next(iter(entries.items()))
     traced = compiled.trace_arguments(first, "[2]{type}{{{names}}}")
-    solver = f"""\
-// Try it with: go run solver.go {_SUPPORT}
-//
-// Call trace({traced}) wherever your search tries a value.
-"""
+    solver = comments.heading(f"go run solver.go {_SUPPORT}", f"trace({traced})") + "\n"
     for keys in filter(None, (parameter.ordered_keys for parameter in first.parameters)):
-        solver += (
-            f"// Loop over {keys}, not over a map: Go visits a map in a new order each time.\n"
-        )
+        solver += comments.comment(Message("starter.go_map_order", keys=keys)) + "\n"
     solver += 'package main\n\nimport "fmt"\n'
     for entry, signature in entries.items():
-        none = ", or nil if there is none" if isinstance(signature.result, ListOf | DictOf) else ""
+        none = "nil" if isinstance(signature.result, ListOf | DictOf) else ""
         solver += f"""
-// {entry} returns {signature.returns}{none}.
+{comments.returns(signature, none)}
 {_signature(entry, signature)} {{
 	panic("{entry} {compiled.UNWRITTEN}")
 }}
 """
     solver += f"""
-// main is yours, for trying things out. The judge does not call it.
+{comments.main()}
 func main() {{
 	fmt.Println({first_entry}({_example(first)}))
 }}
 """
-    return {"solver.go": solver.encode(), _SUPPORT: _STARTER_TRACE}
-
-
-_STARTER_TRACE = b"""\
+    trace = f"""\
 package main
 
-// trace shows the judge that your search tries this value for this variable. The level of the
-// try is optional. Here it does nothing; when you are graded, the judge's own takes its place.
-func trace(variable, value interface{}, depth ...int) {}
+{comments.trace()}
+func trace(variable, value interface{{}}, depth ...int) {{}}
 """
+    return {"solver.go": solver.encode(), _SUPPORT: trace.encode()}
+
 
 GO = Declaration(
     title="Go",

@@ -5,13 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from judge.core.signature import INT, TEXT, DictOf, ListOf, Signature, TupleOf, Type
-from judge.sandbox.languages import compiled
+from judge.sandbox.languages import comments, compiled
 
 TRACE_CLASS = b"""\
-/**
- * Shows the judge that your search tries this value for this variable. The level of the try is
- * optional. Here it does nothing; when you are graded, the judge's own takes its place.
- */
 public class JudgeTrace {
     public static void trace(Object variable, Object value) {}
 
@@ -31,24 +27,24 @@ def trace_line(signature: Signature) -> str:
 
 def starter(entries: Mapping[str, Signature]) -> dict[str, bytes]:
     first_entry, first = next(iter(entries.items()))
+    # Before Java 18, javac reads the system's encoding unless it is told another.
+    command = "javac -encoding UTF-8 Solver.java JudgeTrace.java && java Solver"
     solver = f"""\
-// Try it with: javac Solver.java JudgeTrace.java && java Solver
-//
-// Call {trace_line(first)} wherever your search tries a value.
+{comments.heading(command, trace_line(first))}
 import java.util.*;
 
 public class Solver {{
 """
     for entry, signature in entries.items():
-        none = ", or null if there is none" if signature.empty_is_none else ""
+        none = "null" if signature.empty_is_none else ""
         solver += f"""\
-    /** Returns {signature.returns}{none}. */
+{comments.returns(signature, none, "    ")}
     {signature_line(entry, signature)} {{
         throw new UnsupportedOperationException("{entry} {compiled.UNWRITTEN}");
     }}
 
 """
-    solver += "    // main is yours, for trying things out. The judge does not call it.\n"
+    solver += comments.main("    ") + "\n"
     solver += "    public static void main(String[] args) {\n"
     for parameter, value in zip(first.parameters, first.example, strict=True):
         literal = _literal(parameter.type, value)
@@ -59,7 +55,8 @@ public class Solver {{
     }}
 }}
 """
-    return {"Solver.java": solver.encode(), "JudgeTrace.java": TRACE_CLASS}
+    trace = f"{comments.trace()}\n".encode() + TRACE_CLASS
+    return {"Solver.java": solver.encode(), "JudgeTrace.java": trace}
 
 
 def _result(signature: Signature) -> str:
