@@ -99,6 +99,4 @@ def _check_statement(problem: Problem, file: str | None, locale: str) -> Iterato
 def _unnamed(problem: Problem, text: str) -> str:
     written = () if problem.has_adapter else problem.tasks
     entries = dict.fromkeys(task.entry for task in written if not task.tests)
-    return ", ".join(
-        entry for entry in entries if not re.search(rf"(?a)(?<!\w){entry}(?!\w)", text)
-    )
+    return ", ".join(entry for entry in entries if not re.search(rf"(?a)\b{entry}\b", text))

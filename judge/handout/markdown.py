@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -19,7 +21,9 @@ def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     markdown.inline.ruler.at("emphasis", _emphasis)
     markdown.core.ruler.after("block", "folds", _folds)
-    markdown.core.ruler.push("alignment", _alignment)
+    markdown.core.ruler.push("tables", _tables)
+    for name in ("fence", "code_block"):
+        markdown.add_render_rule(name, _code_block)
     return markdown.use(maths_plugin)
 
 
@@ -79,8 +83,16 @@ def _folds(state: StateCore) -> None:
     state.tokens = tokens
 
 
-def _alignment(state: StateCore) -> None:
-    """A content security policy forbids inline styles, even a table's alignment."""
+def _code_block(renderer: Any, tokens: Sequence[Token], index: int, *context: Any) -> str:
+    html: str = getattr(renderer, tokens[index].type)(tokens, index, *context)
+    return html.replace("<pre", '<pre tabindex="0"', 1)
+
+
+def _tables(state: StateCore) -> None:
     for token in state.tokens:
+        if token.type == "table_open":
+            # On a phone it scrolls, as code does, so the keyboard must reach it.
+            token.attrs["tabindex"] = 0
+        # A content security policy forbids inline styles, even a table's alignment.
         if style := token.attrs.pop("style", None):
             token.attrs["align"] = str(style).removeprefix("text-align:")

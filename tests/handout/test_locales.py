@@ -64,7 +64,7 @@ def test_verify_reads_the_translation_too():
 
 def test_start_follows_the_option_and_then_the_problems_locale(tmp_path):
     yaml = "{title: T, kind: queens, locale: zh, tasks: [{name: q, points: 1, cases: [{n: 5}]}]}"
-    write(tmp_path, "own", {"problem.yaml": yaml.encode(), "statement.zh.md": "# 皇后".encode()})
+    write(tmp_path / "own", yaml, {"statement.zh.md": "# 皇后".encode()})
     try:
         for number, arguments in enumerate((["queens", "--locale", "zh"], [f"{tmp_path}/own"])):
             folder = tmp_path / str(number)
