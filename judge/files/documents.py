@@ -13,6 +13,7 @@ import yaml
 
 from judge.core.errors import Flaw, ProblemError
 from judge.core.messages import NO_MESSAGE, Message
+from judge.files.full_width import FullWidthLoader, full_width_remedy
 from judge.files.text import EncodingError, decode
 
 KeyPath = tuple[str | int, ...]
@@ -22,9 +23,10 @@ Its keys keep their spelling, and numbers, true, false and null are text only if
 
 # A leading zero makes text, such as a row of digits.
 _DATUM = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?|[Tt]rue|[Ff]alse|null|~|")
+_TEXT_KEYS = ("title", "name", "description", "hint")
+"""In a file whose keys are folded, these hold prose."""
 _MAX_DEPTH = 12
 _MAX_VALUES = 100_000
-_ODD_SPACES = "\u00a0\u3000\uff1a"
 _WHOLE_NUMBER = re.compile(r"[-+]?\d{1,100}")
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
@@ -63,14 +65,17 @@ def read_yaml(
     With `with_ints`, a whole number that is not quoted is an int, as a key too. A tag is refused.
     """
     text, warnings = read_text(file, content)
-    builder = _Builder(file, yaml.parse(text, yaml.BaseLoader), fold_keys, with_ints)
+    events = FullWidthLoader.events(text, _TEXT_KEYS if fold_keys else ())
+    builder = _Builder(file, events, fold_keys, with_ints)
     try:
         return Document(file, builder.document(), builder.lines, warnings)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         remedy = Message("yaml.check_syntax")
-        if any(space in text for space in _ODD_SPACES):
-            remedy = Message("yaml.odd_spaces")
+        marks = filter(None, (error.problem_mark, error.context_mark))
+        lines = (each for mark in marks for each in text.splitlines()[mark.line : mark.line + 1])
+        if cause := full_width_remedy("".join(each.partition("#")[0] for each in lines)):
+            remedy = cause
         elif with_ints and "block scalar" in str(error.context):
             remedy = Message("yaml.bar_remedy")
         flaw = Flaw(file, line, Message("yaml.invalid", why=str(error.problem)), remedy)
@@ -89,9 +94,9 @@ def fold(word: str) -> str:
     return "_".join(word.lower().replace("-", " ").split())
 
 
-def closest(word: str, choices: Iterable[str]) -> str | None:
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     folded = {choice.lower(): choice for choice in choices}
-    matches = difflib.get_close_matches(word.lower()[:100], folded, n=1)
+    matches = difflib.get_close_matches(word.lower()[:100], folded, n=1, cutoff=cutoff)
     return folded[matches[0]] if matches else None
 
 

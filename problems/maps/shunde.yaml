@@ -8,3 +8,16 @@ LongJiang: [LeCong, LeLiu, XingTan]
 LeLiu: [DaLiang, RongGui, LunJiao, BeiJiao, LeCong, LongJiang, XingTan]
 XingTan: [RongGui, LeLiu, LongJiang, JunAn]
 JunAn: [XingTan]
+
+# Roughly the longitude and latitude of each region's middle.
+positions:
+  DaLiang: [113.28, 22.83]
+  RongGui: [113.29, 22.76]
+  LunJiao: [113.26, 22.88]
+  BeiJiao: [113.21, 22.93]
+  ChenCun: [113.20, 22.98]
+  LeCong: [113.09, 22.95]
+  LongJiang: [113.07, 22.87]
+  LeLiu: [113.16, 22.86]
+  XingTan: [113.15, 22.78]
+  JunAn: [113.15, 22.71]

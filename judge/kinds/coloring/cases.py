@@ -8,8 +8,8 @@ from pydantic import Discriminator, Field, Tag
 
 from judge.core.messages import Message
 from judge.kinds.cases import CaseFile, CaseReader, CaseSource, FileName, Section, ShortName
-from judge.kinds.coloring.instance import MapInstance, palette
-from judge.kinds.coloring.maps import Adjacency, bundled_maps, load_map, parse_map
+from judge.kinds.coloring.instance import Map, MapInstance, palette
+from judge.kinds.coloring.maps import bundled_maps, load_map, parse_map
 from judge.kinds.coloring.random_maps import RandomMap
 
 _Colors = Annotated[
@@ -57,7 +57,7 @@ def read_case(file: ColoringCase, reader: CaseReader) -> Mapping[str, CaseSource
     return {}
 
 
-def _adjacency(name: str, reader: CaseReader) -> Adjacency | None:
+def _adjacency(name: str, reader: CaseReader) -> Map | None:
     if name.lower() in bundled_maps():
         return load_map(name)
     note = Message("coloring.bundled_maps", names=bundled_maps())

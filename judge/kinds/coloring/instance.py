@@ -29,6 +29,12 @@ def palette(count: int) -> tuple[str, ...]:
     return (*PALETTE[:count], *(f"colour{i + 1}" for i in range(len(PALETTE), count)))
 
 
+class Map(dict[str, list[str]]):
+    """Each region with its neighbours, as a file gives them."""
+
+    points: tuple[Point, ...] | None = None
+
+
 @dataclass(frozen=True)
 class MapInstance(Instance):
     words: ClassVar[Words] = Words("coloring")
@@ -38,14 +44,15 @@ class MapInstance(Instance):
     neighbors: tuple[tuple[int, ...], ...]
     colors: tuple[str, ...]
     points: tuple[Point, ...] | None = None
-    """Places in the unit square at which no two borders cross, where they are known."""
+    """Where the regions lie in the unit square, if that is known. Only pictures use it."""
     kind: str = "coloring"
 
     @classmethod
     def named(cls, neighbors: Mapping[str, Iterable[str]], colors: Sequence[str]) -> Self:
         index = {region: i for i, region in enumerate(neighbors)}
         rows = tuple(tuple(index[other] for other in row) for row in neighbors.values())
-        return cls(tuple(neighbors), rows, tuple(colors))
+        points = neighbors.points if isinstance(neighbors, Map) else None
+        return cls(tuple(neighbors), rows, tuple(colors), points)
 
     @property
     def variables(self) -> tuple[str, ...]:

@@ -9,11 +9,10 @@ from judge.core.messages import NO_MESSAGE, Message
 from judge.core.probes import ProbePool
 from judge.core.signature import Signature
 from judge.core.terms import Goal, Rule
-from judge.files.documents import write_yaml
 from judge.kinds.cases import CaseReader, CaseSource
 from judge.kinds.coloring import cases, probes, timed
 from judge.kinds.coloring.instance import MapInstance, palette
-from judge.kinds.coloring.maps import load_map
+from judge.kinds.coloring.maps import load_map, write_map
 from judge.kinds.coloring.random_maps import RandomMap
 from judge.kinds.coloring.signature import signature
 from judge.kinds.kind import KeepFile, Kind
@@ -35,7 +34,7 @@ class Coloring(Kind):
         colors = list(source.colors)
         if isinstance(source, MapInstance):
             return {
-                "map": keep_file("map{}.yaml", write_yaml(source.adjacency())),
+                "map": keep_file("map{}.yaml", write_map(source)),
                 "colors": colors,
             }
         size = {"regions": source.regions, "solvable": source.solvable}

@@ -17,6 +17,7 @@ from typing import Any
 from judge.core.messages import Message
 from judge.core.runs import Label
 from judge.files.documents import closest, suggest
+from judge.files.full_width import full_width_remedy
 from judge.kinds.generic.limits import InvalidInstance
 
 MAX_CHARACTERS = 1_000
@@ -127,7 +128,7 @@ class Expression:
         for pattern, right in _OTHER_NOTATIONS.items():
             if (found := re.search(pattern, code)) and found[0] not in self.domains:
                 return InvalidInstance(message, Message("csp.write", right=right, wrong=found[0]))
-        return InvalidInstance(message, remedy)
+        return InvalidInstance(message, full_width_remedy(code) or remedy)
 
     def _source(self, node: ast.expr) -> str:
         return ast.get_source_segment(self.text, node) or self.text

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from rich.cells import cell_len
+
 from judge.core.instance import Instance
+from judge.core.messages import Message
 from judge.core.model import Constraint
-from judge.core.text import shorten, visible
+from judge.core.text import visible
 from judge.kinds.expected import model_of
 from judge.kinds.generic.instance import TableInstance
-from judge.kinds.generic.layout import Point, columns, junction, ring_points, ring_side, short_names
+from judge.kinds.generic.layout import Point, fitted, junction, ring_points, ring_side, short_names
 from judge.kinds.scene import Scene
 
 MOST_VARIABLES = 30
@@ -22,7 +25,8 @@ _LINE_CHARACTERS = 32
 _CHARACTER = 7.3
 _ROW = 22
 _TAG = 58
-_WIDEST = 640
+_WIDEST = 480
+"""A wider figure has its rows beneath the ring, so that a phone need not shrink it much."""
 
 
 @dataclass(frozen=True)
@@ -92,11 +96,11 @@ def graph_figure(instance: Instance, scene: Scene) -> GraphFigure | None:
     values = {**model.givens, **scene.values}
 
     domains = [model.domains[variable] for variable in shown]
-    chip = 1 + max((columns(instance.value_name(x)) for own in domains for x in own), default=1)
+    chip = 1 + max((cell_len(instance.value_name(x)) for own in domains for x in own), default=1)
     has_chips = bool(scene.domains) and chip * max(map(len, domains)) <= _LINE_CHARACTERS
     vertices = [
         Vertex(
-            shorten(name, _NAME_CHARACTERS),
+            fitted(name, _NAME_CHARACTERS),
             short_name,
             point,
             variable in values,
@@ -124,12 +128,12 @@ def graph_figure(instance: Instance, scene: Scene) -> GraphFigure | None:
     }
 
     name_x = 8 if all(each.name == each.short_name for each in vertices) else 42
-    values_x = name_x + _pixels(max(columns(each.name) for each in vertices)) + 12
+    values_x = name_x + _pixels(max(cell_len(each.name) for each in vertices)) + 12
     chip_width = _pixels(chip) + 4
     if has_chips:
         values_width = (chip_width + 2) * max(map(len, domains))
     else:
-        lines = (columns(each.line) for each in vertices)
+        lines = (cell_len(each.line) for each in vertices)
         values_width = _pixels(max(_LINE_CHARACTERS * bool(scene.domains), *lines))
     tag_x = values_x + values_width + 6
     rows_width, rows_height = tag_x + _TAG * bool(scene.domains) + 6, _ROW * len(shown) + 16
@@ -165,17 +169,14 @@ def _chips(
 def _line(instance: Instance, scene: Scene, values: Mapping[int, int], variable: int) -> str:
     """replay.js writes the same."""
     if variable in values:
-        return shorten(f"= {visible(instance.value_name(values[variable]))}", _LINE_CHARACTERS)
+        return fitted(f"= {visible(instance.value_name(values[variable]))}", _LINE_CHARACTERS)
     if not scene.domains:
-        return "no value"
+        return Message("figure.no_value")
     left = scene.domains[variable]
-    first = ", ".join(map(instance.value_name, left[:_LINE_CHARACTERS]))
-    text = visible(f"{len(left)} left: {first}") if left else "0 left"
-    if columns(text) <= _LINE_CHARACTERS:
-        return text
-    while columns(text) >= _LINE_CHARACTERS:
-        text = text[:-1]
-    return f"{text}…"
+    first = visible(", ".join(map(instance.value_name, left[:_LINE_CHARACTERS])))
+    if not left:
+        return Message("figure.left", number=0)
+    return fitted(Message("figure.left_values", number=len(left), values=first), _LINE_CHARACTERS)
 
 
 def _is_broken(constraint: Constraint, placed: Mapping[int, int], scene: Scene) -> bool:

@@ -1,9 +1,10 @@
 """Where the variables of a constraint graph go, and the short names that they have there."""
 
+import cmath
 import math
-import unicodedata
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Collection, Sequence
+
+from rich.cells import cell_len, set_cell_size
 
 Point = tuple[int, int]
 
@@ -11,7 +12,6 @@ _PITCH = 40
 """Pixels of the ring for each variable."""
 _LEAST_RADIUS = 80
 _MARGIN = 24
-_PASSES = 4
 _SHORT = 3
 
 
@@ -20,23 +20,30 @@ def ring_side(count: int) -> int:
     return 2 * (round(max(count * _PITCH / math.tau, _LEAST_RADIUS)) + _MARGIN)
 
 
+def spread(neighbors: Sequence[Collection[int]]) -> list[complex]:
+    """Places around 0 at which neighbours are close together."""
+    import networkx
+
+    graph: networkx.Graph[int] = networkx.Graph(dict(enumerate(map(sorted, neighbors))))
+    # From this start a path or a cycle has no twist to get out of.
+    start = networkx.circular_layout(list(networkx.dfs_preorder_nodes(graph)))
+    places = networkx.spring_layout(graph, pos=start, seed=0)
+    return [complex(*places[vertex]) for vertex in range(len(neighbors))]
+
+
+def ring_order(places: Sequence[complex]) -> list[int]:
+    """The vertices as they lie around 0, from the first."""
+    order = sorted(range(len(places)), key=lambda vertex: cmath.phase(places[vertex]))
+    return order[order.index(0) :] + order[: order.index(0)]
+
+
 def ring_points(neighbors: Sequence[set[int]]) -> list[Point]:
     """For each variable its place on a ring, in an order that keeps the lines short."""
     count = len(neighbors)
     middle = ring_side(count) / 2
     radius = middle - _MARGIN
-    places = {variable: place for place, variable in enumerate(_depth_first(neighbors))}
-
-    def length(*variables: int) -> int:
-        gaps = (abs(places[one] - places[other]) for one in variables for other in neighbors[one])
-        return sum(min(gap, count - gap) for gap in gaps)
-
-    for a, b in [*combinations(range(count), 2)] * _PASSES:
-        before = length(a, b)
-        places[a], places[b] = places[b], places[a]
-        if length(a, b) >= before:
-            places[a], places[b] = places[b], places[a]
-    angles = (math.tau * places[variable] / count for variable in range(count))
+    order = ring_order(spread(neighbors))
+    angles = (math.tau * order.index(variable) / count for variable in range(count))
     return [
         (round(middle + radius * math.sin(angle)), round(middle - radius * math.cos(angle)))
         for angle in angles
@@ -54,27 +61,17 @@ def short_names(names: Sequence[str]) -> list[str]:
     plain = ["".join(c for c in name if c.isalnum() or c == ",") for name in names]
     starts = [_start(name, _SHORT) for name in plain]
     ends = [name if name == _start(name, _SHORT) else _start(name, 2) + name[-1] for name in plain]
-    whole = [name if columns(name) <= _SHORT else "" for name in names]
+    whole = [name if cell_len(name) <= _SHORT else "" for name in names]
     for short in (whole, starts, ends):
         if all(short) and len(set(short)) == len(names):
             return short
     return [f"#{number + 1}" for number in range(len(names))]
 
 
-def columns(text: str) -> int:
-    """Its width in a monospaced font, where a Chinese character counts twice."""
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+def fitted(text: str, most: int) -> str:
+    """Cut to a width in which a Chinese character counts twice."""
+    return text if cell_len(text) <= most else set_cell_size(text, most - 1).rstrip() + "…"
 
 
 def _start(name: str, most: int) -> str:
-    return next(name[:n] for n in range(most, -1, -1) if columns(name[:n]) <= most + (n < most))
-
-
-def _depth_first(neighbors: Sequence[set[int]]) -> list[int]:
-    order: list[int] = []
-    waiting = list(reversed(range(len(neighbors))))
-    while waiting:
-        if (variable := waiting.pop()) not in order:
-            order.append(variable)
-            waiting += sorted(neighbors[variable], reverse=True)
-    return order
+    return next(name[:n] for n in range(most, -1, -1) if cell_len(name[:n]) <= most + (n < most))

@@ -17,8 +17,8 @@ _MAX_BYTES = 1_000_000
 
 _COMMENT = re.compile(r"#|//")
 _RULE = re.compile(r"[^\w.]*|[^\w]*[-=\u2500-\u257f]{2}[^\w]*|[_\s|]*")
-_LAYOUT = re.compile(r"""[\s,;|+!:\[\](){}"'\u2500-\u257f\ufeff]""")
-_FIELD_SEPARATOR = re.compile(r"[,;\t]")
+_LAYOUT = re.compile(r"""[\s,;|+!:\[\](){}"'【】“”‘’、\u2500-\u257f\ufeff]""")
+_FIELD_SEPARATOR = re.compile(r"[,;、\t]")
 _WITH_POINT = re.compile(r"[0-9]\.0")
 _LONG_RUN = re.compile(r"[0-9.]{16,}")
 # Two letters, or one of a script in which one is a word. A run of x is more likely empty cells.

@@ -6,6 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
+from judge.core.text import visible
+from judge.kinds.generic.layout import fitted
+
+_LABEL_WIDTH = 10
 # Light enough for dark text. Names that mean nothing take the free ones, in this order.
 _FILLS = {
     "#f47f76": "red r 红 赤",
@@ -34,11 +38,11 @@ _BY_NAME = {name: fill for fill, names in _FILLS.items() for name in names.split
 @dataclass(frozen=True)
 class Paint:
     name: str
+    label: str
+    """The name, cut to fit a region."""
     fill: str
     ink: str
     """For text on the fill."""
-    letter: str
-    """Tells it from the others where colour cannot be seen."""
 
 
 def paints(names: Sequence[str]) -> list[Paint]:
@@ -50,11 +54,10 @@ def paints(names: Sequence[str]) -> list[Paint]:
     meant = {i: fill for fill, i in owners.items()}
     spare = (fill for fill in _all_fills() if fill not in owners)
     fills = [meant.get(i) or next(spare) for i in range(len(names))]
-
-    letters = [name.strip()[:1].upper()[:1] for name in names]
-    if len(set(letters)) < len(letters) or not all(letter.isalnum() for letter in letters):
-        letters = [str(i + 1) for i in range(len(names))]
-    return [Paint(*paint) for paint in zip(names, fills, map(_ink, fills), letters, strict=True)]
+    labels = [fitted(visible(name), _LABEL_WIDTH) for name in names]
+    if len(set(labels)) < len(labels):
+        labels = [fitted(f"{i} {label}", _LABEL_WIDTH) for i, label in enumerate(labels, 1)]
+    return [Paint(*paint) for paint in zip(names, labels, fills, map(_ink, fills), strict=True)]
 
 
 def _meaning(name: str) -> str | None:

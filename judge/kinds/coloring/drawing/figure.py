@@ -6,14 +6,17 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
-from judge.core.text import shorten, visible
+from judge.core.text import visible
 from judge.kinds.coloring.drawing.colors import Paint, paints
 from judge.kinds.coloring.drawing.geometry import hops, induced
 from judge.kinds.coloring.drawing.layout import Layout, layout
 from judge.kinds.coloring.instance import MapInstance
+from judge.kinds.generic.layout import fitted
 from judge.kinds.scene import Scene
 
 MOST_REGIONS = 30
+"""In a replay, or in the picture of a fault."""
+_MOST_IN_A_PLAIN_MAP = 60
 _NEIGHBORHOOD = 12
 _CONFLICTS = 6
 _MOST_COLORS_IN_A_REPLAY = 40
@@ -55,11 +58,12 @@ class MapFigure:
 def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
     """The whole map if it can be read, else the regions around the fault, else nothing."""
     shown = list(range(len(instance.regions)))
-    plan = _layout(instance, shown) if 0 < len(shown) <= MOST_REGIONS else None
+    most = MOST_REGIONS if scene.focus else _MOST_IN_A_PLAIN_MAP
+    plan = _layout(instance, shown) if 0 < len(shown) <= most else None
     if scene.focus and (not plan or plan.size.real > _LEGIBLE_WIDTH):
         shown = sorted(list(hops(instance.neighbors, scene.focus[:4]))[:_NEIGHBORHOOD])
         plan = _layout(instance, shown)
-    if not plan:
+    if not plan or (len(shown) > MOST_REGIONS and not plan.is_map):
         return None
 
     colors = paints(instance.colors)
@@ -104,7 +108,7 @@ def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
 def replay_data(instance: MapInstance) -> dict[str, object] | None:
     if len(instance.regions) > MOST_REGIONS or len(instance.colors) > _MOST_COLORS_IN_A_REPLAY:
         return None
-    return {"paints": [[paint.fill, paint.ink] for paint in paints(instance.colors)]}
+    return {"paints": [[each.fill, each.ink, each.label] for each in paints(instance.colors)]}
 
 
 def path(line: Sequence[complex]) -> str:
@@ -120,8 +124,7 @@ def _conflict(border: Sequence[complex]) -> tuple[str, int, int]:
 
 
 def _label(name: str) -> str:
-    name = visible(name)
-    return shorten(name, 12 if cell_len(name) <= len(name) else 7)
+    return fitted(visible(name), 12 if name.isascii() else 14)
 
 
 def _width(label: str) -> int:
@@ -137,7 +140,8 @@ def _pips(instance: MapInstance) -> list[int]:
 
 
 def _layout(instance: MapInstance, shown: Sequence[int]) -> Layout:
-    least = max(54, _PIP_PITCH * len(_pips(instance)))
+    color_width = max((6 * cell_len(paint.label) for paint in paints(instance.colors)), default=0)
+    least = max(54, color_width, _PIP_PITCH * len(_pips(instance)))
     widths = (_width(_label(instance.regions[variable])) for variable in shown)
     return layout(
         induced(instance.neighbors, shown),

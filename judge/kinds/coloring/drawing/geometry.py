@@ -47,30 +47,8 @@ def crosses(a: complex, b: complex, c: complex, d: complex) -> bool:
     )
 
 
-def near_pairs(segments: Sequence[Segment], gap: float = 0.0) -> Iterator[tuple[int, int]]:
-    """The pairs of segments whose boxes are no more than `gap` apart."""
-    boxes = sorted(
-        (min(a.real, b.real), max(a.real, b.real), min(a.imag, b.imag), max(a.imag, b.imag), i)
-        for i, (a, b) in enumerate(segments)
-    )
-    for start, (_, right, low, high, i) in enumerate(boxes, 1):
-        for other_left, _, other_low, other_high, j in boxes[start:]:
-            if other_left > right + gap:
-                break
-            if other_low <= high + gap and low <= other_high + gap:
-                yield i, j
-
-
 def edges(neighbors: Neighbors) -> list[tuple[int, int]]:
     return [(u, v) for u, row in enumerate(neighbors) for v in row if u < v]
-
-
-def crossings(neighbors: Neighbors, points: Sequence[complex]) -> list[tuple[int, ...]]:
-    """The four vertices of each pair of edges that cross if they are drawn straight."""
-    pairs = edges(neighbors)
-    segments = [(points[u], points[v]) for u, v in pairs]
-    near = near_pairs(segments)
-    return [pairs[i] + pairs[j] for i, j in near if crosses(*segments[i], *segments[j])]
 
 
 def hops(neighbors: Neighbors, starts: Sequence[int]) -> dict[int, int]:

@@ -1,11 +1,11 @@
-"""Lays a graph out in pixels, as a map if it can be one, with room for every label."""
+"""Lays a graph out in pixels, as a map if it is planar, with room for every label."""
 
 import cmath
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, islice, pairwise
+from itertools import combinations, count, pairwise
 from typing import NamedTuple
 
 from judge.kinds.coloring.drawing.geometry import (
@@ -20,9 +20,9 @@ from judge.kinds.coloring.drawing.geometry import (
     mean,
     sides,
 )
-from judge.kinds.coloring.drawing.placement import plane_drawings, spread
 from judge.kinds.coloring.drawing.territories import territories
 from judge.kinds.coloring.instance import Point
+from judge.kinds.generic.layout import ring_order, spread
 
 LABEL_HEIGHT = 38
 TAG_HEIGHT = 18
@@ -30,8 +30,10 @@ TAG_HEIGHT = 18
 
 _MARGIN = 16
 _STRETCH = 1.1
-# The side of an average region: a label should not fill it, and past the most, text is tiny.
-_LEAST_UNIT, _MOST_UNIT = 78, 170
+_LEAST_UNIT = 78
+"""The side of an average region, which a label should not fill."""
+_SOUND = 0.12 + 0.12j
+"""Half the least water between islands, in such sides."""
 _BENDS = (0.0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4, 0.6, -0.6)
 
 
@@ -56,7 +58,7 @@ def layout(
     known = [complex(*point) for point in points] if points else None
     if drawn := _as_map(neighbors, known, widths):
         return drawn
-    return _as_graph(neighbors, known, widths)
+    return _as_graph(neighbors, widths)
 
 
 def _islands(neighbors: Neighbors) -> list[list[int]]:
@@ -72,16 +74,16 @@ def _as_map(neighbors: Neighbors, known: Line | None, widths: Sequence[float]) -
         if not (land := _land(induced(neighbors, island), places, [widths[v] for v in island])):
             return None
         lands.append(land)
-    boxes = [bounds([point for line in land.outlines for point in line]) for land in lands]
+    shifts = _moor(islands, lands, known) if known else _shelve(lands)
     outlines: list[Line] = [[] for _ in neighbors]
     anchors, borders = [0j] * len(neighbors), {}
-    for island, land, shift in zip(islands, lands, _shelve(boxes), strict=True):
+    for island, land, shift in zip(islands, lands, shifts, strict=True):
         for vertex, line, anchor in zip(island, land.outlines, land.anchors, strict=True):
             outlines[vertex], anchors[vertex] = [point + shift for point in line], anchor + shift
         for (u, v), line in land.borders.items():
             borders[island[u], island[v]] = [point + shift for point in line]
     unit = max(_LEAST_UNIT, _spacing(anchors, widths, 2), *(land.unit for land in lands))
-    return _framed(True, outlines, anchors, borders, unit) if unit <= _MOST_UNIT else None
+    return _framed(True, outlines, anchors, borders, unit)
 
 
 class _Land(NamedTuple):
@@ -93,17 +95,12 @@ class _Land(NamedTuple):
 
 
 def _land(neighbors: Neighbors, known: Line | None, widths: Sequence[float]) -> _Land | None:
-    """The first map of a connected graph in which no region is cramped, or the best of a few."""
-    made = (territories(neighbors, points) for points in plane_drawings(neighbors, known))
-    lands = []
-    for each in islice(filter(None, made), 3):
-        outlines = [_stretched(line) for line in each.outlines]
-        anchors, units = zip(*map(_roomiest, outlines, widths), strict=True)
-        borders = {pair: _stretched(line) for pair, line in each.borders.items()}
-        lands.append(_Land(max(units), outlines, anchors, borders))
-        if max(units) <= 50 + 0.75 * max(widths) + 2 * len(widths):
-            break
-    return min(lands, key=lambda land: land.unit, default=None)
+    if not (made := territories(neighbors, known)):
+        return None
+    outlines = [_stretched(line) for line in made.outlines]
+    anchors, units = zip(*map(_roomiest, outlines, widths), strict=True)
+    borders = {pair: _stretched(line) for pair, line in made.borders.items()}
+    return _Land(max(units), outlines, anchors, borders)
 
 
 def _stretched(line: Line) -> Line:
@@ -111,9 +108,40 @@ def _stretched(line: Line) -> Line:
     return [complex(point.real * _STRETCH, point.imag) for point in line]
 
 
-def _shelve(boxes: Sequence[tuple[complex, complex]]) -> Iterator[complex]:
-    """How far to move each box so that they stand in rows, with sea between them."""
-    sizes = [high - low + 0.25 + 0.25j for low, high in boxes]
+def _moor(islands: list[list[int]], lands: Sequence[_Land], known: Line) -> Iterator[complex]:
+    """How far to move each island so that it lies off the nearest land, on its own side of it."""
+    anchors: dict[int, complex] = {}
+    taken: list[tuple[complex, complex]] = []
+    for island, land in zip(islands, lands, strict=True):
+        boxes = [(low - _SOUND, high + _SOUND) for low, high in map(bounds, land.outlines)]
+        shift = 0j
+        if anchors:
+            pairs = ((own, other) for own in island for other in anchors)
+            own, other = min(pairs, key=lambda pair: abs(known[pair[0]] - known[pair[1]]))
+            start = anchors[other] - land.anchors[island.index(own)]
+            way = cmath.rect(0.1, cmath.phase(known[own] - known[other]))
+            shift = next(
+                moved
+                for moved in (start + way * steps for steps in count())
+                if not any(
+                    _before(low + moved, far) and _before(near, high + moved)
+                    for low, high in boxes
+                    for near, far in taken
+                )
+            )
+        anchors |= {v: anchor + shift for v, anchor in zip(island, land.anchors, strict=True)}
+        taken += [(low + shift, high + shift) for low, high in boxes]
+        yield shift
+
+
+def _before(a: complex, b: complex) -> bool:
+    return a.real < b.real and a.imag < b.imag
+
+
+def _shelve(lands: Sequence[_Land]) -> Iterator[complex]:
+    """How far to move each island so that they stand in rows, with sea between them."""
+    boxes = [bounds([point for line in land.outlines for point in line]) for land in lands]
+    sizes = [high - low + 2 * _SOUND for low, high in boxes]
     width = 1.7 * math.sqrt(sum(size.real * size.imag for size in sizes))
     x = y = row_height = 0.0
     for (low, _), size in zip(boxes, sizes, strict=True):
@@ -166,10 +194,10 @@ def _spacing(points: Sequence[complex], widths: Sequence[float], gap: float) -> 
     )
 
 
-def _as_graph(neighbors: Neighbors, known: Line | None, widths: Sequence[float]) -> Layout:
+def _as_graph(neighbors: Neighbors, widths: Sequence[float]) -> Layout:
     """Boxes and lines: spread out if no line then runs under a box, and otherwise in a circle."""
-    places = spread(neighbors, known)
-    order = sorted(range(len(places)), key=lambda v: cmath.phase(places[v] - mean(places)))
+    places = spread(neighbors)
+    order = ring_order(places)
     circle = [cmath.rect(1, math.tau * order.index(v) / len(order)) for v in range(len(order))]
     halves = [complex(width / 2 + 6, LABEL_HEIGHT / 2 + 4) for width in widths]
     round_unit = _spacing(circle, widths, 18)

@@ -1,0 +1,72 @@
+"""The order of each region's neighbours around it, and which gap between regions is the sea."""
+
+import cmath
+from dataclasses import dataclass
+
+from judge.kinds.coloring.drawing.geometry import Line, Neighbors, area, edges
+
+Dart = tuple[int, int]
+"""An edge seen from its first vertex."""
+Face = list[Dart]
+
+
+@dataclass(frozen=True)
+class Embedding:
+    around: Neighbors
+    """Anticlockwise."""
+    faces: list[Face]
+    sea: Face
+    follows_places: bool = False
+
+
+def embed(neighbors: Neighbors, places: Line | None) -> Embedding | None:
+    """Of a connected graph with an edge, as `places` suggest. None only if it is not planar."""
+
+    def area_of(face: Face) -> float:
+        return area([places[u] for u, _ in face]) if places else 0.0
+
+    if places:
+        around = [
+            sorted(row, key=lambda v: cmath.phase(places[v] - places[u]))
+            for u, row in enumerate(neighbors)
+        ]
+        faces = _faces(around)
+        if len(neighbors) - len(edges(neighbors)) + len(faces) == 2:  # Euler's formula.
+            return Embedding(around, faces, min(faces, key=area_of), follows_places=True)
+
+    import networkx
+
+    is_planar, found = networkx.check_planarity(networkx.Graph(edges(neighbors)))
+    if not is_planar:
+        return None
+    around = [list(found.neighbors_cw_order(u)) for u in range(len(neighbors))]
+    # Of the embedding and its mirror image, one has the sea on the outside of the places.
+    options = [
+        Embedding(rows, faces, face)
+        for rows in (around, [row[::-1] for row in around])
+        for faces in [_faces(rows)]
+        for face in faces
+    ]
+    return min(
+        options,
+        key=lambda each: (
+            area_of(each.sea),
+            -len(each.sea),
+            -sum(len(neighbors[u]) for u, _ in each.sea),
+        ),
+    )
+
+
+def _faces(around: Neighbors) -> list[Face]:
+    """Each face as the darts that have it on their left."""
+    unseen = dict.fromkeys((u, v) for u, row in enumerate(around) for v in row)
+    faces = []
+    while unseen:
+        dart, face = next(iter(unseen)), []
+        while dart in unseen:
+            del unseen[dart]
+            face.append(dart)
+            u, v = dart
+            dart = v, around[v][around[v].index(u) - 1]
+        faces.append(face)
+    return faces
