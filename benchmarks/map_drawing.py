@@ -16,7 +16,7 @@ LABEL_WIDTH = 72
 
 def main() -> None:
     print("regions  as a map  median width  widest  CPU seconds each")
-    for size in (12, 20, 30, 50):
+    for size in (12, 20, 30, 60):
         maps = [RandomMap(size, palette(4), True).draw(str(seed)) for seed in range(MAPS)]
         start = time.process_time()
         plans = [layout(each.neighbors, None, (LABEL_WIDTH,) * size) for each in maps]

@@ -109,11 +109,14 @@ class FullWidthLoader(yaml.BaseLoader):
         for at, sign in enumerate(text):
             depth += (sign in "【［｛（") - (sign in "】］｝）")
             if sign in "】］｝" and depth < 0 and _ITEM_END.match(ahead, at + 1):
-                return self.put(at, at + 1, plain(sign))
-            if sign in _COMMAS and depth <= 0 and (in_list or _NEXT_KEY.match(ahead, at)):
-                return self.put(at, at + 1, ",")
-            if sign == "：" and may_be_key and not in_list:
-                return self.put(at, at + 1, ": ")
+                self.put(at, at + 1, plain(sign))
+            elif sign in _COMMAS and depth <= 0 and (in_list or _NEXT_KEY.match(ahead, at)):
+                self.put(at, at + 1, ",")
+            elif sign == "：" and may_be_key and not in_list:
+                self.put(at, at + 1, ": ")
+            else:
+                continue
+            break
 
     def put(self, start: int, end: int, text: str) -> None:
         buffer, at = self.buffer, self.pointer

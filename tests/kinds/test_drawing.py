@@ -1,10 +1,17 @@
+import cmath
+import math
+import subprocess
+import sys
+from dataclasses import replace
 from itertools import combinations, pairwise
 from random import Random
 
+import networkx
 import pytest
 
 from judge.kinds.coloring.drawing.colors import paints
 from judge.kinds.coloring.drawing.figure import map_figure
+from judge.kinds.coloring.drawing.geometry import bounds
 from judge.kinds.coloring.drawing.layout import LABEL_HEIGHT, layout
 from judge.kinds.coloring.instance import PALETTE, MapInstance, palette
 from judge.kinds.coloring.maps import load_map
@@ -18,6 +25,32 @@ NAMED = [
     MapInstance.named(load_map(name), palette(4)) for name in ("australia", "shunde", "guangzhou")
 ]
 PLANAR = [planar_map(5 + seed % 14, seed, keep=(1, 0.85, 0.7)[seed % 3]) for seed in range(30)]
+LARGE = [planar_map(size, size, keep) for size, keep in ((20, 1), (30, 0.7), (60, 1))]
+
+
+def from_graph(graph):
+    return MapInstance.named({str(v): map(str, graph[v]) for v in graph}, palette(4))
+
+
+AWKWARD = [
+    from_graph(graph)
+    for graph in (
+        networkx.star_graph(7),
+        networkx.random_labeled_tree(16, seed=1),
+        networkx.windmill_graph(3, 4),
+        networkx.cycle_graph(9),
+        networkx.complete_bipartite_graph(2, 6),
+        networkx.icosahedral_graph(),
+        networkx.disjoint_union_all([networkx.wheel_graph(5), *map(networkx.path_graph, (1, 2))]),
+        # Rings within rings.
+        networkx.cartesian_product(networkx.path_graph(9), networkx.cycle_graph(3)),
+    )
+]
+_random = Random(0)
+MISPLACED = [
+    replace(each, points=tuple((_random.random(), _random.random()) for _ in each.regions))
+    for each in PLANAR[:8]
+]
 
 
 def random_graph(size, density, seed):
@@ -46,9 +79,34 @@ def inside(point, outline):
     return sum(crossed) % 2 == 1
 
 
-def test_the_bundled_maps_and_nearly_all_planar_ones_draw_as_maps():
-    assert all(plan_of(instance).is_map for instance in NAMED)
-    assert sum(plan_of(instance).is_map for instance in PLANAR) >= 27
+def far_apart(one, other):
+    (low, high), (other_low, other_high) = bounds(one), bounds(other)
+    return any(max(gap.real, gap.imag) > 4 for gap in (low - other_high, other_low - high))
+
+
+def test_every_planar_map_is_drawn_as_a_map():
+    assert all(plan_of(instance).is_map for instance in (*NAMED, *PLANAR, *LARGE, *AWKWARD))
+
+
+@pytest.mark.parametrize("instance", NAMED, ids=lambda each: each.regions[0])
+def test_the_bundled_maps_lie_as_their_positions_say(instance):
+    places = zip(instance.points, plan_of(instance).anchors, strict=True)
+    for (a, drawn_a), (b, drawn_b) in combinations(places, 2):
+        assert abs(cmath.phase((drawn_a - drawn_b) / (complex(*a) - complex(*b)))) < math.tau / 8
+
+
+def test_australia_is_the_right_way_up():
+    at = {region.name: region for region in map_figure(AUSTRALIA, Scene()).regions}
+    assert at["NT"].y < at["SA"].y < at["V"].y < at["T"].y
+    assert at["WA"].x < at["SA"].x < at["NSW"].x
+
+
+def test_the_layout_libraries_are_loaded_only_for_a_drawing():
+    code = (
+        "import sys, judge.cli, judge.grading.grader, judge.reports.html;"
+        "print({'networkx', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_a_graph_that_is_not_planar_is_never_a_map():
@@ -58,11 +116,14 @@ def test_a_graph_that_is_not_planar_is_never_a_map():
 
 
 def test_regions_touch_exactly_when_they_border():
-    maps = [each for each in (*NAMED, *PLANAR, *OTHERS) if plan_of(each).is_map]
-    assert len(maps) > 40
+    maps = (*NAMED, *PLANAR, *LARGE, *AWKWARD, *MISPLACED, *OTHERS)
+    maps = [each for each in maps if plan_of(each).is_map]
+    assert len(maps) > 60
     for instance in maps:
         plan = plan_of(instance)
         for (u, one), (v, other) in combinations(enumerate(plan.outlines), 2):
+            if v not in instance.neighbors[u] and far_apart(one, other):
+                continue
             shared = set(one) & set(other)
             if v in instance.neighbors[u]:
                 assert max(abs(p - q) for p in shared for q in shared) >= 4
@@ -145,6 +206,6 @@ def test_a_colour_looks_like_its_name(name, channel):
 @pytest.mark.parametrize(
     "names", [PALETTE, palette(60), ("1", "2", "red"), ("grey", "gray", "green"), ("", " ", "<")]
 )
-def test_no_two_colours_share_a_fill_or_a_letter(names):
+def test_no_two_colours_share_a_fill_or_a_label(names):
     painted = paints(names)
-    assert len({p.fill for p in painted}) == len({p.letter for p in painted}) == len(names)
+    assert len({p.fill for p in painted}) == len({p.label for p in painted}) == len(names)

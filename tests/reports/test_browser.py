@@ -51,7 +51,8 @@ def label(replay, region):
 
 
 def colours_left(replay, region):
-    return "".join(label(replay, region).locator(".pip:not(.gone) text").all_text_contents())
+    pips = zip("RGB", label(replay, region).locator(".pip").all(), strict=True)
+    return "".join(colour for colour, pip in pips if "gone" not in pip.get_attribute("class"))
 
 
 def test_stepping_shows_colours_domains_clashes_and_backtracks(page, show):
@@ -85,7 +86,7 @@ def test_the_first_violation_is_shown_as_it_was_before_the_try(page, show):
     expect(replay.get_by_role("status")).to_contain_text("Step 4 of 6")
     expect(replay.get_by_role("status")).to_contain_text("This try breaks MRV.")
     assert (colours_left(replay, SA), colours_left(replay, V)) == ("B", "RGB")
-    expect(label(replay, V).locator(".pip.tried")).to_have_text("B")
+    expect(label(replay, V).locator(".pip").nth(2)).to_have_class("pip tried")
 
 
 def test_the_keyboard_alone_works_the_replay(page, show):

@@ -67,7 +67,8 @@ def parse_map(file: str, content: bytes, warnings: list[Flaw] | None = None) -> 
 def write_map(instance: MapInstance) -> bytes:
     data: dict[str, Any] = instance.adjacency()
     if instance.points:
-        key = next(key for spaces in count() if (key := _POSITIONS + "_" * spaces) not in data)
+        # A region may have the key's name. The reader ignores underscores after it.
+        key = next(key for extra in count() if (key := _POSITIONS + "_" * extra) not in data)
         places = zip(instance.regions, instance.points, strict=True)
         data[key] = {region: [x, -y] for region, (x, y) in places}
     return write_yaml(data)

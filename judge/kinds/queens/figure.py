@@ -30,6 +30,9 @@ class BoardFigure:
     roles: Sequence[str]
     conflicts: Sequence[tuple[Square, Square]]
 
+    def with_role(self, role: str) -> list[int]:
+        return [column for column, own in zip(self.columns, self.roles, strict=True) if own == role]
+
 
 def board_figure(instance: BoardInstance, scene: Scene) -> BoardFigure | None:
     """The whole board if it can be read, else the part around the fault, else nothing."""

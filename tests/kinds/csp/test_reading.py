@@ -151,3 +151,10 @@ def test_what_is_past_a_limit_is_refused_before_any_table_is_made(
     lines = [f"  {name}: {values}\n" for name, values in domains.items()]
     text = f"domains:\n{''.join(lines)}constraints:\n  - {constraint}\n"
     assert words in str(refusal(parse_csp, "x.yaml", text.encode()))
+
+
+def test_full_width_punctuation_is_read_or_named():
+    typed = FILE.replace(", ", "，").replace(": ", "：").replace("[", "【").replace("]", "】")
+    assert parse_csp("x.yaml", typed.encode()) == parse_csp("x.yaml", FILE.encode())
+    for text, sign in (("a ＜ b", "＜"), ("abs（a - b） > 1", "（"), ("min(a，b) > 1", "，")):
+        assert sign in refusal(with_constraint, text).remedy

@@ -25,7 +25,7 @@ def embed(neighbors: Neighbors, places: Line | None) -> Embedding | None:
     def area_of(face: Face) -> float:
         return area([places[u] for u, _ in face]) if places else 0.0
 
-    if places:
+    if places and not _overlap(neighbors, places):
         around = [
             sorted(row, key=lambda v: cmath.phase(places[v] - places[u]))
             for u, row in enumerate(neighbors)
@@ -40,7 +40,7 @@ def embed(neighbors: Neighbors, places: Line | None) -> Embedding | None:
     if not is_planar:
         return None
     around = [list(found.neighbors_cw_order(u)) for u in range(len(neighbors))]
-    # Of the embedding and its mirror image, one has the sea on the outside of the places.
+    # The longest face is the sea. The places choose between the embedding and its mirror image.
     options = [
         Embedding(rows, faces, face)
         for rows in (around, [row[::-1] for row in around])
@@ -50,10 +50,18 @@ def embed(neighbors: Neighbors, places: Line | None) -> Embedding | None:
     return min(
         options,
         key=lambda each: (
-            area_of(each.sea),
             -len(each.sea),
+            area_of(each.sea),
             -sum(len(neighbors[u]) for u, _ in each.sea),
         ),
+    )
+
+
+def _overlap(neighbors: Neighbors, places: Line) -> bool:
+    """Whether two neighbours of a vertex lie the same way from it, so have no order."""
+    return any(
+        len({round(cmath.phase(places[v] - places[u]), 6) for v in row}) < len(row)
+        for u, row in enumerate(neighbors)
     )
 
 

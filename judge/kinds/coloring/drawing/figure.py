@@ -1,7 +1,7 @@
 """A scene on a map."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rich.cells import cell_len
@@ -66,7 +66,7 @@ def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
     if not plan or (len(shown) > MOST_REGIONS and not plan.is_map):
         return None
 
-    colors = paints(instance.colors)
+    colors = _paints(instance)
     regions = [
         Region(
             instance.regions[variable],
@@ -108,7 +108,7 @@ def map_figure(instance: MapInstance, scene: Scene) -> MapFigure | None:
 def replay_data(instance: MapInstance) -> dict[str, object] | None:
     if len(instance.regions) > MOST_REGIONS or len(instance.colors) > _MOST_COLORS_IN_A_REPLAY:
         return None
-    return {"paints": [[each.fill, each.ink, each.label] for each in paints(instance.colors)]}
+    return {"paints": [[each.fill, each.ink, each.label] for each in _paints(instance)]}
 
 
 def path(line: Sequence[complex]) -> str:
@@ -121,6 +121,16 @@ def path(line: Sequence[complex]) -> str:
 def _conflict(border: Sequence[complex]) -> tuple[str, int, int]:
     middle = (border[len(border) // 2] + border[(len(border) - 1) // 2]) / 2
     return path(border), round(middle.real), round(middle.imag)
+
+
+def _paints(instance: MapInstance) -> list[Paint]:
+    """If a colour is named like a region, such as R, an equals sign shows which is meant."""
+    found = paints(instance.colors)
+    if {name.casefold() for name in instance.colors}.isdisjoint(
+        map(str.casefold, instance.regions)
+    ):
+        return found
+    return [replace(paint, label=f"= {paint.label}") for paint in found]
 
 
 def _label(name: str) -> str:
@@ -140,7 +150,7 @@ def _pips(instance: MapInstance) -> list[int]:
 
 
 def _layout(instance: MapInstance, shown: Sequence[int]) -> Layout:
-    color_width = max((6 * cell_len(paint.label) for paint in paints(instance.colors)), default=0)
+    color_width = max((6 * cell_len(paint.label) for paint in _paints(instance)), default=0)
     least = max(54, color_width, _PIP_PITCH * len(_pips(instance)))
     widths = (_width(_label(instance.regions[variable])) for variable in shown)
     return layout(

@@ -10,7 +10,9 @@
   function line(frame, variable) {
     const value = frame.value(variable);
     const left = data.values.filter((_, each) => frame.has(variable, each));
-    let text = `${left.length} left${left.length ? ": " : ""}${left.slice(0, longest).join(", ")}`;
+    const values = { number: left.length, values: left.slice(0, longest).join(", ") };
+    const wording = left.length ? svg.dataset.leftValues : svg.dataset.left;
+    let text = wording.replace(/\{(\w+)\}/g, (_, name) => values[name]);
     if (value !== undefined) text = `= ${data.values[value]}`;
     const widths = [...text].map((each) => (/[\u2e80-\ud7ff\uff00-\uff60]/.test(each) ? 2 : 1));
     let room = longest - 1;
@@ -37,7 +39,7 @@
         }
         for (const text of all(row, ".line")) text.textContent = line(frame, variable);
         row.querySelector(".tag").setAttribute("class", `tag ${role}`);
-        row.querySelector(".tag text").textContent = role;
+        row.querySelector(".tag text").textContent = svg.dataset[role] ?? "";
       });
       const tried = frame.step?.variable;
       for (const [path, scope] of links) {
