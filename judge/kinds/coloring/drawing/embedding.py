@@ -34,12 +34,8 @@ def embed(neighbors: Neighbors, places: Line | None) -> Embedding | None:
         if len(neighbors) - len(edges(neighbors)) + len(faces) == 2:  # Euler's formula.
             return Embedding(around, faces, min(faces, key=area_of), follows_places=True)
 
-    import networkx
-
-    is_planar, found = networkx.check_planarity(networkx.Graph(edges(neighbors)))
-    if not is_planar:
+    if not (around := _with_a_long_coast(neighbors)):
         return None
-    around = [list(found.neighbors_cw_order(u)) for u in range(len(neighbors))]
     # The longest face is the sea. The places choose between the embedding and its mirror image.
     options = [
         Embedding(rows, faces, face)
@@ -55,6 +51,29 @@ def embed(neighbors: Neighbors, places: Line | None) -> Embedding | None:
             -sum(len(neighbors[u]) for u, _ in each.sea),
         ),
     )
+
+
+def _with_a_long_coast(neighbors: Neighbors) -> list[list[int]]:
+    """Empty if the graph is not planar. A region that could lie by the sea is not walled in."""
+    import networkx
+
+    graph: networkx.Graph[int] = networkx.Graph(edges(neighbors))
+    regions, sea = range(len(neighbors)), len(neighbors)
+
+    def orders() -> list[list[int]]:
+        is_planar, found = networkx.check_planarity(graph)
+        if not is_planar:
+            return []
+        return [[v for v in found.neighbors_cw_order(u) if v != sea] for u in regions]
+
+    if not (around := orders()):
+        return []
+    graph.add_edges_from((sea, u) for u, _ in max(_faces(around), key=len))
+    for region in [each for each in regions if each not in graph[sea]]:
+        graph.add_edge(sea, region)
+        if not networkx.is_planar(graph):
+            graph.remove_edge(sea, region)
+    return orders()
 
 
 def _overlap(neighbors: Neighbors, places: Line) -> bool:
