@@ -75,7 +75,7 @@ def test_every_error_is_listed_by_row():
         (3, "The email is empty."),
         (4, "Row 2 has the same email, a@"),
         (5, "The email 'd d' cannot be a "),
-        (6, "A spreadsheet has made a num"),
+        (6, "A spreadsheet turned this id"),
         (7, "Row 2 has the same student i"),
     ]
 
@@ -88,7 +88,7 @@ def test_every_error_is_listed_by_row():
         (b"username\n", "It lists 0 students"),
         (b"username\n" + b"a\n" * 5001, "from 1 to 5000"),
         (b"username\ngood\nb a d\n", "Row 3"),
-        (b"sid\n2021001.0\n", "made a number of this id"),
+        (b"sid\n2021001.0\n", "turned this id into a number"),
         (b"sid,name\n-,\n", "cannot be a username"),
     ],
     ids=["zero", "names", "empty", "long", "half", "float", "dash"],
