@@ -9,8 +9,14 @@ import sys
 import pytest
 from rich.cells import cell_len
 
+from judge.audit.probes.near_misses import NEAR_MISSES
+from judge.authoring.gradescope.results import gradescope_results
+from judge.core.locales import using_locale
+from judge.core.text import near_miss_label
+from judge.grading.result import Result
 from tests.authoring.commands import judge
 from tests.classroom.classes import ANSWERS_ONLY, CRASHES, PROBLEM, RIGHT, as_folder
+from tests.copies.disguises import corpus
 from tests.pseudo_locale import page_text, pseudo_locale, stray_words
 
 # The users' own names and code, and the names of files and options.
@@ -66,12 +72,14 @@ def test_verify_follows_the_language_of_the_problem_with_no_stray_english(folder
 
 
 def test_a_class_run_and_its_pages_have_no_stray_english(folder):
+    copied = corpus()["queens_append"] + CRASHES
+    as_folder(folder, {"class/ada.py": copied, "class/ben.py": copied})
     with pseudo_locale() as locale:
         ran = grade(folder, "--jobs", 1, "--locale", locale)
     assert not stray_words(ran.stdout + ran.stderr, OWN)
-    for page in ("index.html", "staff/ben.html", "staff/eve.html"):
+    for page in ("index.html", "staff/ben.html", "staff/eve.html", "staff/copies/1.html"):
         text = page_text((folder / "out" / page).read_text("utf-8"))
-        assert not stray_words(text, f"{OWN} Python"), page
+        assert not stray_words(text, f"{OWN} Python {copied}"), page
 
 
 def test_workers_write_in_the_language_of_the_run_and_the_results_stay_the_same(folder):
@@ -109,3 +117,26 @@ def test_a_console_that_lacks_a_character_shows_the_rest(folder, encoding):
 def test_help_follows_the_language_for_one_call_only():
     assert "镜像" in judge("image", "build", "--locale", "zh", "--help").stdout
     assert judge("image", "build", "--help").stdout.isascii()
+
+
+def test_the_faults_of_a_problem_are_told_with_no_stray_english(folder):
+    broken = PROBLEM.replace("points: 10", "pointz: 10").replace("n: 4", "n: four")
+    as_folder(folder, {"problem/problem.yaml": broken})
+    with pseudo_locale() as locale:
+        ran = judge("start", "problem", "--locale", locale, cwd=folder)
+    assert ran.returncode == 2 and not stray_words(ran.stderr, f"{OWN} pointz")
+
+
+def test_gradescope_is_given_no_stray_english(folder):
+    judge("check", "problem", "class/ben.py", "--sandbox=none", "--json=result.json", cwd=folder)
+    result = Result.from_json((folder / "result.json").read_bytes())
+    with pseudo_locale() as locale, using_locale(locale):
+        results = gradescope_results(result)
+    texts = [results["output"], *(test["name"] + test["output"] for test in results["tests"])]
+    assert not stray_words(" ".join(texts), f"{OWN} Traceback")
+
+
+def test_every_near_miss_has_a_label_that_fits_every_kind():
+    for miss in NEAR_MISSES:
+        label = near_miss_label(miss.name)
+        assert label.code.startswith("near_miss.") and "colour" not in label

@@ -9,6 +9,7 @@ from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.results import gradescope_results, staff_notes
 from judge.authoring.reference_grading import grade_reference
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.locales import set_default_locale
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
@@ -78,6 +79,7 @@ def _result(problem: Problem, seed: int) -> Result:
 
 def main(step: str) -> None:
     settings = json.loads((_HOME / "source" / SETTINGS_FILE).read_bytes())
+    set_default_locale(settings["locale"])
     problem = replace(load_problem(_HOME / "source" / PROBLEM_FOLDER), name=settings["problem"])
     try:
         {"prepare": prepare, "grade": grade_submission}[step](problem, settings["seed"])

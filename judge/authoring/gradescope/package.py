@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.authoring.gradescope import PROBLEM_FOLDER, SETTINGS_FILE
 from judge.authoring.gradescope.contents import contents
 from judge.core.errors import Flaw, ProblemError
+from judge.core.locales import current_locale
 from judge.core.messages import Message
 from judge.files.archives import write_zip
 from judge.problems.model import Problem
@@ -17,7 +18,7 @@ from judge.sandbox.languages import LANGUAGES
 
 
 def autograder_zip(problem: Problem, seed: int) -> bytes:
-    settings = {"problem": problem.name, "seed": seed}
+    settings = {"problem": problem.name, "seed": seed, "locale": current_locale()}
     needed = contents()
     compilers = (
         f"{COMPILERS[language]} {LANGUAGES[language].package}\n"

@@ -6,9 +6,11 @@ Every format is `text`: Gradescope would otherwise render what a solver printed 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from rich.cells import cell_len, set_cell_size
+
 from judge.audit.findings import Counterexample, RuleFinding, Table
 from judge.core import text
-from judge.core.messages import Message, sentences
+from judge.core.messages import Message, all_translated, sentences
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import CaseResult, Part, Result, TaskResult
 from judge.grading.review import review_reasons
@@ -21,7 +23,7 @@ _MOST_CHARACTERS = 3000
 
 def gradescope_results(result: Result) -> dict[str, Any]:
     """One test for each line of the arithmetic, with nothing of a hidden case but its verdict."""
-    result = result.for_student()
+    result = all_translated(result.for_student())
     return {
         "score": result.score,
         "output": _joined(_summary(result)),
@@ -39,7 +41,7 @@ def gradescope_results(result: Result) -> dict[str, Any]:
 def staff_notes(result: Result) -> str:
     """What the results withhold: the seed, and why hidden cases failed."""
     lines: list[str] = [Message("gradescope.graded_with", seed=str(result.seed))]
-    for task in result.tasks:
+    for task in all_translated(result.tasks):
         for case in task.cases:
             if case.hidden and case.verdict is not CaseVerdict.ACCEPTED:
                 lines += [Message("gradescope.task", task=task.name), *_case(case)]
@@ -65,7 +67,7 @@ def _test(task: TaskResult, part: Part) -> dict[str, Any]:
     passed, tags = part.score >= part.max_score, []
     if part.name == ANSWERS:
         passed = all(case.verdict is CaseVerdict.ACCEPTED for case in task.cases)
-        lines = [f"{part.reason}.", *_cases(task.cases)]
+        lines = [Message("gradescope.sentence", text=part.reason), *_cases(task.cases)]
     elif part.name in task.rules:
         finding = task.rules[Rule(part.name)]
         passed, tags = finding.verdict is RuleVerdict.USED, [str(finding.verdict)]
@@ -97,7 +99,9 @@ def _cases(cases: Iterable[CaseResult]) -> Iterator[str]:
 
 
 def _case(case: CaseResult) -> Iterator[str]:
-    about = case.instance.describe() if case.instance else "hidden" if case.hidden else ""
+    about = case.instance.describe() if case.instance else ""
+    if case.hidden and not about:
+        about = Message("gradescope.hidden")
     verdict = text.verdict_label(case.verdict).lower()
     yield f"{case.name} ({about}): {verdict}" if about else f"{case.name}: {verdict}"
     if case.verdict is CaseVerdict.ACCEPTED:
@@ -117,7 +121,9 @@ def _case(case: CaseResult) -> Iterator[str]:
 
 
 def _finding(finding: RuleFinding) -> Iterator[str]:
-    yield f"{text.verdict_label(finding.verdict)}. {finding.message}"
+    yield Message(
+        "gradescope.verdict", verdict=text.verdict_label(finding.verdict), why=finding.message
+    )
     yield finding.diagnosis.message if finding.diagnosis else ""
     yield finding.hint
     if finding.counterexample:
@@ -140,12 +146,12 @@ def _counterexample(example: Counterexample) -> Iterator[str]:
 
 def _table(table: Table) -> Iterator[str]:
     rows = (table.header, *table.rows)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     notes = dict.fromkeys(table.better, Message("gradescope.rules_choice")) | {
         table.chosen: Message("gradescope.your_choice")
     }
     for index, row in enumerate(rows, -1):
-        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        cells = (set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True))
         yield "  ".join([*cells, notes.get(index, "")]).rstrip()
 
 
