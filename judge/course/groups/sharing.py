@@ -1,6 +1,6 @@
 """What partners share. Ask here, wherever "the student's" would otherwise mean the sender's."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import Q, QuerySet
 
@@ -36,6 +36,12 @@ def with_partners(assignment: Assignment, student: Member) -> list[Member]:
     place = GroupMember.objects.filter(assignment=assignment, student=student)
     members = Member.objects.filter(group_places__group__in=place.values("group"))
     return [student, *members.exclude(pk=student.pk).order_by("id")]
+
+
+def shared_outside(attempts: QuerySet[Submission], group: Collection[Member]) -> bool:
+    """Whether one of these attempts also belongs to someone who is not in the group."""
+    others = Share.objects.exclude(student__in=group).values("submission")
+    return attempts.filter(~Q(student__in=group) | Q(pk__in=others)).exists()
 
 
 def lock(assignment: Assignment, student: Member) -> None:
