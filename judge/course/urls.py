@@ -124,6 +124,7 @@ urlpatterns = [
     route("api/v1/practice/<int:practice>", api_practice.show, OWNER, "api-practice-run"),
     route("api/v1/files/<int:file>", submissions.submitted_file, OWNER_OR_STAFF, "api-file"),
 
+    path("", include("judge.course.groups.urls")),
     path("", include("judge.course.operations.urls")),
 ]
 # fmt: on

@@ -14,6 +14,7 @@ from judge.course.api.terminal_report import terminal_report
 from judge.course.assignments.versions import problem_of
 from judge.course.grades.gradebook import out_of
 from judge.course.grades.standings import Attempt, Standing, Standings, hidden_released, standing
+from judge.course.groups import sharing
 from judge.course.models import Assignment, Attachment, ProblemVersion, Submission, SubmittedFile
 from judge.course.practice.runs import why_no_practice
 from judge.course.queue import jobs
@@ -91,6 +92,9 @@ def _assignment(request: CheckedRequest, assignment: Assignment, own: Standing) 
         "attempts_left": own.attempts_left,
         "attachments": [item.name for item in assignment.items.all() if item.takes_file],
         "practice": not why_no_practice(assignment),
+        "max_group_size": assignment.group_size,
+        "group": [place.student.user.username for place in own.group],
+        "adjustment": own.adjustment,
         "grade": own.total,
         "max_grade": out_of(assignment),
     }
@@ -156,16 +160,17 @@ def _receipt(request: CheckedRequest, own: Standing, attempt: Attempt) -> dict[s
 def _detail(request: CheckedRequest, submission: Submission) -> dict[str, Any]:
     # First the row and then the standing, so that a state of `graded` always has its points.
     result = results.result_for(request.member, submission)
-    own = standing(submission.assignment, submission.student)
+    own = standing(submission.assignment, sharing.student_for(request.member, submission))
     progress = None if result else jobs.progress(results.JOB, submission.pk)
     return _receipt(request, own, own.attempt(submission.pk)) | {
         "state": submission.state,
         "checksum": submission.checksum,
+        "handed_in_by": submission.student.name,
         "attempts_left": own.attempts_left,
         "place": progress and progress.place,
         "hidden_released": request.member.is_staff or hidden_released(submission.assignment),
         "files": [_file(request, each) for each in submission.files.all()],
-        "attachments": _latest_attachments(submission),
+        "attachments": _latest_attachments(own),
         "result": result and json.loads(result.to_json()),
         "report": result and report_text(request, submission.version, result),
     }
@@ -187,11 +192,9 @@ def _file(request: CheckedRequest, file: SubmittedFile) -> dict[str, Any]:
     }
 
 
-def _latest_attachments(submission: Submission) -> dict[str, Any]:
+def _latest_attachments(own: Standing) -> dict[str, Any]:
     """An attachment belongs to the student, whichever attempt it came with."""
-    found = Attachment.objects.filter(
-        item__assignment=submission.assignment_id, submission__student=submission.student_id
-    )
+    found = Attachment.objects.filter(submission__in=[each.id for each in own.attempts])
     return {
         each.item.name: {
             "name": each.name,

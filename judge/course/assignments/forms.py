@@ -12,6 +12,7 @@ from judge.core.messages import Message, sentences
 from judge.core.terms import Rule
 from judge.core.text import visible
 from judge.course.assignments.versions import Choices
+from judge.course.groups.regrouping import why_not_smaller
 from judge.course.models import Assignment, Course, MarkedItem, Member, Role
 from judge.course.web.fields import LocalDateTime, Points, long_text, reason
 from judge.course.web.languages import _
@@ -109,6 +110,18 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         help_text=_("Such as code with a syntax error. A change applies to later attempts."),
     )
+    group_size = forms.IntegerField(
+        label=_("Largest group"),
+        required=False,
+        min_value=1,
+        max_value=20,
+        help_text=_("1: everyone works alone."),
+    )
+    students_form_groups = forms.BooleanField(
+        label=_("Students may form groups"),
+        required=False,
+        help_text=_("By invitation, until the due time. You can always set groups yourself."),
+    )
     published = forms.BooleanField(
         label=_("Published"), required=False, help_text=_("Students see it once it opens.")
     )
@@ -124,6 +137,7 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
             "title", "notes", "opens_at", "due_at", "closes_at",
             "late_percent_per_day", "attempt_limit", "counts", "release", "published",
             "allows_practice", "spares_unloadable",
+            "group_size", "students_form_groups",
         )  # fmt: skip
         labels = {"title": _("Title")}
 
@@ -131,6 +145,16 @@ class Settings(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(data, instance=instance)
         if instance.pk and instance.closes_at == instance.due_at:
             self.initial["closes_at"] = None
+
+    def clean_group_size(self) -> int:
+        size: int = self.cleaned_data["group_size"] or 1
+        if (
+            self.instance.pk
+            and size < self.instance.group_size
+            and (why := why_not_smaller(self.instance, size))
+        ):
+            raise ValidationError(why)
+        return size
 
     def clean(self) -> None:
         super().clean()

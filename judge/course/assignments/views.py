@@ -22,6 +22,7 @@ from judge.course.assignments.forms import (
 )
 from judge.course.courses import log
 from judge.course.grades.standings import hidden_released
+from judge.course.groups import sharing
 from judge.course.models import Assignment, Blob, Course, Extension, MarkedItem, ProblemVersion
 from judge.course.queue import jobs
 from judge.course.web.access import CheckedRequest
@@ -207,7 +208,8 @@ def extensions(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
             extension.reason = reason
             extension.save()
             what = Message("assignments.extension_granted", terms=_describe_extension(extension))
-            log.assignment(request.member, assignment, what, reason, student)
+            for each in sharing.with_partners(assignment, student):
+                log.assignment(request.member, assignment, what, reason, each)
         messages.success(
             request,
             Message(
@@ -247,6 +249,7 @@ def withdraw_extension(
     if not form.is_valid():
         raise Refusal(Message("assignments.reason_needed"))
     what = Message("assignments.extension_withdrawn", terms=_describe_extension(extension))
-    log.assignment(request.member, assignment, what, form.cleaned_data["reason"], extension.student)
+    for each in sharing.with_partners(assignment, extension.student):
+        log.assignment(request.member, assignment, what, form.cleaned_data["reason"], each)
     extension.delete()
     return redirect("extensions", assignment.pk)

@@ -8,22 +8,40 @@ from django.utils import timezone
 from judge.core.message_json import stored
 from judge.core.messages import Message
 from judge.core.text import clip, visible
+from judge.course.groups import sharing
 from judge.course.models import Assignment, LogEntry, Member, Submission
 
 Kind = LogEntry.Kind
 _LONGEST = 1000
 
 
-def grade(actor: Member | None, submission: Submission, what: Message, reason: str) -> None:
-    LogEntry.objects.create(
-        course_id=submission.assignment.course_id,
-        kind=Kind.GRADE,
+def entry(
+    kind: str,
+    actor: Member | None,
+    subject: Assignment,
+    student: Member,
+    what: Message,
+    reason: str,
+    submission: Submission | None = None,
+) -> LogEntry:
+    """Not yet saved, so that many can be saved at once."""
+    return LogEntry(
+        course_id=subject.course_id,
+        kind=kind,
         actor=actor,
-        assignment_id=submission.assignment_id,
-        student_id=submission.student_id,
+        assignment=subject,
+        student=student,
         submission=submission,
         reason=reason,
         **_worded(what),
+    )
+
+
+def grade(actor: Member | None, submission: Submission, what: Message, reason: str) -> None:
+    """An entry for each student whose attempt it is."""
+    LogEntry.objects.bulk_create(
+        entry(Kind.GRADE, actor, submission.assignment, student, what, reason, submission)
+        for student in sharing.owners(submission)
     )
 
 

@@ -57,12 +57,13 @@ def overview(request: CheckedRequest, course: Course) -> HttpResponse:
     standings, asked = Standings(assignments), review_queue.open_requests(assignments)
     submitted, waiting = Counter[int](), Counter[int]()
     for each in assignments:
-        items = len(each.items.all())
+        items, urgent = len(each.items.all()), set()
         for student in students:
             standing = standings.of(each, student)
             entries = review_queue.student_entries(student, standing, asked, items)
             submitted[each.pk] += bool(standing.attempts)
-            waiting[each.pk] += sum(entry.need.is_urgent for entry in entries)
+            urgent |= {entry.attempt.id for entry in entries if entry.need.is_urgent}
+        waiting[each.pk] = len(urgent)
     return page(
         request,
         "courses/staff",

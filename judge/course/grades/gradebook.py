@@ -77,6 +77,8 @@ class Gradebook:
             header.append(each.title)
             header += [f"{each.title}: {item.name}" for item in self._items[each.pk]]
             header.append(f"{each.title}: days late")
+            if each.has_groups:
+                header += [f"{each.title}: group", f"{each.title}: adjustment"]
         yield [*header, "total", "unsettled"]
         for line in self.lines():
             student, notes = line.student, []
@@ -86,5 +88,8 @@ class Gradebook:
                 row.append(cell.standing.total)
                 row += [cell.standing.marks.get(item.pk) for item in self._items[each.pk]]
                 row.append(cell.standing.counted.days_late if cell.standing.counted else None)
+                if each.has_groups:
+                    usernames = (place.student.user.username for place in cell.standing.group)
+                    row += [" ".join(sorted(usernames)), cell.standing.adjustment or None]
                 notes += [f"{each.title}: {note}" for note in cell.unsettled]
             yield [*row, line.total, ". ".join(notes)]

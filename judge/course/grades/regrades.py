@@ -11,6 +11,7 @@ from judge.core.messages import Message
 from judge.course.assignments import versions
 from judge.course.courses import log
 from judge.course.grades.standings import Standing, class_standings
+from judge.course.groups import sharing
 from judge.course.models import (
     Assignment,
     Blob,
@@ -147,7 +148,9 @@ def apply(actor: Member, regrade: Regrade, reason: str) -> None:
         results.rescore(submission)
 
     after = dict(submissions.values_list("id", "score"))
-    entries = LogEntry.objects.bulk_create(
+    changed = [(key, student, old) for key, student, old in before if old != after[key]]
+    partners = sharing.partners_by_attempt(regrade.assignment)
+    LogEntry.objects.bulk_create(
         LogEntry(
             course_id=actor.course_id,
             kind=LogEntry.Kind.GRADE,
@@ -163,10 +166,10 @@ def apply(actor: Member, regrade: Regrade, reason: str) -> None:
             ),
             reason=reason,
         )
-        for key, student, old in before
-        if old != after[key]
+        for key, sender, old in changed
+        for student in (sender, *partners.get(key, ()))
     )
-    what = Message("reviewing.regrade_applied", changed=len(entries), count=len(before))
+    what = Message("reviewing.regrade_applied", changed=len(changed), count=len(before))
     log.assignment(actor, regrade.assignment, what, reason)
     _graded(regrade).update(regrade=None)
     regrade.delete()

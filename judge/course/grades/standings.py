@@ -219,11 +219,17 @@ class Standing:
         return any(not each.has_points and each.id > final for each in self.attempts)
 
     @property
+    def attempts_used(self) -> int:
+        return sum(not (each.refunded or self.is_spared(each)) for each in self.attempts)
+
+    @property
     def attempts_left(self) -> int | None:
-        if self.terms.attempt_limit is None:
-            return None
-        used = sum(not (each.refunded or self.is_spared(each)) for each in self.attempts)
-        return max(0, self.terms.attempt_limit - used)
+        limit = self.terms.attempt_limit
+        return None if limit is None else max(0, limit - self.attempts_used)
+
+    @property
+    def next_number(self) -> int:
+        return max([len(self.attempts), *(each.number for each in self.attempts)]) + 1
 
     def attempt(self, submission_id: int) -> Attempt:
         return next(each for each in self.attempts if each.id == submission_id)

@@ -15,7 +15,11 @@ from judge.course.web.refusals import Refusal
 def why_fixed(assignment: Assignment, student: Member, own: Standing) -> Message:
     """Empty while this student may change who they work with."""
     is_set = own.group and own.group[0].group.fixed
-    if student.is_staff or is_set or not (assignment.has_groups and assignment.students_form_groups):
+    if (
+        student.is_staff
+        or is_set
+        or not (assignment.has_groups and assignment.students_form_groups)
+    ):
         return Message("groups.set_by_instructor")
     # Not the student's own due time, or their extension could make a classmate's late work timely.
     if timezone.now() > assignment.due_at:

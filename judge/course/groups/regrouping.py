@@ -7,6 +7,8 @@ extension that they had, so parting changes no grade and gives no attempt back.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from django.db.models import Count, Q
+
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.course.courses import log
 from judge.course.grades.standings import Attempt, Standing, Standings, Terms, widest
@@ -71,6 +73,18 @@ class Plan:
 def lock(assignment: Assignment) -> Assignment:
     """As it is now. Until the transaction ends, nobody hands in, marks or regroups."""
     return Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
+
+
+def why_not_smaller(assignment: Assignment, size: int) -> Message:
+    """Empty if the largest size of a group can be lowered to this."""
+    counted = Count("members", filter=Q(members__student__active=True))
+    sizes = assignment.groups.annotate(size=counted).values_list("size", flat=True)
+    if (largest := max(sizes, default=0)) > size or (largest and size == 1):
+        return Message("groups.size_in_use", size=max(largest, 2))
+    shares = Share.objects.filter(submission__assignment=assignment)
+    if size == 1 and (shares.exists() or assignment.adjustments.exists() or sizes):
+        return Message("groups.size_has_history")
+    return NO_MESSAGE
 
 
 def plan(assignment: Assignment, wanted: Sequence[Lineup], *, separate: bool = False) -> Plan:

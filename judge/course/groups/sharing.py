@@ -16,7 +16,14 @@ def attempts_of(assignment: Assignment, student: Member) -> QuerySet[Submission]
 
 
 def owns(member: Member, submission: Submission) -> bool:
-    return submission.student_id == member.pk or submission.shares.filter(student=member).exists()
+    if submission.student_id == member.pk:
+        return True
+    return submission.assignment.has_groups and submission.shares.filter(student=member).exists()
+
+
+def student_for(reader: Member, submission: Submission) -> Member:
+    """Whose standing to show beside it. A student sees their own, which a partner's may not be."""
+    return submission.student if reader.is_staff else reader
 
 
 def owners(submission: Submission) -> list[Member]:
@@ -27,6 +34,15 @@ def owners(submission: Submission) -> list[Member]:
         submission.student,
         *Member.objects.filter(shares__submission=submission).order_by("id"),
     ]
+
+
+def partners_by_attempt(assignment: Assignment) -> dict[int, list[int]]:
+    """By the id of a submission, the ids of its owners other than the sender."""
+    found: dict[int, list[int]] = {}
+    shares = Share.objects.filter(submission__assignment=assignment)
+    for submission, student in shares.values_list("submission", "student"):
+        found.setdefault(submission, []).append(student)
+    return found
 
 
 def with_partners(assignment: Assignment, student: Member) -> list[Member]:
@@ -42,6 +58,22 @@ def shared_outside(attempts: QuerySet[Submission], group: Collection[Member]) ->
     """Whether one of these attempts also belongs to someone who is not in the group."""
     others = Share.objects.exclude(student__in=group).values("submission")
     return attempts.filter(~Q(student__in=group) | Q(pk__in=others)).exists()
+
+
+def is_split(submission: Submission) -> bool:
+    """Its owners have parted, so a file added by one side would become the other's too."""
+    if not submission.assignment.has_groups:
+        return False
+    group = with_partners(submission.assignment, submission.student)
+    return shared_outside(Submission.objects.filter(pk=submission.pk), group)
+
+
+def share(submission: Submission, group: Iterable[GroupMember]) -> None:
+    Share.objects.bulk_create(
+        Share(submission=submission, student_id=place.student_id)
+        for place in group
+        if place.student_id != submission.student_id
+    )
 
 
 def lock(assignment: Assignment, student: Member) -> None:

@@ -86,7 +86,7 @@ def table(assignment: Assignment) -> Iterator[Iterable[str]]:
     places = list(assignment.group_members.select_related("group", "student__user").order_by("id"))
     labels = dict[int, str]()
     for place in places:
-        labels.setdefault(place.group_id, place.label)
+        labels.setdefault(place.group_id, place.group.name or place.student.user.username)
     taken = defaultdict[str, list[int]](list)
     for key, label in labels.items():
         taken[label].append(key)
@@ -96,4 +96,10 @@ def table(assignment: Assignment) -> Iterator[Iterable[str]]:
     group_of = {place.student_id: labels[place.group_id] for place in places}
     yield "username", "name", "student id", "section", "group"
     for each in assignment.course.students().select_related("user"):
-        yield each.user.username, each.name, each.student_id, each.section, group_of.get(each.pk, "")
+        yield (
+            each.user.username,
+            each.name,
+            each.student_id,
+            each.section,
+            group_of.get(each.pk, ""),
+        )

@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from itertools import product
 
 from django.db import transaction
 from django.urls import reverse
@@ -11,6 +12,7 @@ from markupsafe import Markup
 from judge.copies import Original, find_copies, fingerprint, known_code, side_by_side
 from judge.course.assignments import versions
 from judge.course.grades.standings import class_standings
+from judge.course.groups import sharing
 from judge.course.models import Assignment, CopyFlag, CopyScan, Role, Submission
 from judge.course.queue import jobs
 from judge.course.submissions import storage
@@ -77,6 +79,16 @@ def run(assignment_id: int, _sandbox: Sandbox) -> str:
     submissions = Submission.objects.filter(pk__in=ids).select_related("archive").order_by("id")
     fingerprints = {each.pk: fingerprint(storage.sources(each.archive)) for each in submissions}
     matches = find_copies(fingerprints, known_code(versions.problem_of(assignment.version)))
+    partners = sharing.partners_by_attempt(assignment)
+    owners = {each.pk: {each.student_id, *partners.get(each.pk, ())} for each in submissions}
+    # Former partners began from the same code, which is no copy.
+    together = _ever_together(assignment, partners)
+    matches = [
+        match
+        for match in matches
+        if isinstance(match.second, Original)
+        or together.isdisjoint(product(owners[match.first], owners[match.second]))
+    ]
     return json.dumps(
         [
             {"submission_id": match.first, "share": match.share}
@@ -88,6 +100,17 @@ def run(assignment_id: int, _sandbox: Sandbox) -> str:
             for match in matches
         ]
     )
+
+
+def _ever_together(assignment: Assignment, partners: dict[int, list[int]]) -> set[tuple[int, int]]:
+    """Each pair of students who share an attempt."""
+    senders = assignment.submissions.values_list("id", "student")
+    return {
+        pair
+        for key, sender in senders
+        if key in partners
+        for pair in product([sender, *partners[key]], repeat=2)
+    }
 
 
 def store(assignment_id: int, outcome: str) -> None:

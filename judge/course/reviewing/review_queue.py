@@ -1,7 +1,7 @@
 """What staff should look at, and in which order."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from judge.core.terms import RuleVerdict
@@ -30,6 +30,8 @@ class Entry:
     student: Member
     attempt: Attempt
     counts: bool
+    partners: tuple[Member, ...] = ()
+    """The others whose attempt it is."""
 
     @property
     def reasons(self) -> list[str]:
@@ -81,6 +83,16 @@ def student_entries(
         yield Entry(need, student, attempt, counts)
 
 
+def _merged(found: Iterable[Entry]) -> list[Entry]:
+    """One entry for an attempt that several students share, with the most urgent need."""
+    merged: dict[int, Entry] = {}
+    for entry in sorted(found, key=lambda each: each.need):
+        first = merged.setdefault(entry.attempt.id, entry)
+        if first is not entry:
+            merged[entry.attempt.id] = replace(first, partners=(*first.partners, entry.student))
+    return list(merged.values())
+
+
 def entries(assignment: Assignment, filters: Filters) -> list[Entry]:
     asked, items = open_requests([assignment]), assignment.items.count()
     found = [
@@ -92,6 +104,7 @@ def entries(assignment: Assignment, filters: Filters) -> list[Entry]:
             student, standing, asked, items, every_attempt=filters.every_attempt
         )
     ]
+    found = _merged(found)
     if filters.waits_for:
         found = [entry for entry in found if filters.waits_for in entry.reasons]
     if filters.rule or filters.verdict:

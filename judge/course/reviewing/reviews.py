@@ -129,11 +129,11 @@ def mark(
 
 
 @transaction.atomic
-def ask(submission: Submission, message: str) -> None:
+def ask(submission: Submission, message: str, asker: Member | None = None) -> None:
     submission = _locked(submission)
     if submission.requests.filter(answered_at=None).exists():
         raise Refusal(Message("reviewing.already_asked"), status=409)
-    ReviewRequest.objects.create(submission=submission, message=message)
+    ReviewRequest.objects.create(submission=submission, message=message, asker=asker)
 
 
 @transaction.atomic

@@ -183,7 +183,7 @@ def finish(request: CheckedRequest, submission: Submission) -> HttpResponse:
 
 def ask(request: CheckedRequest, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
-        reviews.ask(submission, data["message"])
+        reviews.ask(submission, data["message"], request.member)
         messages.success(request, Message("reviewing.asked"))
         return _back(request, submission)
 

@@ -15,6 +15,7 @@ from judge.core.messages import NO_MESSAGE, Message
 from judge.course.accounts.tokens import digest
 from judge.course.courses import log
 from judge.course.grades.standings import Standing, standing
+from judge.course.groups import sharing
 from judge.course.models import Assignment, Member, Submission
 from judge.course.submissions import keeping, results, storage, uploads
 from judge.course.submissions.uploads import File, Upload
@@ -56,7 +57,7 @@ def hand_in(assignment: Assignment, member: Member, upload: Upload) -> Receipt:
     wants_files = bool(upload.attachments) or assignment.items.filter(takes_file=True).exists()
     if not (wants_files and upload.all_files and uploads.holds_only_documents(upload.files)):
         return Receipt(receive(assignment, member, upload), used_attempt=True)
-    last = assignment.submissions.filter(student=member).order_by("number").last()
+    last = sharing.attempts_of(assignment, member).order_by("id").last()
     if last is None:
         raise Refusal(Message("upload.no_attempt_yet"))
     attach(last, upload)
@@ -73,26 +74,28 @@ def receive(assignment: Assignment, member: Member, upload: Upload) -> Submissio
     checksum = uploads.checksum(program.files)
     key = upload.request_key and digest(upload.request_key)
     with transaction.atomic():
-        _lock(member)
+        sharing.lock(assignment, member)
         own = assignment.submissions.filter(student=member)
         so_far = standing(assignment, member)
         if key and (repeated := own.filter(request_key=key, checksum=checksum).first()):
             # The same code again is the same attempt, but it may bring other files with it.
             if not keeping.is_kept(repeated, upload.all_files):
                 _refuse_if(why_closed(member, so_far, received_at))
+                _refuse_if_split(repeated)
                 keeping.keep(repeated, upload.all_files, attachments, received_at)
             return repeated
         _refuse_if(why_no_attempt(member, so_far, received_at))
         submission = Submission.objects.create(
             assignment=assignment,
             student=member,
-            number=len(so_far.attempts) + 1,
+            number=so_far.next_number,
             received_at=received_at,
             checksum=checksum,
             request_key=key,
             version=assignment.version,
             **storage.keep_program(program),
         )
+        sharing.share(submission, so_far.group)
         keeping.keep(submission, upload.all_files, attachments, received_at)
         results.enqueue(submission)
     logger.info("submission %d: received for assignment %d", submission.pk, assignment.pk)
@@ -109,7 +112,8 @@ def attach(submission: Submission, upload: Upload) -> None:
         raise Refusal(Message("upload.empty_file", name=uploads.shown_name(empty[0])))
     attachments = keeping.attachments_in(upload, assignment)
     with transaction.atomic():
-        _lock(member)
+        sharing.lock(assignment, member)
+        _refuse_if_split(submission)
         keeping.keep(submission, upload.all_files, attachments, received_at)
 
 
@@ -134,6 +138,6 @@ def _refuse_if(why: Message) -> None:
         raise Refusal(why, status=403)
 
 
-def _lock(member: Member) -> None:
-    """One upload at a time for each student, or two at once could both take the last attempt."""
-    Member.objects.select_for_update(no_key=True).get(pk=member.pk)
+def _refuse_if_split(submission: Submission) -> None:
+    if sharing.is_split(submission):
+        raise Refusal(Message("groups.attempt_is_split"), status=409)

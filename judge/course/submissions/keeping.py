@@ -6,6 +6,7 @@ from datetime import datetime
 
 from judge.core.messages import Message
 from judge.core.text import visible
+from judge.course.groups import sharing
 from judge.course.limits import ATTACHMENT_MB, MB
 from judge.course.models import Assignment, Blob, MarkedItem, Submission, SubmittedFile
 from judge.course.submissions.uploads import File, Upload, lone_document, shown_name
@@ -105,14 +106,15 @@ class _Blobs:
 def _attach(
     submission: Submission, item: MarkedItem, file: File, blobs: _Blobs, received_at: datetime
 ) -> None:
-    earlier = item.attachments.filter(submission__student=submission.student_id)
+    whose = submission.assignment, submission.student
+    earlier = item.attachments.filter(submission__in=sharing.attempts_of(*whose))
     latest = earlier.order_by("id").last()
     # An unchanged report that comes again with later code keeps its time and its mark.
     if latest and latest.size_bytes == len(file.data) and latest.content.read() == file.data:
         return
     if earlier.count() >= FILES_AN_ITEM:
         raise Refusal(Message("upload.too_many_versions", limit=FILES_AN_ITEM, item=item.name))
-    item.marks.filter(student=submission.student_id).update(outdated=True)
+    item.marks.filter(student__in=sharing.with_partners(*whose)).update(outdated=True)
     submission.attachments.create(
         item=item,
         name=shown_name(file.name),

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from judge.core.messages import Message
 from judge.course.grades.standings import Standing, hidden_released, standing
+from judge.course.groups import sharing
 from judge.course.models import (
     Attachment,
     Comment,
@@ -37,21 +38,20 @@ def show(
     request: CheckedRequest, submission: Submission, bound: dict[str, Any] | None = None
 ) -> HttpResponse:
     """`bound` holds a form that was refused, by its name, to be shown again with its errors."""
-    assignment, student = submission.assignment, submission.student
+    assignment, student = submission.assignment, sharing.student_for(request.member, submission)
     result = results.result_for(request.member, submission)
     own = standing(assignment, student)
     source = listings.listings(storage.sources(submission.archive))
     comments: dict[tuple[str, int] | None, list[Comment]] = defaultdict(list)
     for each in submission.comments.select_related("author").order_by("id"):
         comments[(each.file, each.line) if each.line else None].append(each)
-    attachments = Attachment.objects.filter(
-        item__assignment=assignment, submission__student=student
-    )
+    attachments = Attachment.objects.filter(submission__in=[each.id for each in own.attempts])
     marks = Mark.objects.filter(item__assignment=assignment, student=student)
     context = {
         "assignment": assignment,
         "submission": submission,
         "standing": own,
+        "owners": sharing.owners(submission),
         "attempt": own.attempt(submission.pk),
         "result": result,
         # What this reader may not see is already gone from the result.
@@ -69,7 +69,7 @@ def show(
         "files": list(submission.files.all()),
         "attachments": list(attachments.order_by("-id")),
         "marks": {each.item_id: each for each in marks},
-        "requests": list(submission.requests.order_by("id")),
+        "requests": list(submission.requests.select_related("asker").order_by("id")),
         "closed": intake.why_closed(request.member, own, timezone.now()),
         **_progress(submission),
     }
@@ -95,7 +95,7 @@ def _for_staff(
     reasons = review_reasons(result) if result else []
     withheld = next((each.task for each in reasons if each.kind is ReviewKind.SPEED_WITHHELD), "")
     other_files = SubmittedFile.objects.filter(
-        submission__assignment=submission.assignment, submission__student=submission.student
+        submission__in=[each.id for each in own.attempts]
     ).exclude(submission=submission)
     return {
         "reasons": reasons,
@@ -142,9 +142,11 @@ def progress(request: CheckedRequest, submission: Submission) -> HttpResponse:
 
 
 def changes(request: CheckedRequest, submission: Submission) -> HttpResponse:
-    own = standing(submission.assignment, submission.student)
-    wanted = request.GET.get("since", str(submission.number - 1))
-    earlier = next((each for each in own.attempts if str(each.number) == wanted), None)
+    own = standing(submission.assignment, sharing.student_for(request.member, submission))
+    earlier = own.before(submission.pk)
+    if "since" in request.GET:
+        places = {str(place): each for place, each in enumerate(own.attempts, 1)}
+        earlier = places.get(request.GET["since"])
     if earlier is None:
         raise Refusal(Message("upload.no_earlier_attempt"), status=404)
     other = Submission.objects.get(pk=earlier.id)

@@ -18,6 +18,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from judge.core.messages import Message
 from judge.course.accounts import tokens
 from judge.course.courses import log
+from judge.course.groups import sharing
 from judge.course.limits import MB
 from judge.course.models import (
     Assignment,
@@ -168,7 +169,7 @@ def _check_membership(request: CheckedRequest, access: Access, arguments: dict[s
     if member is None:
         return False
     member.course = course  # type: ignore[assignment]
-    owns = bool(resource.owner) and attrgetter(resource.owner)(row) == member
+    owns = bool(resource.owner) and _owns(member, row, resource)
     visible = not isinstance(row, Assignment) or row.is_visible
     allowed = {
         Access.MEMBER: member.is_staff or visible,
@@ -181,6 +182,14 @@ def _check_membership(request: CheckedRequest, access: Access, arguments: dict[s
         arguments[key], request.member = row, member
         timezone.activate(member.course.zone)
     return allowed
+
+
+def _owns(member: Member, row: Model, resource: _Resource) -> bool:
+    parent, _, name = resource.owner.rpartition(".")
+    owned = attrgetter(parent)(row) if parent else row
+    if isinstance(owned, Submission):
+        return sharing.owns(member, owned)
+    return bool(getattr(owned, name) == member)
 
 
 def _limit_size(request: CheckedRequest, max_bytes: int, arguments: dict[str, Any]) -> None:

@@ -33,6 +33,9 @@ AUDIENCES = [
     ({"admin"}, "accounts account-edit account-link course-new"),
     (STAFF | {"admin", "other instructor", "other ta"}, "status status-retry"),
     (MEMBERS, "course assignment starter submit api-submissions"),
+    (MEMBERS, "group group-invite group-answer group-leave"),
+    (STAFF, "groups groups-csv groups-adjust"),
+    (INSTRUCTOR, "groups-set groups-remove groups-import groups-confirm"),
     ({"owner"}, "attach ask"),
     (MEMBERS, "practice api-try"),
     ({"owner"}, "practice-run api-practice-run"),
@@ -78,6 +81,7 @@ def test_a_route_without_a_rule_is_not_served(client):
 @pytest.fixture
 def scene(world, grade_all):
     """Something of every kind that a route can name, all of it the owner's."""
+    world.set(group_size=2)
     world.submit(CRASHES)
     report = {"Report": intake.File("report.txt", b"owner's report")}
     submission = world.submit(CRASHES + "owners_own_code = 1\n", attachments=report)
@@ -115,6 +119,10 @@ def scene(world, grade_all):
         "comment": comment,
         "practice": practice,
         "flag": CopyFlag.objects.create(submission=submission, other=theirs, share=1),
+        "member_id": world.student,
+        "invitation_id": world.assignment.invitations.create(
+            sender=world.enrol("inviter"), recipient=world.student
+        ),
         "item_id": world.item,
         "extension_id": extension,
         "regrade_id": Regrade.objects.get(),
