@@ -72,14 +72,17 @@ def pointer(symptom: Symptom, sources: Sequence[Source], *, adapted: bool) -> Po
     if not (rule and example):
         return Pointer.at(*symptom.place) if symptom.place else None
     functions = _functions(sources)
+    place = symptom.place
+    if place and task.watched:
+        place = _assignment_before(functions, *place)
     found = None
     if task.step and not adapted:
         named = [each for each in functions if each.node.name == task.entry]
         found = _whole(named, NO_MESSAGE)
-    elif rule in _CHOICE_OF and symptom.place:
+    elif rule in _CHOICE_OF and place:
         # On a transposed board, the arguments of `trace` mean the opposite.
         if all(advice.name != "transposed" for advice in task.advice):
-            found = _choice(functions, *symptom.place, _CHOICE_OF[rule])
+            found = _choice(functions, *place, _CHOICE_OF[rule])
     elif rule in NAMED_AFTER:
         named = [
             each
@@ -89,9 +92,9 @@ def pointer(symptom: Symptom, sources: Sequence[Source], *, adapted: bool) -> Po
             and not each.node.name.startswith("test")
         ]
         found = _whole(named, Message("summary.line_named_after", rule=rule.label))
-    if found or not symptom.place:
+    if found or not place:
         return found
-    file, line = symptom.place
+    file, line = place
     is_last = example.instance and not example.step
     label = Message("summary.line_last_try" if is_last else "summary.line_try")
     return _in_context(functions, file, line, label)
@@ -137,6 +140,18 @@ def _around(functions: Sequence[_Function], file: str, line: int) -> list[_Funct
 
 def _whole(functions: Sequence[_Function], label: Message) -> Pointer | None:
     return functions[0].pointer(functions[0].node.lineno, label) if len(functions) == 1 else None
+
+
+def _assignment_before(functions: Sequence[_Function], file: str, line: int) -> tuple[str, int]:
+    """Watching may notice `x[a] = b` only at the next call, a few lines further on."""
+    lines = {
+        node.lineno
+        for function in _around(functions, file, line)[:1]
+        for node in function.own_nodes()
+        if isinstance(node, ast.Assign) and line - _LINES_BEFORE <= node.lineno <= line
+        if (pair := _tried(node)) and all(map(_is_alias, pair))
+    }
+    return file, min(lines) if len(lines) == 1 else line
 
 
 def _choice(functions: Sequence[_Function], file: str, line: int, what: str) -> Pointer | None:
@@ -193,8 +208,19 @@ def _source_of(function: _Function, expression: ast.expr) -> ast.expr | None:
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
             source = node.iter if isinstance(node, ast.For) else node.value
             if names & {name for target in targets for name in _bound(target)}:
+                source = source if isinstance(node, ast.For) else _share(targets[0], source, names)
                 sources += [source] if source and not _is_blank(source) else []
     return sources[0] if len(sources) == 1 else None
+
+
+def _share(target: ast.expr, source: ast.expr | None, names: set[str]) -> ast.expr | None:
+    """Of `a, b = f(), g()`, the one side that binds these names."""
+    if isinstance(target, ast.Tuple) and isinstance(source, ast.Tuple):
+        pairs = zip(target.elts, source.elts, strict=False)
+        shares = [value for part, value in pairs if names & set(_bound(part))]
+        if len(shares) == 1 and len(target.elts) == len(source.elts):
+            return shares[0]
+    return source
 
 
 def _bound(target: ast.expr) -> Iterator[str]:

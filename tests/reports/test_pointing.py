@@ -104,3 +104,24 @@ def test_a_wrong_answer_shows_the_search_or_else_the_function_that_was_called():
     untraced = first_fix(result(task("solve", [wrong()]))).pointer
     assert (untraced.line, untraced.label.code) == (1, "summary.line_entry")
     assert first_fix(result(task("solve", [wrong()]), adapted=True)).pointer is None
+
+
+WATCHED = """
+    class Colorer:
+        def select(self):
+            return max(self.free, key=self.size)
+
+        def search(self):
+            region, before = self.select(), self.domains
+            for color in before[region]:
+                self.assignment[region] = color
+                self.domains[region] = [color]
+                self.prune(region)  # try
+"""
+
+
+def test_a_try_that_watching_noticed_late_is_followed_from_its_assignment():
+    line, _ = pointed(WATCHED, Rule.MRV, watched=True)
+    assert line == "return max(self.free, key=self.size)"
+    line, _ = pointed(WATCHED, Rule.BACKTRACKING, watched=True)
+    assert line == "self.assignment[region] = color"
