@@ -15,6 +15,7 @@ from judge.copies import Original, find_copies, known_code, side_by_side
 from judge.core.messages import Message, translated
 from judge.files.sheets import write_sheet
 from judge.grading.insights import commonest_faults, distribution
+from judge.grading.lessons import lessons
 from judge.grading.result import Result, Source
 from judge.reports.environment import environment, standalone_page
 
@@ -151,6 +152,7 @@ def write_class_page(
             run=run,
             scores=distribution([graded.score for graded in run.graded], run.max_score),
             faults=common,
+            lessons=lessons((graded.faults for graded in run.graded), run.settings.problem.tasks),
             fault_numbers={(fault.task, fault.label): n for n, fault in enumerate(common)},
             copies=copies,
             alike=_alike(copies),
@@ -160,7 +162,7 @@ def write_class_page(
     page = standalone_page(
         Message("classroom.page_title", title=run.settings.problem.title),
         body,
-        styles=["classroom/class.css"],
+        styles=["classroom/class.css", "classroom/lessons.css"],
         scripts=["classroom/class.js"],
     )
     write(run.settings.folder.root / "index.html", page)

@@ -1,14 +1,16 @@
-"""What a set of results says about a class: how the scores lie, and what to teach next."""
+"""What a set of results says about a class: how the scores lie, and who has which fault."""
 
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Rule, RuleVerdict
 from judge.grading.result import Result, TaskResult
 from judge.grading.review import solver_failed
+from judge.problems.model import ANSWERS, SPEED
 
 _BANDS = 10
 # The site's database holds rows of 0.1.0, which have an English label in place of a name.
@@ -32,12 +34,14 @@ class SolverFault:
     """Stable: a case's verdict, `slow`, `over_budget`, or a rule's, as in `lcv:violated`."""
     cause: str = ""
     """The name of the near miss that explains it, if one does."""
+    lost: float | None = field(default=None, compare=False)
+    """The points that it cost. None in a row that an earlier release stored."""
 
     @classmethod
-    def from_row(cls, row: Sequence[str]) -> "SolverFault":
-        """From its three fields, as this or an earlier release stored them."""
-        task, name, cause = row
-        return cls(task, _NAMES_OF_OLD_LABELS.get(name, name), cause)
+    def from_row(cls, row: Sequence[Any]) -> "SolverFault":
+        """From its fields, as this or an earlier release stored them."""
+        task, name, cause, *lost = row
+        return cls(task, _NAMES_OF_OLD_LABELS.get(name, name), cause, *lost)
 
     @property
     def label(self) -> Message:
@@ -80,7 +84,31 @@ class Distribution:
 
 
 def faults(result: Result) -> tuple[SolverFault, ...]:
-    return tuple(fault for task in result.tasks for fault in _task_faults(task))
+    return tuple(fault for task in result.tasks for fault in _with_costs(task))
+
+
+def _with_costs(task: TaskResult) -> list[SolverFault]:
+    """Each lost point is put down to one fault: a crash also costs the rules that it hid."""
+    found = _task_faults(task)
+    lost = {part.name: part.max_score - part.score for part in task.parts}
+    failed = Counter(str(case.verdict) for case in task.cases)
+    shares = {f.name: failed[f.name] or 1 for f in found if ":" not in f.name and f.name != "slow"}
+    costs = {}
+    for fault in found:
+        rule = fault.name.rpartition(":")[0]
+        if rule and shares and _hidden_by_failure(task, Rule(rule)):
+            costs[fault.name] = 0.0
+        elif rule or fault.name == "slow":
+            costs[fault.name] = lost.pop(rule or SPEED, 0.0)
+    # Speed also earns nothing without a real search, which the answers are not to blame for.
+    rest = sum(lost.values()) if lost.get(ANSWERS) or task.not_run else 0.0
+    costs |= {name: rest * share / sum(shares.values()) for name, share in shares.items()}
+    return [replace(fault, lost=round(costs[fault.name], 2)) for fault in found]
+
+
+def _hidden_by_failure(task: TaskResult, rule: Rule) -> bool:
+    finding = task.rules[rule]
+    return finding.verdict is RuleVerdict.UNPROVEN and (solver_failed(finding) or not task.answered)
 
 
 def _task_faults(task: TaskResult) -> list[SolverFault]:

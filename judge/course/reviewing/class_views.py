@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from judge.core.messages import Message
+from judge.course.assignments import versions
 from judge.course.assignments.forms import Reason
 from judge.course.grades import regrades
 from judge.course.grades.standings import class_standings
@@ -17,7 +18,8 @@ from judge.course.web.access import CheckedRequest
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import page, paged, refusals_into, status_of
 from judge.course.web.refusals import Refusal
-from judge.grading.insights import SolverFault, commonest_faults, distribution
+from judge.grading.insights import SolverFault, distribution
+from judge.grading.lessons import lessons
 
 
 def insights(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
@@ -38,6 +40,7 @@ def insights(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     scores = {each.id: each.score for each in chosen if each and each.score is not None}
     findings = Submission.objects.filter(pk__in=scores).values_list("findings", flat=True)
     most = assignment.version.max_score if assignment.version else 0
+    tasks = versions.problem_of(assignment.version).tasks if assignment.version else ()
     return page(
         request,
         "reviewing/insights",
@@ -46,7 +49,7 @@ def insights(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
         first=first,
         students=len(standings),
         spread=distribution(list(scores.values()), most),
-        faults=commonest_faults(map(SolverFault.from_row, rows) for rows in findings),
+        lessons=lessons((map(SolverFault.from_row, rows) for rows in findings), tasks),
     )
 
 

@@ -64,7 +64,7 @@ def test_insights_count_students_and_can_look_at_first_attempts(world, grade_all
 
     def shown(**filters):
         page = Visitor(world.ta).open("insights", world.assignment, **filters).text
-        count = re.search(r'Fixed order violated.*?class="num">(\d+)', page, re.DOTALL)
+        count = re.search(r"Fixed order violated.*?Students: (\d+)", page, re.DOTALL)
         return re.search(r"Mean</span><b>([\d.]+)", page)[1], count and count[1]
 
     assert shown() == ("45", "1")
