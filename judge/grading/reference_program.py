@@ -31,7 +31,7 @@ def reference_program(kind: Kind) -> Program:
     sources = sorted(Path(reference.__file__).parent.glob("*.py"))
     files = {f"reference/{source.name}": source.read_bytes() for source in sources}
     files |= {"reference_solver.py": kind.reference_source(), "reference_entry.py": _ENTRY}
-    return Program(Language.PYTHON, files)
+    return Program(Language.PYTHON, files, trusted=("reference",))
 
 
 def reference_call(call: Call, task: Task) -> Call:

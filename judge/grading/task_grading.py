@@ -140,6 +140,8 @@ class TaskGrading:
 
     def _probe(self) -> list[Observation]:
         task, cases = self._task, self._cases.results()
+        if self._needs_timing:
+            self._reference()  # Its sandbox starts while the probes run.
         answered, traced = self._cases.any_answered, any(case.nodes for case in cases)
         if answered and not traced and self._grading.language is Language.PYTHON:
             self._announce("watching")
@@ -160,11 +162,12 @@ class TaskGrading:
             self.session, task, self._probes, slow_failures=3 if answered and traced else 1
         )
 
+    def _reference(self) -> Session:
+        return self._grading.sandbox.resident(reference_program(self._task.kind))
+
     def _time(self) -> None:
         task, grading = self._task, self._grading
-        reference = ReferenceSession(
-            grading.sandbox.resident(reference_program(task.kind)), grading.budget
-        )
+        reference = ReferenceSession(self._reference(), grading.budget)
         bands, instances = task.speed[grading.language], self._timed_instances()
         speed, observations = time_solver(self.session, reference, task, bands, instances)
         if grading.language is Language.PYTHON and speed_share(speed) and not speed.doubt:

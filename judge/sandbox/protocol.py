@@ -37,6 +37,9 @@ class Program:
     packages: tuple[str, ...] = field(default=(), kw_only=True)
     """What its Python may import, such as `networkx>=3`. The sandbox installs them if need be."""
     course: CourseCode = field(default=CourseCode(), repr=False, kw_only=True)
+    trusted: tuple[str, ...] = field(default=(), kw_only=True)
+    """Python packages among `files` that are the judge's own, and so are imported once for all
+    calls. Never a student's or an author's: it would run in the supervisor, and see every input."""
 
 
 @dataclass(frozen=True)

@@ -237,6 +237,7 @@ class ProgramSession:
             "commands": [list(command) for command in build.commands],
             "unless_present": {path: list(each) for path, each in build.unless_present.items()},
             "memory_mb": self._language.build_memory_mb,
+            "trusted": list(self._program.trusted),
         }
         return self._execute(job, limits.BUILD_CPU_SECONDS, b"")
 

@@ -10,6 +10,7 @@ import os
 import sys
 
 from . import packages, runner, runtimes
+from .importer import Importer
 from .records import FAILED, REJECTED, write_all
 
 TYPE_CHECKING = False
@@ -32,7 +33,26 @@ def prepare(job: dict[str, Any], built: Any) -> Callable[[], None]:
 
 def keep(job: dict[str, Any], product: bytes) -> Any:
     """A build runs none of the student's code, so its product can be loaded."""
-    return product if job["commands"] and not job["adapter_files"] else marshal.loads(product)
+    if job["commands"] and not job["adapter_files"]:
+        return product
+    survey = marshal.loads(product)
+    for package in job["trusted"]:
+        _import_for_all_calls(survey, package)
+    return survey
+
+
+def _import_for_all_calls(survey: dict[str, Any], package: str) -> None:
+    """From then on it is to the program as a standard module is."""
+    code = survey["code"]
+    own = {path: code.pop(path) for path in list(code) if path.startswith(f"{package}/")}
+    survey["watchable"] = {path: each for path, each in survey["watchable"].items() if path in code}
+    if package not in sys.modules:
+        importer = Importer({**survey, "code": own}, "")
+        sys.meta_path.insert(0, importer)
+        try:
+            __import__(package)
+        finally:
+            sys.meta_path.remove(importer)
 
 
 def _build(job: dict[str, Any]) -> None:
