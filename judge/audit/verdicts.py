@@ -51,11 +51,12 @@ def audit(required: Requirements, observations: Sequence[Observation], seed: int
     if all(observation.timed for observation in observations):
         missing = MissingEvidence(Message("audit.not_run"))
         return Findings({rule: _unproven(missing) for rule in required.rules}, missing.message)
-    audits = [_Audit(required, observations, seed)]
-    if any(audits[0].paths.defects()) and any(map(restates_givens, observations)):
+    best = _Audit(required, observations, seed)
+    if best.paths.has_defects and any(map(restates_givens, observations)):
         as_variables = [replace(each, givens_are_variables=True) for each in observations]
-        audits.append(_Audit(required, as_variables, seed))
-    return min(audits, key=lambda each: each.paths.defects()).findings()
+        other = _Audit(required, as_variables, seed)
+        best = other if other.paths.compare(best.paths) < 0 else best
+    return best.findings()
 
 
 class _Audit:
@@ -80,12 +81,12 @@ class _Audit:
             self.why_no_verdict = missing_evidence.gives_up(paths) or paths.mismatched[0].mismatch
         self.why_no_verdict = self.why_no_verdict or missing_evidence.depth_is_needed(paths)
 
-        if not self.why_no_verdict and required.goal is Goal.ONE and paths.defects().broken_rules:
+        if not self.why_no_verdict and required.goal is Goal.ONE and paths.breaks_a_rule:
             self.why_no_verdict = first_try_is_missing(traces, paths)
 
         self.only_choices = None
         """The same traces without the tries that seem to be steps of propagation."""
-        if not unreadable and (paths.mismatched or paths.defects().broken_rules):
+        if not unreadable and (paths.mismatched or paths.breaks_a_rule):
             self.only_choices = without_extra_tries(traces, paths)
         if self.why_no_verdict and self.only_choices:
             self.why_no_verdict = self.only_choices.why
@@ -104,7 +105,7 @@ class _Audit:
             return self.giving_up()
         if self.why_no_verdict:
             return _unproven(self.why_no_verdict)
-        best = self.paths.counts(rule)[0]
+        best = self.paths.best_count(rule)
         if best.violations:
             excuse = self.excuse(rule)
             return _unproven(excuse, best.chances) if excuse else self.violation(rule)
@@ -134,7 +135,7 @@ class _Audit:
         if rule in paths.searches[0].observation.doubted:
             message = Message("audit.watching_unsure", rule=rule.label)
             return MissingEvidence(message, self.words.say("audit.no_trace_hint"))
-        if self.only_choices and not self.only_choices.paths.violations(rule):
+        if self.only_choices and not self.only_choices.paths.breaks(rule):
             return self.only_choices.why
         if (
             rule not in ORDERING_RULES
@@ -233,7 +234,7 @@ class _Audit:
         on_probes = [node for node, each in paths.judged.items() if not each.observation.timed]
         for rule, finding in found.items():
             if finding.verdict is RuleVerdict.VIOLATED and not all(
-                count(each.reading, on_probes).violations for each in paths.counts(rule)
+                count(each.reading, on_probes, 1).violations for each in paths.counts(rule)
             ):
                 return Message("audit.timed_runs_break_rule", rule=rule.label)
         return NO_MESSAGE

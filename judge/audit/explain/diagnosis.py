@@ -50,7 +50,7 @@ def _explains(miss: NearMiss, trees: Sequence[SearchTree], prunings: Sequence[Pr
     choices = [node for tree in trees for node in tree.choices]
     if miss.name == "overlooks_emptied":
         alive = [node for node in choices if not node.before.refuted(Pruning.LEGAL)]
-        return not count(Reading(Rule.MRV, Pruning.LEGAL), alive).violations
+        return not count(Reading(Rule.MRV, Pruning.LEGAL), alive, 1).violations
     if miss.name == "mrv_dropped_at_the_end":
         early = [node for node in choices if node.before.unassigned.bit_count() > 2 * LAST_FEW]
         return _kept_only_at(Rule.MRV, early, choices)
@@ -157,9 +157,9 @@ def _one_order_fits(pruning: Pruning, choices: Sequence[Node]) -> bool:
 def _kept_only_at(rule: Rule, some: Sequence[Node], every: Sequence[Node]) -> bool:
     """Under one reading, the rule is kept at many of `some` tries, and often broken at others."""
     for reading in readings_of(rule, every[0].state.model.features) if every else ():
-        counted = count(reading, some)
+        counted = count(reading, some, 1)
         if not counted.violations and counted.chances >= _FEWEST_TRIES:
-            return len(count(reading, every).violations) >= ENOUGH_CHANCES
+            return len(count(reading, every, ENOUGH_CHANCES).violations) >= ENOUGH_CHANCES
     return False
 
 

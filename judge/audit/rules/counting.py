@@ -6,6 +6,7 @@ without the rule could have been caught. Where no choice could break a rule, not
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from judge.audit.model.packed import UNPROPAGATED, Features, Pruning
@@ -37,27 +38,67 @@ def readings_of(rule: Rule, features: Features) -> tuple[Reading, ...]:
     return (Reading(rule, Pruning.ARCS if rule is Rule.AC3 else Pruning.LEGAL),)
 
 
-def rule_counts(
-    rule: Rule,
-    features: Features,
-    nodes: Sequence[Node],
-    further: Callable[[], Iterable[Pruning]] = tuple,
-) -> list[RuleCount]:
-    """Best first. Later readings are not worked out once one fits with chances enough.
+class RuleCounts:
+    """One rule under its accepted readings, each counted only as far as a question needs.
 
-    `further` gives the prunings that are accepted only from a solver that is seen to use them.
+    Later readings are not worked out once one fits with chances enough. `further` gives the
+    prunings that are accepted only from a solver that is seen to use them.
     """
-    found = []
-    for reading in _accepted_readings(rule, features, nodes, further):
+
+    def __init__(
+        self,
+        rule: Rule,
+        features: Features,
+        nodes: Sequence[Node],
+        further: Callable[[], Iterable[Pruning]],
+    ) -> None:
+        self._nodes, self._common = nodes, readings_of(rule, features)
+        self._readings: list[Reading] = []
+        self._more_readings = _accepted_readings(rule, features, nodes, further)
+        self._whole: dict[Reading, RuleCount] = {}
+
+    @cached_property
+    def every(self) -> list[RuleCount]:
+        """Best first."""
+        return sorted(self._counts(0), key=_best_first)
+
+    @cached_property
+    def unbroken(self) -> RuleCount | None:
+        """The best, if it has no violation."""
+        kept = (each for each in self._counts(1) if not each.violations)
+        return min(kept, key=_best_first, default=None)
+
+    @property
+    def best(self) -> RuleCount:
+        return self.unbroken or self.every[0]
+
+    def _counts(self, enough: int) -> Iterator[RuleCount]:
+        for reading in self._accepted():
+            counted = self._whole.get(reading) or self._count(reading, enough)
+            has_chances = counted.chances >= ENOUGH_CHANCES
+            # A reading that leaves no choice says nothing against one that shows a wrong choice.
+            if has_chances or reading in self._common:
+                yield counted
+            if has_chances and not counted.violations:
+                return
+
+    def _accepted(self) -> Iterator[Reading]:
+        yield from self._readings
+        for reading in self._more_readings:
+            self._readings.append(reading)
+            yield reading
+
+    def _count(self, reading: Reading, enough: int) -> RuleCount:
         # The solver's own domains are known for the probes only.
-        judged = [node for node in nodes if node.own] if reading.pruning is Pruning.OWN else nodes
-        found.append(count(reading, judged))
-        if not found[-1].violations and found[-1].chances >= ENOUGH_CHANCES:
-            break
-    # A reading that leaves a solver no choice says nothing against one that shows a wrong choice.
-    common = readings_of(rule, features)
-    found = [each for each in found if each.reading in common or each.chances >= ENOUGH_CHANCES]
-    return sorted(found, key=lambda counted: (len(counted.violations), -counted.chances))
+        own = reading.pruning is Pruning.OWN
+        counted = count(reading, [n for n in self._nodes if n.own] if own else self._nodes, enough)
+        if not enough or len(counted.violations) < enough:
+            self._whole[reading] = counted
+        return counted
+
+
+def _best_first(counted: RuleCount) -> tuple[int, int]:
+    return len(counted.violations), -counted.chances
 
 
 def _accepted_readings(
@@ -163,7 +204,7 @@ def _choices_beside_empty_domain(nodes: Sequence[Node]) -> list[Node]:
     if not found:
         return []
     alive = [node for node in picks if not node.before.refuted()]
-    return [] if count(Reading(Rule.MRV, Pruning.LEGAL), alive).violations else found
+    return [] if count(Reading(Rule.MRV, Pruning.LEGAL), alive, 1).violations else found
 
 
 def _passed_over(node: Node) -> Iterable[State]:

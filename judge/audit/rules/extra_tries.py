@@ -32,7 +32,7 @@ def without_extra_tries(
     for keep, why in chain(_second_line(traces), _line_inside_assign(traces)):
         kept = [_only(trace, keep(trace)) for trace in traces]
         other = best_interpretation(kept, paths.searches[0].goal, paths.rules, paths.seed)
-        if not other.mismatched and not other.violations(Rule.BACKTRACKING):
+        if not other.mismatched and not other.breaks(Rule.BACKTRACKING):
             return WithoutExtraTries(other, why)
     return None
 

@@ -12,12 +12,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from random import Random
-from typing import NamedTuple
 
 from judge.audit.evidence import Observation
 from judge.audit.model.packed import WIDE_CHECKS, Features, Pruning
 from judge.audit.model.units import WITH_UNITS
-from judge.audit.rules.counting import RuleCount, rule_counts
+from judge.audit.rules.counting import RuleCount, RuleCounts
 from judge.audit.rules.later_values import lost_at_third_value
 from judge.audit.trace.own_domains import OwnDomains, read_own_domains
 from judge.audit.trace.searches import GaveUp, TracedSearch
@@ -31,20 +30,6 @@ _STRETCH_TRIES = 80
 Trace = tuple[Observation, list[Try]]
 
 
-class Defects(NamedTuple):
-    """Sort key: the interpretation that explains the traces best comes first.
-
-    The count of violations comes last, because a wrong interpretation makes up conflicts, and no
-    other violation is counted beneath a conflict.
-    """
-
-    mismatched_probes: int
-    conflicts: int
-    broken_rules: int
-    mismatched_searches: int
-    violations: int
-
-
 @dataclass
 class PathInterpretation:
     """All of a task's traces, read in one way."""
@@ -54,7 +39,7 @@ class PathInterpretation:
     seed: int
     transposed: bool = False
     """The search goes row by row, or the trace's arguments are swapped: on a board it is one."""
-    _counts: dict[Rule, list[RuleCount]] = field(default_factory=dict)
+    _counts: dict[Rule, RuleCounts] = field(default_factory=dict)
 
     @cached_property
     def probes(self) -> list[TracedSearch]:
@@ -112,15 +97,29 @@ class PathInterpretation:
             found |= dict.fromkeys(nodes, search)
         return found
 
-    def counts(self, rule: Rule) -> list[RuleCount]:
-        """One for each reading of the rule that was needed, best first."""
+    def _counted(self, rule: Rule) -> RuleCounts:
         if rule not in self._counts:
             nodes = list(self.judged)
-            self._counts[rule] = rule_counts(rule, self.features, nodes, self.further_prunings)
+            self._counts[rule] = RuleCounts(rule, self.features, nodes, self.further_prunings)
         return self._counts[rule]
 
+    def counts(self, rule: Rule) -> list[RuleCount]:
+        """One for each reading of the rule that was needed, best first."""
+        return self._counted(rule).every
+
+    def best_count(self, rule: Rule) -> RuleCount:
+        return self._counted(rule).best
+
     def violations(self, rule: Rule) -> list[Node]:
-        return self.counts(rule)[0].violations
+        return self.best_count(rule).violations
+
+    def breaks(self, rule: Rule) -> bool:
+        """Whether it has `violations`, which is much quicker to tell than which they are."""
+        return self._counted(rule).unbroken is None
+
+    @property
+    def breaks_a_rule(self) -> bool:
+        return any(map(self.breaks, self.rules))
 
     @cached_property
     def given_up(self) -> list[tuple[TracedSearch, GaveUp]]:
@@ -138,15 +137,26 @@ class PathInterpretation:
         choices = (node for search in self.probes for node in search.tree.choices)
         return sum(bool(node.earlier) and node.picks_variable for node in choices)
 
-    def defects(self) -> Defects:
-        violations = [len(self.violations(rule)) for rule in self.rules]
-        return Defects(
-            len(self.mismatched),
-            len(self.violations(Rule.BACKTRACKING)),
-            sum(map(bool, violations)),
-            sum(bool(search.mismatch) for search in self.searches),
-            sum(violations),
-        )
+    @property
+    def has_defects(self) -> bool:
+        return any(self._defects())
+
+    def compare(self, other: "PathInterpretation") -> int:
+        """Negative if this one explains the traces better, and 0 if both do equally well."""
+        differences = (a - b for a, b in zip(self._defects(), other._defects(), strict=True))
+        return next(filter(None, differences), 0)
+
+    def _defects(self) -> Iterator[int]:
+        """The gravest first. Each is counted only if those before it do not decide.
+
+        The count of violations comes last, because a wrong interpretation makes up conflicts, and
+        no other violation is counted beneath a conflict.
+        """
+        yield len(self.mismatched)
+        yield len(self.violations(Rule.BACKTRACKING))
+        yield sum(map(self.breaks, self.rules))
+        yield sum(bool(search.mismatch) for search in self.searches)
+        yield sum(len(self.violations(rule)) for rule in self.rules)
 
 
 def best_interpretation(
@@ -154,11 +164,9 @@ def best_interpretation(
 ) -> PathInterpretation:
     best: PathInterpretation | None = None
     for paths in _interpretations(traces, goal, rules, seed):
-        if best and len(paths.mismatched) > len(best.mismatched):
-            continue
-        if best is None or (paths.defects(), paths.switches) < (best.defects(), best.switches):
+        if best is None or (paths.compare(best) or paths.switches - best.switches) < 0:
             best = paths
-        if not any(best.defects()) and not best.switches:
+        if not best.switches and not best.has_defects:
             break
     assert best
     return best

@@ -23,7 +23,7 @@ def first_try_is_missing(
         first = each.events[0]._replace(depth=None, stack=0)
         whole = replace(each, events=[first, *each.events], places=(), domains=())
         mended.append((whole, [(absent[0], each.answer.solutions[0][absent[0]]), *tries]))
-    if not mended or any(best_interpretation(mended, Goal.ONE, paths.rules, paths.seed).defects()):
+    if not mended or best_interpretation(mended, Goal.ONE, paths.rules, paths.seed).has_defects:
         return None
     say = mended[0][0].instance.words.say
     return MissingEvidence(say("audit.first_try_missing"), say("audit.place_the_line"))
