@@ -20,7 +20,7 @@ def assert_told(task, words):
         ("trace(region, colors.index(color))", "name to `trace`, not its number"),
         ("trace(region, color.upper())", "is not a colour here"),
         ("trace('region', color)", "'region' is not a region here"),
-        ("given and trace(region, color)", "the first region's too"),
+        ("given and trace(region, color)", "Include the first region"),
         ("[trace(region, c) for c in colors]", "just when it tries it"),
     ],
 )
