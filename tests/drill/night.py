@@ -60,7 +60,7 @@ class Night:
                 name: verdicts(grade(problem, solvers[name], sandbox, seed=_PROBLEM_SEED))
                 for name in set(self._mix)
             }
-        assignment, keys = _open_course(problem, options.students)
+        assignment, keys = open_course(problem, options.students)
         self._works = [self._work(number, keys, solvers) for number in range(options.submissions)]
         self._students = Students(deployment.url, assignment.pk)
         self._faults = Faults(deployment, random)
@@ -248,7 +248,7 @@ def _signs_of_life(logs, job_id):
     return [datetime.fromisoformat(f"{moment}Z").timestamp() for moment in lines]
 
 
-def _open_course(problem, students):
+def open_course(problem, students):
     """The assignment, and a token for each student."""
     course = Course.objects.create(name="Drill", time_zone="UTC")
     now = timezone.now()
