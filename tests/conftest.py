@@ -3,7 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from judge.core.garbage import collect_seldom
+
 pytest.register_assert_rewrite("tests.support")
+collect_seldom()
 
 settings.register_profile(
     "seeded",

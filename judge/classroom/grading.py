@@ -21,7 +21,6 @@ from judge.files.archives import size_text
 from judge.grading.grader import grade, ungradable
 from judge.grading.insights import SolverFault, faults
 from judge.grading.result import Result
-from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import Submission, submission_from_files
 from judge.problems.model import Problem, files_digest
 from judge.reports.environment import environment
@@ -143,7 +142,7 @@ class StudentGrader:
             files = dict(hand_in.files)
             if hand_in.too_large:
                 doubts += (Message("downloads.too_large", names=hand_in.too_large),)
-            submission = submission_from_files(files, authors_starter_contents(settings.problem))
+            submission = submission_from_files(files, settings.problem.given_contents)
         except SubmissionError as error:
             result = ungradable(settings.problem, error, settings.sandbox, settings.seed)
             sizes = sorted((n, self._download.size(path)) for n, path in student.files.items())

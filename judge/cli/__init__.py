@@ -11,6 +11,7 @@ import click
 
 from judge.cli.help_text import TranslatingContext, leaves
 from judge.core.errors import JudgeError, ProblemError, SubmissionError
+from judge.core.garbage import collect_seldom
 from judge.core.locales import ENGLISH, set_default_locale
 from judge.core.messages import Message
 
@@ -70,8 +71,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Imports and the audit make many objects that last, which the default visits again and again.
-    gc.set_threshold(50_000)
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -83,3 +83,5 @@ def main() -> None:
         # Python's own exit code, 1, would read as "less than full marks".
         sys.excepthook(*sys.exc_info())
         sys.exit(JUDGE_FAULT)
+    finally:
+        gc.freeze()  # Otherwise Python takes all those objects apart, one by one, as it exits.

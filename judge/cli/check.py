@@ -9,7 +9,6 @@ from judge.cli.options import locale_option, problem_argument, sandbox_option, s
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
-from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import read_submission
 from judge.problems.model import Problem
 from judge.reports.terminal import print_result, progress_line
@@ -47,7 +46,7 @@ def command(
         raise click.UsageError(Message("command.same_files"))
     with open_sandbox(sandbox_name) as sandbox, progress_line(Console(stderr=True)) as progress:
         try:
-            submission = read_submission(path, authors_starter_contents(problem))
+            submission = read_submission(path, problem.given_contents)
             result = grade(problem, submission, sandbox, seed, progress)
         except SubmissionError as error:
             result = ungradable(problem, error, sandbox.name, seed)

@@ -1,22 +1,20 @@
 """`judge demo`: grade the bundled samples."""
 
-from contextlib import ExitStack
-from pathlib import Path, PurePosixPath
+from contextlib import closing
+from pathlib import Path
 
 import click
 from rich.console import Console
 
-from judge.classroom.pages import IndexRow, render_index
+from judge.classroom.demo import grade_samples, samples_of
+from judge.classroom.pages import render_index
+from judge.classroom.processes import default_count
 from judge.cli.options import locale_option, sandbox_option, seed_option
 from judge.core.messages import Message, translated
-from judge.grading.grader import grade
-from judge.grading.samples import sample_submission
-from judge.problems.loading import bundled_problems, load_problem
-from judge.reports.html import render_report
+from judge.problems.loading import bundled_problems
 from judge.reports.summary import first_fix
 from judge.reports.terminal import progress_line
 from judge.sandbox.choose import NoSandbox, open_sandbox
-from judge.sandbox.toolchains import NoToolchain
 
 
 @click.command("demo")
@@ -35,31 +33,27 @@ def command(out: Path, sandbox_name: str, seed: int) -> None:
     out.mkdir(parents=True, exist_ok=True)
     console = Console(highlight=False, markup=False, soft_wrap=True)
     rows = []
-    with ExitStack() as stack:
-        try:
-            sandbox = stack.enter_context(open_sandbox(sandbox_name))
-        except NoSandbox:
-            console.print(Message("command.demo_without_sandbox"))
-            sandbox = stack.enter_context(open_sandbox("none"))
-        console.print(Message("doctor.sandbox", name=sandbox.name))
-        progress = stack.enter_context(progress_line(console))
-        for problem in map(load_problem, bundled_problems()):
-            for sample in problem.samples:
-                name = PurePosixPath(sample.path).name
-                submission = sample_submission(problem, sample)
-                try:
-                    result = grade(problem, submission, sandbox, seed, progress)
-                except NoToolchain:
-                    skipped = Message("command.demo_no_compiler")
-                    console.print(f"{problem.name:13} {name:16} {skipped}")
-                    continue
-                link = f"{problem.name}-{name.replace('.', '-')}.html"
-                (out / link).write_text(render_report(result, student=name), encoding="utf-8")
-                rows.append(IndexRow(name, sample.description, link, result))
-                fix = first_fix(result)
-                score = f"{result.score:g}/{result.max_score:g}"
-                title = translated(fix.title) if fix else ""
-                console.print(f"{problem.name:13} {name:16} {score:>9}  {title}")
+    try:
+        with open_sandbox(sandbox_name) as sandbox:
+            sandbox_name = sandbox.name
+    except NoSandbox:
+        console.print(Message("command.demo_without_sandbox"))
+        sandbox_name = "none"
+    console.print(Message("doctor.sandbox", name=sandbox_name))
+    samples = samples_of(bundled_problems())
+    grading = grade_samples(samples, sandbox_name, seed, default_count())
+    with progress_line(console) as progress, closing(grading):
+        for done, (job, row, report) in enumerate(grading, 1):
+            progress(f"{done}/{len(samples)}")
+            start = f"{job.problem:13} {job.name:16}"
+            if row is None:
+                console.print(f"{start} {Message('command.demo_no_compiler')}")
+                continue
+            (out / row.link).write_text(report, encoding="utf-8")
+            rows.append(row)
+            fix = first_fix(row.result)
+            score = f"{row.result.score:g}/{row.result.max_score:g}"
+            console.print(f"{start} {score:>9}  {translated(fix.title) if fix else ''}")
     (out / "index.html").write_text(
         render_index("judge demo", rows, intro=Message("command.demo_intro")), encoding="utf-8"
     )

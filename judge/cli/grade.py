@@ -1,9 +1,9 @@
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
+from judge.classroom.processes import default_count
 from judge.cli import JUDGE_FAULT
 from judge.cli.options import locale_option, problem_argument, sandbox_option
 from judge.core.messages import Message
@@ -37,7 +37,7 @@ def _known_encoding(
     "--jobs",
     metavar="N",
     type=click.IntRange(1, 60),
-    default=lambda: min(os.cpu_count() or 1, 8),
+    default=default_count,
     show_default="one per core, up to 8",
     help="How many submissions to grade at once.",
 )

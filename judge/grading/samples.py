@@ -9,8 +9,7 @@ from judge.problems.model import Problem, Sample
 
 
 def sample_submission(problem: Problem, sample: Sample) -> Submission:
-    given = [*problem.starter_files.values(), *problem.course_files.values()]
-    return submission_from_files(files_under(problem.files, sample.path), given)
+    return submission_from_files(files_under(problem.files, sample.path), problem.given_contents)
 
 
 def surprises(sample: Sample, result: Result) -> list[Message]:

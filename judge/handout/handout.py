@@ -123,11 +123,6 @@ def starter(
     return (own or starter_files(language, signatures)) | support
 
 
-def authors_starter_contents(problem: Problem) -> list[bytes]:
-    """For the intake, which knows a generated starter by its stubs but cannot know the author's."""
-    return [*problem.starter_files.values(), *problem.course_files.values()]
-
-
 def _authors_starter(problem: Problem, language: Language) -> dict[str, bytes]:
     """The `starter/` folder without other languages' sources; empty if it has none of this one."""
     files = problem.starter_files

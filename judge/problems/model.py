@@ -169,6 +169,11 @@ class Problem:
         return {path.removeprefix(STARTER): self.files[path] for path in paths}
 
     @property
+    def given_contents(self) -> list[bytes]:
+        """For the intake, which knows a generated starter by its stubs, but not the author's."""
+        return [*self.starter_files.values(), *self.course_files.values()]
+
+    @property
     def max_score(self) -> float:
         return round(sum(task.points for task in self.tasks), 2)
 

@@ -14,7 +14,6 @@ from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
 from judge.grading.result import Result
 from judge.grading.samples import sample_submission
-from judge.handout.handout import authors_starter_contents
 from judge.intake.submission import read_submission
 from judge.problems.loading import load_problem
 from judge.problems.model import Problem
@@ -71,7 +70,7 @@ def grade_submission(problem: Problem, seed: int) -> None:
 def _result(problem: Problem, seed: int) -> Result:
     with open_unprivileged() as sandbox:
         try:
-            submission = read_submission(_HOME / "submission", authors_starter_contents(problem))
+            submission = read_submission(_HOME / "submission", problem.given_contents)
         except SubmissionError as error:
             return ungradable(problem, error, sandbox.name, seed)
         return grade(problem, submission, sandbox, seed)

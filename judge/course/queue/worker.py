@@ -17,6 +17,7 @@ from django.db.models.functions import Now
 from redis import RedisError
 
 from judge.core.errors import JudgeError
+from judge.core.garbage import collect_seldom
 from judge.core.messages import Message
 from judge.core.terms import Language
 from judge.course import disks
@@ -63,6 +64,7 @@ class Grader:
     def work(self) -> None:
         signal.signal(FINISH, lambda *_: self._stop_within(STOP_GRACE_SECONDS))
         signal.signal(STOP_NOW, lambda *_: self._stop_within(0))
+        collect_seldom()
         database.limit_idle_transactions()
         url = tickets.redis_url()
         reconciler = Reconciler(

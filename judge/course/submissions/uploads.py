@@ -17,7 +17,7 @@ from judge.course.assignments import versions
 from judge.course.models import ProblemVersion
 from judge.course.web.refusals import Refusal
 from judge.files.archives import ArchiveError
-from judge.handout.handout import authors_starter_contents, handed_out
+from judge.handout.handout import handed_out
 from judge.intake.notebooks import with_cells
 from judge.intake.sources import by_content, meant_path
 from judge.intake.submission import Submission as Program
@@ -73,7 +73,7 @@ def program_in(files: Mapping[str, bytes], version: ProblemVersion) -> Program:
         raise Refusal(Message("upload.no_code"))
     problem = versions.problem_of(version)
     try:
-        program = submission_from_files(files, authors_starter_contents(problem))
+        program = submission_from_files(files, problem.given_contents)
     except SubmissionError as error:
         raise Refusal(error.message) from None
     languages = problem.languages

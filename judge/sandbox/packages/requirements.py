@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
-
 # pip takes a name with such an ending for a file.
 _FILE_ENDINGS = (
     ".whl", ".zip", ".tar", ".gz", ".tgz", ".bz2", ".tbz", ".xz", ".txz", ".tlz", ".lz", ".lzma",
@@ -13,6 +10,10 @@ _FILE_ENDINGS = (
 
 def normalized(text: str) -> str | None:
     """Such as `networkx>=3` for `NetworkX >= 3`. None for a URL, a path, an option or a marker."""
+    # Slow to import, and few problems have packages.
+    from packaging.requirements import InvalidRequirement, Requirement
+    from packaging.utils import canonicalize_name
+
     try:
         requirement = Requirement(text.strip())
     except InvalidRequirement:
@@ -29,4 +30,7 @@ def normalized(text: str) -> str | None:
 
 
 def names(requirements: Iterable[str]) -> list[str]:
+    from packaging.requirements import Requirement
+    from packaging.utils import canonicalize_name
+
     return [canonicalize_name(Requirement(each).name) for each in requirements]
