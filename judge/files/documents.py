@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 
 from judge.core.errors import Flaw, ProblemError
+from judge.core.locales import locales
 from judge.core.messages import NO_MESSAGE, Message
 from judge.files.full_width import FullWidthLoader, full_width_remedy
 from judge.files.text import EncodingError, decode
@@ -23,8 +24,8 @@ Its keys keep their spelling, and numbers, true, false and null are text only if
 
 # A leading zero makes text, such as a row of digits.
 _DATUM = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?|[Tt]rue|[Ff]alse|null|~|")
-_TEXT_KEYS = ("title", "name", "description", "hint")
-"""In a file whose keys are folded, these hold prose."""
+_TEXT_KEYS = ("title", "name", "description", *locales())
+"""In a file whose keys are folded, these hold prose. A language is a key of `title_in`."""
 _MAX_DEPTH = 12
 _MAX_VALUES = 100_000
 _WHOLE_NUMBER = re.compile(r"[-+]?\d{1,100}")

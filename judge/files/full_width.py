@@ -3,6 +3,7 @@
 A sign is replaced only where it gives the file its structure. Inside a text it stays.
 """
 
+import io
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -42,7 +43,8 @@ class FullWidthLoader(yaml.BaseLoader):
     """Mends the text just ahead of the scanner, which knows what may come next."""
 
     def __init__(self, text: str, text_keys: Collection[str]) -> None:
-        super().__init__(text)
+        # From a stream the buffer stays short, so that mending it costs little.
+        super().__init__(io.StringIO(text))
         self.text_keys = text_keys
         self.brackets: list[str] = []
         self.last_word = ""
@@ -58,21 +60,21 @@ class FullWidthLoader(yaml.BaseLoader):
     def scan_to_next_token(self) -> None:
         while True:
             super().scan_to_next_token()  # type: ignore[no-untyped-call]
-            first = self.buffer[self.pointer]
+            first = self.peek()
             if first not in _SPACES and first != "＃":
                 break
             self.put(0, 1, _SPACES.get(first, "#"))
         del self.brackets[self.flow_level :]
-        ahead = re.split("[\r\n\0]", self.buffer[self.pointer : self.pointer + _LOOK_AHEAD])[0]
+        ahead = re.split("[\r\n\0]", self.prefix(_LOOK_AHEAD))[0]
         if not ahead.isascii():
             self.mend(ahead)
-        first = self.buffer[self.pointer]
+        first = self.peek()
         if first in "[{":
             self.brackets.append(first)
         self.in_value = first == ":"
 
     def scan_plain(self) -> yaml.ScalarToken:
-        token: yaml.ScalarToken = super().scan_plain()  # type: ignore[no-untyped-call]
+        token: yaml.ScalarToken = super().scan_plain()
         token.value = token.value.rstrip("".join(_SPACES))
         self.last_word = token.value.lower()
         return token

@@ -33,3 +33,7 @@ def test_prose_stays_as_typed(form, text):
 def test_prose_in_braces_stays_as_typed():
     found = read("{description: 正确，但很慢：没有剪枝, path: a.py}")
     assert found == {"description": "正确，但很慢：没有剪枝", "path": "a.py"}
+
+
+def test_a_translated_title_stays_as_typed():
+    assert read("title_in：\n  zh：【必做】") == {"title_in": {"zh": "【必做】"}}
