@@ -216,3 +216,15 @@ def test_the_replay_speaks_the_language_of_the_report(page, show):
     text = replay.get_by_role("status").inner_text()
     assert "第 4 步" in text and "最少剩余值" in text
     assert not stray_words(text, own="MRV blue")
+
+
+def test_in_half_of_a_wide_page_the_picture_goes_under_the_words(page, show):
+    show(page, result(task(rules={Rule.MRV: mrv_violation()})), folded=True)
+
+    def side_by_side():
+        words, picture = (page.locator(each).bounding_box() for each in (".what", ".picture"))
+        return picture["x"] > words["x"]
+
+    assert side_by_side()
+    page.locator("main").evaluate("(main) => { main.style.width = '50%'; }")
+    assert not side_by_side()
