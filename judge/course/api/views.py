@@ -104,7 +104,9 @@ def submissions(request: CheckedRequest, assignment: Assignment) -> JsonResponse
     if request.method == "POST":
         with intake.logging_refusals(request.member, assignment):
             receipt = _hand_in(request, assignment)
-        answer = _detail(request, receipt.submission) | {"used_attempt": receipt.used_attempt}
+        answer = _detail(request, receipt.submission, receipt.facts) | {
+            "used_attempt": receipt.used_attempt
+        }
         return JsonResponse(answer, status=201 if receipt.used_attempt else 200)
     own = standing(assignment, request.member)
     return JsonResponse({"submissions": [_receipt(request, own, each) for each in own.attempts]})
@@ -157,10 +159,16 @@ def _receipt(request: CheckedRequest, own: Standing, attempt: Attempt) -> dict[s
     }
 
 
-def _detail(request: CheckedRequest, submission: Submission) -> dict[str, Any]:
+def _detail(
+    request: CheckedRequest, submission: Submission, facts: intake.Facts | None = None
+) -> dict[str, Any]:
     # First the row and then the standing, so that a state of `graded` always has its points.
     result = results.result_for(request.member, submission)
-    own = standing(submission.assignment, sharing.student_for(request.member, submission))
+    facts = facts or intake.Facts(
+        standing(submission.assignment, sharing.student_for(request.member, submission)),
+        list(submission.files.all()),
+    )
+    own = facts.standing
     progress = None if result else jobs.progress(results.JOB, submission.pk)
     return _receipt(request, own, own.attempt(submission.pk)) | {
         "state": submission.state,
@@ -169,8 +177,8 @@ def _detail(request: CheckedRequest, submission: Submission) -> dict[str, Any]:
         "attempts_left": own.attempts_left,
         "place": progress and progress.place,
         "hidden_released": request.member.is_staff or hidden_released(submission.assignment),
-        "files": [_file(request, each) for each in submission.files.all()],
-        "attachments": _latest_attachments(own),
+        "files": [_file(request, each) for each in facts.files],
+        "attachments": _latest_attachments(own) if facts.has_attachments else {},
         "result": result and json.loads(result.to_json()),
         "report": result and report_text(request, submission.version, result),
     }

@@ -28,7 +28,7 @@ from judge.course.models import (
 _Key = tuple[int, int]
 """The ids of an assignment and a student."""
 _DAY = timedelta(hours=24)
-_COLUMNS = (
+ATTEMPT_COLUMNS = (
     "id", "number", "received_at", "state", "score", "max_score",
     "score_override", "refunded", "review_kinds", "points_in_doubt", "reviewed",
     "spared", "student",
@@ -104,6 +104,10 @@ class Attempt(NamedTuple):
     reviewed: bool
     spared: bool = False
     sender_id: int = 0
+
+    @classmethod
+    def of(cls, terms: Terms, submission: Submission) -> "Attempt":
+        return cls(terms, *map(submission.serializable_value, ATTEMPT_COLUMNS))
 
     @property
     def days_late(self) -> int:
@@ -303,7 +307,7 @@ class Standings:
         if self._members is not None:
             rows = rows.filter(Q(student__in=self._members) | Q(pk__in=shares.values("submission")))
         # Attempts first: one that arrives between the two queries is then not seen without shares.
-        columns = list(rows.order_by("id").values_list("assignment", *_COLUMNS))
+        columns = list(rows.order_by("id").values_list("assignment", *ATTEMPT_COLUMNS))
         partners: dict[int, list[int]] = defaultdict(list)
         for submission, student in shares.values_list("submission", "student"):
             partners[submission].append(student)

@@ -68,12 +68,8 @@ def is_split(submission: Submission) -> bool:
     return shared_outside(Submission.objects.filter(pk=submission.pk), group)
 
 
-def share(submission: Submission, group: Iterable[GroupMember]) -> None:
-    Share.objects.bulk_create(
-        Share(submission=submission, student_id=place.student_id)
-        for place in group
-        if place.student_id != submission.student_id
-    )
+def share(submission: Submission, partners: Iterable[Member]) -> None:
+    Share.objects.bulk_create(Share(submission=submission, student=each) for each in partners)
 
 
 def lock(assignment: Assignment, student: Member) -> None:

@@ -9,8 +9,15 @@ class Blob(models.Model):
     packed = models.BinaryField()
 
     @classmethod
+    def of(cls, data: bytes) -> "Blob":
+        """Not yet saved."""
+        return cls(packed=zlib.compress(data))
+
+    @classmethod
     def keep(cls, data: bytes) -> "Blob":
-        return cls.objects.create(packed=zlib.compress(data))
+        blob = cls.of(data)
+        blob.save()
+        return blob
 
     def read(self) -> bytes:
         return zlib.decompress(self.packed)

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, Min, Q
-from django.db.models.functions import Now
+from django.db.models import Case, Exists, F, Func, IntegerField, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce, Greatest, Now
 
 from judge.course.queue import tickets
 from judge.course.queue.handlers import HANDLERS
@@ -62,6 +63,10 @@ def enqueue_many(
     kind: str, subjects: Sequence[Subject], *, owner: str, scope: str = "", background: bool = False
 ) -> None:
     """As `enqueue`, in a few queries however many subjects there are."""
+    first: Any = _next_turn(owner, background)
+    if len(subjects) > 1:
+        # Worked out once, or each row could see those inserted before it.
+        first = Job.objects.values_list(first, flat=True).first() or 1
     jobs = [
         Job(
             kind=kind,
@@ -71,11 +76,11 @@ def enqueue_many(
             scope=scope,
             owner=owner,
             background=background,
-            turn=turn,
+            turn=first + later,
             queued_at=Now(),
             due_at=Now(),
         )
-        for turn, subject in enumerate(subjects, _next_turn(owner, background))
+        for later, subject in enumerate(subjects)
     ]
     Job.objects.bulk_create(
         jobs,
@@ -93,29 +98,33 @@ def _announce(jobs: Sequence[Job]) -> None:
     tickets.post_soon([job.pk for job in jobs])
 
 
-def _next_turn(owner: str, background: bool) -> int:
+def _next_turn(owner: str, background: bool) -> Case:
     """Fair queueing: a job joins the round now being served, unless its owner has had a turn in
     it. So an owner's twenty jobs spread over twenty rounds, and a newcomer joins the first."""
-    jobs = Job.objects.filter(background=background)
-    current = jobs.unfinished().aggregate(turn=Min("turn"))["turn"]
-    if current is None:
-        # Nobody waits, so nobody owes a turn.
-        return int(jobs.filter(state=State.DONE).aggregate(turn=Max("turn", default=0))["turn"]) + 1
-    last = jobs.filter(owner=owner).aggregate(turn=Max("turn", default=0))["turn"]
-    return int(max(current, last + 1))
+    turns = Job.objects.filter(background=background).values("turn")
+    unfinished = turns.filter(state__in=(State.WAITING, State.RUNNING))
+    current = Subquery(unfinished.order_by("turn")[:1])
+    after_own, after_done = (
+        Coalesce(Subquery(each.order_by("-turn")[:1]), 0) + 1
+        for each in (turns.filter(owner=owner), turns.filter(state=State.DONE))
+    )
+    # If nobody waits, nobody owes a turn.
+    return Case(When(Exists(unfinished), then=Greatest(current, after_own)), default=after_done)
 
 
 def progress(kind: str, subject_id: int) -> Progress | None:
     """None if the subject was never queued, or was cancelled."""
-    job = Job.objects.filter(kind=kind, subject_id=subject_id).first()
-    if job is None:
+    background, turn = OuterRef("background"), OuterRef("turn")
+    ahead = Q(background__lt=background) | Q(background=background) & (
+        Q(turn__lt=turn) | Q(turn=turn, id__lt=OuterRef("id"))
+    )
+    count = Func(F("id"), function="COUNT", output_field=IntegerField())
+    jobs = Job.objects.filter(kind=kind, subject_id=subject_id).annotate(
+        ahead=Subquery(Job.objects.waiting().filter(ahead).order_by().values_list(count))
+    )
+    if (job := jobs.first()) is None:
         return None
-    place = None
-    if job.state == State.WAITING:
-        ahead = Q(background__lt=job.background) | Q(background=job.background) & (
-            Q(turn__lt=job.turn) | Q(turn=job.turn, id__lt=job.pk)
-        )
-        place = Job.objects.waiting().filter(ahead).count() + 1
+    place = job.ahead + 1 if job.state == State.WAITING else None
     return Progress(State(job.state), place, job.failures, job.cause)
 
 

@@ -118,6 +118,8 @@ def files_in(request: CheckedRequest) -> dict[str, bytes]:
 
 def _attachments(request: CheckedRequest, assignment: Assignment) -> dict[str, File]:
     """A field for an item that has been deleted keeps its own name, and so is refused."""
+    if request.FILES.keys() <= {"files"}:
+        return {}
     item_names = {f"item{item.pk}": item.name for item in assignment.items.all()}
     found = {}
     for field, files in request.FILES.lists():

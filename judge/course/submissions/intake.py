@@ -4,9 +4,9 @@ An upload is stored whole or refused whole, and a refusal uses no attempt.
 """
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
@@ -14,10 +14,10 @@ from django.db import transaction
 from judge.core.messages import NO_MESSAGE, Message
 from judge.course.accounts.tokens import digest
 from judge.course.courses import log
-from judge.course.grades.standings import Standing, standing
+from judge.course.grades.standings import Attempt, Standing, standing
 from judge.course.groups import sharing
-from judge.course.models import Assignment, Member, Submission
-from judge.course.submissions import keeping, results, storage, uploads
+from judge.course.models import Assignment, Member, Submission, SubmittedFile
+from judge.course.submissions import earlier_work, keeping, results, storage, uploads
 from judge.course.submissions.uploads import File, Upload
 from judge.course.web import throttle
 from judge.course.web.refusals import Refusal
@@ -29,10 +29,21 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
+class Facts:
+    """What the answer says of a submission. The intake has them at hand, and need not ask again."""
+
+    standing: Standing
+    files: Sequence[SubmittedFile]
+    has_attachments: bool = True
+
+
+@dataclass(frozen=True)
 class Receipt:
     submission: Submission
     used_attempt: bool
     """False if the upload held no code, and was attached to this earlier attempt."""
+    facts: Facts | None = None
+    """For a new attempt."""
 
 
 @contextmanager
@@ -54,9 +65,10 @@ def admitting(member: Member, file_names: Iterable[str]) -> Iterator[None]:
 
 def hand_in(assignment: Assignment, member: Member, upload: Upload) -> Receipt:
     """Code makes a new attempt. Documents alone go to the last one, if the assignment wants any."""
-    wants_files = bool(upload.attachments) or assignment.items.filter(takes_file=True).exists()
-    if not (wants_files and upload.all_files and uploads.holds_only_documents(upload.files)):
-        return Receipt(receive(assignment, member, upload), used_attempt=True)
+    if not upload.has_only_documents or not (
+        upload.attachments or assignment.items.filter(takes_file=True).exists()
+    ):
+        return _receive(assignment, member, upload)
     last = sharing.attempts_of(assignment, member).order_by("id").last()
     if last is None:
         raise Refusal(Message("upload.no_attempt_yet"))
@@ -66,40 +78,45 @@ def hand_in(assignment: Assignment, member: Member, upload: Upload) -> Receipt:
 
 def receive(assignment: Assignment, member: Member, upload: Upload) -> Submission:
     """Commit and queue the upload as a new attempt, or raise a Refusal that says why not."""
-    received_at = upload.received_at
+    return _receive(assignment, member, upload).submission
+
+
+def _receive(assignment: Assignment, member: Member, upload: Upload) -> Receipt:
     if assignment.version is None:
         raise Refusal(Message("upload.not_checked"), status=409)
     program = uploads.program_in(upload.files, assignment.version)
     attachments = keeping.attachments_in(upload, assignment)
-    checksum = uploads.checksum(program.files)
-    key = upload.request_key and digest(upload.request_key)
+    submission = Submission(
+        assignment=assignment,
+        student=member,
+        received_at=upload.received_at,
+        checksum=uploads.checksum(program.files),
+        request_key=upload.request_key and digest(upload.request_key),
+        version=assignment.version,
+        language=program.language,
+        archive=storage.program_blob(program),
+        intake_notes=storage.intake_notes(program),
+    )
     with transaction.atomic():
-        sharing.lock(assignment, member)
-        own = assignment.submissions.filter(student=member)
-        so_far = standing(assignment, member)
-        if key and (repeated := own.filter(request_key=key, checksum=checksum).first()):
+        earlier = earlier_work.locked(assignment, member)
+        so_far = earlier.standing
+        if repeated_id := earlier.requests.get((submission.request_key, submission.checksum)):
+            repeated = Submission.objects.get(pk=repeated_id)
             # The same code again is the same attempt, but it may bring other files with it.
             if not keeping.is_kept(repeated, upload.all_files):
-                _refuse_if(why_closed(member, so_far, received_at))
+                _refuse_if(why_closed(member, so_far, upload.received_at))
                 _refuse_if_split(repeated)
-                keeping.keep(repeated, upload.all_files, attachments, received_at)
-            return repeated
-        _refuse_if(why_no_attempt(member, so_far, received_at))
-        submission = Submission.objects.create(
-            assignment=assignment,
-            student=member,
-            number=so_far.next_number,
-            received_at=received_at,
-            checksum=checksum,
-            request_key=key,
-            version=assignment.version,
-            **storage.keep_program(program),
-        )
-        sharing.share(submission, so_far.group)
-        keeping.keep(submission, upload.all_files, attachments, received_at)
+                keeping.keep(repeated, upload.all_files, attachments, upload.received_at)
+            return Receipt(repeated, used_attempt=True)
+        _refuse_if(why_no_attempt(member, so_far, upload.received_at))
+        submission.number = so_far.next_number
+        files = keeping.keep_new(submission, upload.all_files, attachments, earlier.files)
+        sharing.share(submission, earlier.partners)
         results.enqueue(submission)
     logger.info("submission %d: received for assignment %d", submission.pk, assignment.pk)
-    return submission
+    now = replace(so_far, attempts=[*so_far.attempts, Attempt.of(so_far.terms, submission)])
+    facts = Facts(now, files, earlier.has_attachments or bool(attachments))
+    return Receipt(submission, used_attempt=True, facts=facts)
 
 
 def attach(submission: Submission, upload: Upload) -> None:

@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping
-from typing import Any
 
 from judge.core.message_json import add_codes, with_codes
 from judge.core.messages import Message
@@ -31,13 +30,9 @@ def unzipped(data: bytes) -> dict[str, bytes]:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def keep_program(program: Program) -> dict[str, Any]:
-    """The columns of a submission from which `program_of` gives this program back."""
-    return {
-        "language": program.language,
-        "archive": keep_files(program.files),
-        "intake_notes": intake_notes(program),
-    }
+def program_blob(program: Program) -> Blob:
+    """Not yet saved."""
+    return Blob.of(write_zip(program.files))
 
 
 def intake_notes(program: Program) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from django.utils import timezone
@@ -48,6 +48,19 @@ class Upload:
     @property
     def all_files(self) -> list[File]:
         return [*(File(*each) for each in self.files.items()), *self.attachments.values()]
+
+    @cached_property
+    def contents(self) -> list[HandedFile]:
+        """Of `files`, with the archives unpacked."""
+        return _contents(self.files)
+
+    @property
+    def has_documents(self) -> bool:
+        return bool(self.attachments) or any(map(_is_document, self.contents))
+
+    @property
+    def has_only_documents(self) -> bool:
+        return self.has_documents and _are_documents(self.files, self.contents)
 
 
 def shown_name(name: str) -> str:
@@ -96,17 +109,20 @@ def checksum(files: Mapping[str, bytes]) -> str:
 
 def holds_only_documents(files: Mapping[str, bytes]) -> bool:
     """True of no files too."""
-    contents = _contents(files)
+    return _are_documents(files, _contents(files))
+
+
+def _are_documents(files: Mapping[str, bytes], contents: list[HandedFile]) -> bool:
     return not files or (bool(contents) and all(map(_is_document, contents)))
 
 
-def lone_document(files: Mapping[str, bytes], version: ProblemVersion) -> File | None:
+def lone_document(upload: Upload, version: ProblemVersion) -> File | None:
     """The one document among the files or inside their archives; None if there is none or several.
 
     Beside code, a README and pictures are not taken for a report. What the course itself hands out
     never is.
     """
-    contents, handed_out = _contents(files), _handed_out(version, version.created_at)
+    contents, handed_out = upload.contents, _handed_out(version, version.created_at)
     own = [file for file in contents if _is_document(file) and file.data not in handed_out]
     others = [file for file in own if not file.name.lower().startswith("readme")]
     found = (

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import Model
+from django.db.models import FilteredRelation, Model, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils import timezone
@@ -69,12 +69,14 @@ class _Resource:
     model: type[Model]
     course: str = ""
     owner: str = ""
+    also: tuple[str, ...] = ()
+    """Relations that most of its views need, to be read in the same query."""
 
 
 _RESOURCES = {
     "course": _Resource(Course),
     "person": _Resource(Member, "course"),
-    "assignment": _Resource(Assignment, "course"),
+    "assignment": _Resource(Assignment, "course", also=("version",)),
     "version": _Resource(ProblemVersion, "assignment.course"),
     "submission": _Resource(Submission, "assignment.course", "student"),
     "attachment": _Resource(Attachment, "submission.assignment.course", "submission.student"),
@@ -159,15 +161,21 @@ def is_any_staff(user: User) -> bool:
 def _check_membership(request: CheckedRequest, access: Access, arguments: dict[str, Any]) -> bool:
     (key,) = arguments.keys() & _RESOURCES.keys()
     resource = _RESOURCES[key]
-    rows = resource.model._default_manager.filter(pk=arguments[key])
+    to_course = resource.course.replace(".", "__")
+    members = f"{to_course}__members".removeprefix("__")
+    own_place = Q(**{f"{members}__user": request.user, f"{members}__active": True})
     related = [each.replace(".", "__") for each in (resource.course, resource.owner) if each]
-    row = (rows.select_related(*related) if related else rows).first()
-    if row is None:
+    row = (
+        resource.model._default_manager.filter(pk=arguments[key])
+        .annotate(reader=FilteredRelation(members, condition=own_place))
+        .select_related("reader", *related, *resource.also)
+        .first()
+    )
+    member: Member | None = getattr(row, "reader", None)
+    if row is None or member is None:
         return False
     course = attrgetter(resource.course)(row) if resource.course else row
-    member = Member.objects.filter(course=course, user=request.user, active=True).first()  # type: ignore[misc]
-    if member is None:
-        return False
+    member.user = request.user
     member.course = course  # type: ignore[assignment]
     owns = bool(resource.owner) and _owns(member, row, resource)
     visible = not isinstance(row, Assignment) or row.is_visible

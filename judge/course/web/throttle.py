@@ -6,7 +6,7 @@ from datetime import timedelta
 from ipaddress import ip_address, ip_network
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -14,6 +14,13 @@ from judge.core.messages import Message, sentences
 from judge.course.accounts.tokens import digest
 from judge.course.models import Strike
 from judge.course.web.refusals import Refusal
+
+# It counts and records in one statement, which the ORM cannot write. Every receipt waits for it.
+_TAKE = """
+    INSERT INTO course_strike ("key", expires_at) SELECT %s, %s
+    WHERE (SELECT COUNT(*) FROM course_strike WHERE "key" = %s AND expires_at > %s) < %s
+    RETURNING id
+"""
 
 
 @dataclass(frozen=True)
@@ -23,21 +30,28 @@ class Throttle:
     limit: int
     minutes: int
 
-    @transaction.atomic
     def take(self, who: object) -> Strike:
         """Record one more use, or refuse it. Delete the returned row if it should not count."""
-        now, key = timezone.now(), digest(f"{self.name}/{who}")
-        Strike.objects.filter(key=key, expires_at__lte=now).delete()
-        ends = sorted(Strike.objects.filter(key=key).values_list("expires_at", flat=True))
-        if len(ends) >= self.limit:
-            seconds = math.ceil((ends[-self.limit] - now).total_seconds())
-            wait = Message("web.try_again_in", count=math.ceil(seconds / 60))
-            raise Refusal(
-                sentences(Message(self.message_code), wait),
-                status=429,
-                headers={"Retry-After": str(seconds)},
-            )
-        return Strike.objects.create(key=key, expires_at=now + timedelta(minutes=self.minutes))
+        now = timezone.now()
+        strike = Strike(
+            key=digest(f"{self.name}/{who}"), expires_at=now + timedelta(minutes=self.minutes)
+        )
+        expires_at, since = map(connection.ops.adapt_datetimefield_value, (strike.expires_at, now))
+        with connection.cursor() as cursor:
+            cursor.execute(_TAKE, [strike.key, expires_at, strike.key, since, self.limit])
+            taken = cursor.fetchall()
+        if taken:
+            ((strike.pk,),) = taken
+            return strike
+        ends = Strike.objects.filter(key=strike.key).order_by("-expires_at")
+        end = ends.values_list("expires_at", flat=True)[self.limit - 1 :].first() or now
+        seconds = max(1, math.ceil((end - now).total_seconds()))
+        wait = Message("web.try_again_in", count=math.ceil(seconds / 60))
+        raise Refusal(
+            sentences(Message(self.message_code), wait),
+            status=429,
+            headers={"Retry-After": str(seconds)},
+        )
 
 
 UPLOADS = Throttle("upload", "web.too_many_uploads", limit=30, minutes=10)
