@@ -2,8 +2,9 @@
 
     python -m benchmarks.site [--students 1000] [--attempts 4]
 
-There are five assignments, so the default is 20,000 submissions. Three bundled samples are really
-graded, and their rows copied. It works in a test database: SQLite, or with JUDGE_DATABASE_URL a
+There are five assignments, one of them in pairs, so the default is 20,000 submissions.
+Three bundled samples are really graded, and their rows copied.
+It works in a test database: SQLite, or with JUDGE_DATABASE_URL a
 new one on that server. Times are inside Django, without the network: the median of five.
 """
 
@@ -52,6 +53,7 @@ def build(students, attempts):
             opens_at=first.opens_at,
             due_at=due_at,
             closes_at=due_at,
+            group_size=2 if week == 1 else 1,
         )
         version = versions.post(assignment, problem)
         for row in Submission.objects.filter(assignment=first):
@@ -81,6 +83,7 @@ def measure(world, student):
         "Next in the queue": (staff, path("review-next", submission)),
         "A submission, for staff": (staff, path("submission", submission)),
         "Insights": (staff, path("insights", assignment)),
+        "Groups": (staff, path("groups", course.assignments.get(group_size=2))),
         "People": (staff, path("people", course)),
         "Log": (staff, path("log", course)),
         "Assignment, for a student": (Visitor(student), path("assignment", assignment)),

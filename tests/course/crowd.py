@@ -7,10 +7,13 @@ from datetime import timedelta
 from judge.course.models import (
     CopyFlag,
     Extension,
+    Group,
+    GroupMember,
     LogEntry,
     Mark,
     Member,
     ReviewRequest,
+    Share,
     Submission,
     User,
 )
@@ -35,6 +38,8 @@ def add_crowd(instructor, graded, students, attempts):
                 row.received_at = assignment.due_at + timedelta(hours=8 * (number - attempts + 1))
                 rows.append(row)
         some = Submission.objects.bulk_create(rows)[:: 10 * attempts]
+        if assignment.has_groups:
+            _pair_up(assignment, members, rows)
         ReviewRequest.objects.bulk_create(ReviewRequest(submission=s, message="?") for s in some)
         CopyFlag.objects.bulk_create(CopyFlag(submission=s, other=rows[-1], share=1) for s in some)
         Extension.objects.bulk_create(
@@ -55,3 +60,19 @@ def add_crowd(instructor, graded, students, attempts):
             for member in members
         )
     return members
+
+
+def _pair_up(assignment, members, submissions):
+    pairs = list(zip(members[::2], members[1::2], strict=False))
+    groups = Group.objects.bulk_create(Group(assignment=assignment) for _ in pairs)
+    GroupMember.objects.bulk_create(
+        GroupMember(group=group, assignment=assignment, student=student)
+        for group, students in zip(groups, pairs, strict=True)
+        for student in students
+    )
+    partner = {a: b for pair in pairs for a, b in (pair, pair[::-1])}
+    Share.objects.bulk_create(
+        Share(submission=each, student=partner[each.student])
+        for each in submissions
+        if each.student in partner
+    )

@@ -1,6 +1,5 @@
 """A course as a whole: its assignments, its gradebook and its log."""
 
-from collections import Counter
 
 from django.contrib import messages
 from django.db import transaction
@@ -13,8 +12,8 @@ from judge.course.courses.forms import CourseForm
 from judge.course.grades.gradebook import Gradebook, assignments_of
 from judge.course.grades.standings import Standings
 from judge.course.models import Course, Member, Role
-from judge.course.reviewing import review_queue
 from judge.course.reviewing.forms import LogFilter
+from judge.course.reviewing.tallies import tallies
 from judge.course.web.access import CheckedRequest
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import download, page, paged, posted, status_of
@@ -53,25 +52,8 @@ def overview(request: CheckedRequest, course: Course) -> HttpResponse:
         rows = [(each, own.of(each, request.member)) for each in visible]
         return page(request, "courses/student", rows=rows)
 
-    students = list(course.students())
-    standings, asked = Standings(assignments), review_queue.open_requests(assignments)
-    submitted, waiting = Counter[int](), Counter[int]()
-    for each in assignments:
-        items, urgent = len(each.items.all()), set()
-        for student in students:
-            standing = standings.of(each, student)
-            entries = review_queue.student_entries(student, standing, asked, items)
-            submitted[each.pk] += bool(standing.attempts)
-            urgent |= {entry.attempt.id for entry in entries if entry.need.is_urgent}
-        waiting[each.pk] = len(urgent)
-    return page(
-        request,
-        "courses/staff",
-        assignments=assignments,
-        students=len(students),
-        submitted=submitted,
-        waiting=waiting,
-    )
+    counts = tallies(course, assignments)
+    return page(request, "courses/staff", assignments=assignments, **vars(counts))
 
 
 def matching(members: QuerySet[Member], form: StudentFilter) -> QuerySet[Member]:

@@ -250,8 +250,13 @@ class Standings:
     """
 
     def __init__(
-        self, assignments: Iterable[Assignment], members: Sequence[Member] | None = None
+        self,
+        assignments: Iterable[Assignment],
+        members: Sequence[Member] | None = None,
+        *,
+        attempt_ids: Collection[int] | None = None,
     ) -> None:
+        """With `attempt_ids`, ask only about students who have no other attempts than these."""
         self._assignments = {each.pk: each for each in assignments}
         self._members = members
         # A query for no assignment never reaches the database.
@@ -259,7 +264,7 @@ class Standings:
         self._groups = self._read_groups()
         self._usual = {key: Terms.of(each, None) for key, each in self._assignments.items()}
         self._extended = self._read_extensions()
-        self._attempts = self._read_attempts()
+        self._attempts = self._read_attempts(attempt_ids)
         adjustments = self._own(Adjustment.objects.filter(assignment__in=self._grouped))
         self._adjustments = {(a.assignment_id, a.student_id): a.points for a in adjustments}
         self._marks: dict[_Key, dict[int, float]] = defaultdict(dict)
@@ -301,11 +306,13 @@ class Standings:
             for key, extensions in found.items()
         }
 
-    def _read_attempts(self) -> dict[_Key, list[Attempt]]:
+    def _read_attempts(self, ids: Collection[int] | None) -> dict[_Key, list[Attempt]]:
         shares = self._own(Share.objects.filter(submission__assignment__in=self._grouped))
         rows = Submission.objects.filter(assignment__in=list(self._assignments))
         if self._members is not None:
             rows = rows.filter(Q(student__in=self._members) | Q(pk__in=shares.values("submission")))
+        if ids is not None:
+            rows = rows.filter(pk__in=ids)
         # Attempts first: one that arrives between the two queries is then not seen without shares.
         columns = list(rows.order_by("id").values_list("assignment", *ATTEMPT_COLUMNS))
         partners: dict[int, list[int]] = defaultdict(list)

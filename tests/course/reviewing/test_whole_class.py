@@ -15,6 +15,7 @@ from judge.course.submissions import intake
 from judge.grading.samples import sample_submission
 from judge.problems.loading import load_problem
 from tests.course.crowd import add_crowd
+from tests.course.groups.steps import pair
 from tests.course.world import BACKWARDS, CRASHES, STRAIGHT, Visitor, api_client, path, problem
 
 
@@ -102,6 +103,8 @@ def test_copies_are_flagged_for_staff_and_shown_side_by_side(world, grade_all):
 
 def test_lists_take_the_same_number_of_queries_for_a_larger_course(world, grade_all):
     User.objects.filter(pk=world.instructor.user_id).update(is_admin=True)
+    world.set(group_size=2)
+    pair(world, world.student, world.enrol("partner"))
     own = world.submit(BACKWARDS)
     grade_all()
     course, assignment = world.course, world.assignment
@@ -114,6 +117,8 @@ def test_lists_take_the_same_number_of_queries_for_a_larger_course(world, grade_
         *((instructor, path(n, own)) for n in ("submission", "review-next")),
         (instructor, path("person", world.student)),
         (instructor, path("accounts")),
+        *((instructor, path(n, assignment)) for n in ("groups", "groups-csv")),
+        (student, path("group", assignment)),
         (student, path("course", course)),
         (student, path("assignment", assignment)),
         (api_client(world.student), path("api-assignments")),
