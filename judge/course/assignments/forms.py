@@ -1,5 +1,6 @@
 """Posting and adjusting an assignment."""
 
+from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -8,7 +9,8 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
 from judge.core.errors import ProblemError
-from judge.core.messages import Message, sentences
+from judge.core.locales import current_locale
+from judge.core.messages import Message, sentences, translated
 from judge.core.terms import Rule
 from judge.core.text import visible
 from judge.course.assignments.versions import Choices
@@ -33,11 +35,17 @@ def _flaws(error: ProblemError) -> ValidationError:
     return ValidationError([ValidationError(str(flaw)) for flaw in error.flaws])
 
 
+@cache
+def _bundled_choices(_locale: str) -> list[tuple[str, str]]:
+    titles = {name: translated(load_problem(name).title) for name in bundled_problems()}
+    return [(name, f"{name} · {title}") for name, title in titles.items()]
+
+
 class ProblemSource(forms.Form):
     bundled = forms.ChoiceField(
         label=_("A bundled problem"),
         required=False,
-        choices=lambda: [("", _("None")), *((name, name) for name in bundled_problems())],
+        choices=lambda: [("", _("None")), *_bundled_choices(current_locale())],
     )
     folder = forms.FileField(
         label=_("Or your own, as a zip of its folder"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.messages import get_messages
 from django.http import HttpRequest
+from django.template.defaultfilters import filesizeformat
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
@@ -29,6 +30,8 @@ def environment(**options: Any) -> Environment:
     options["undefined"] = StrictUndefined
     env = Environment(**options, finalize=shared.finalize, trim_blocks=True, lstrip_blocks=True)
     env.filters.update(shared.filters, when=when, markdown=_markdown, restored=restored)
+    # Django's is translated, and Jinja2's is not.
+    env.filters["filesizeformat"] = filesizeformat
     env.filters["whole_file"] = lambda name: notebook_of(name) or name
     env.globals.update(
         url=_url,
