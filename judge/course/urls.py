@@ -125,6 +125,7 @@ urlpatterns = [
     route("api/v1/files/<int:file>", submissions.submitted_file, OWNER_OR_STAFF, "api-file"),
 
     path("", include("judge.course.groups.urls")),
+    path("", include("judge.course.marking.urls")),
     path("", include("judge.course.operations.urls")),
 ]
 # fmt: on

@@ -23,6 +23,8 @@ def receipt_lines(answer: Answer) -> list[str]:
     lines: list[str]
     if is_attachment(answer):
         lines = [Message("submit.attached", number=answer["number"])]
+        if answer["state"] == "no_code":
+            lines.append(Message("marking.no_code_yet"))
     else:
         lines = [
             Message("submit.received", number=answer["number"], time=answer["received_at"]),
@@ -34,6 +36,7 @@ def receipt_lines(answer: Answer) -> list[str]:
         Message("submit.attachment", item=item, name=file["name"])
         for item, file in answer.get("attachments", {}).items()
     ]
+    lines += [x["warning"] for x in answer.get("attachments", {}).values() if "warning" in x]
     lines.append(str(answer["url"]))
     if answer["days_late"] and not is_attachment(answer):
         percent = answer["penalty_percent"]

@@ -15,6 +15,7 @@ from judge.course.assignments.versions import problem_of
 from judge.course.grades.gradebook import out_of
 from judge.course.grades.standings import Attempt, Standing, Standings, hidden_released, standing
 from judge.course.groups import sharing
+from judge.course.marking import documents
 from judge.course.models import Assignment, Attachment, ProblemVersion, Submission, SubmittedFile
 from judge.course.practice.runs import why_no_practice
 from judge.course.queue import jobs
@@ -95,7 +96,7 @@ def _assignment(request: CheckedRequest, assignment: Assignment, own: Standing) 
         "max_group_size": assignment.group_size,
         "group": [place.student.user.username for place in own.group],
         "adjustment": own.adjustment,
-        "grade": own.total,
+        "grade": own.released.total,
         "max_grade": out_of(assignment),
     }
 
@@ -208,6 +209,7 @@ def _latest_attachments(own: Standing) -> dict[str, Any]:
             "name": each.name,
             "size_bytes": each.size_bytes,
             "received_at": each.received_at,
+            **({"warning": fault} if (fault := documents.fault(each)) else {}),
         }
-        for each in found.select_related("item").order_by("id")
+        for each in {x.item_id: x for x in found.select_related("item").order_by("id")}.values()
     }

@@ -255,7 +255,10 @@ class Item(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_points(self) -> float:
         most: float = self.cleaned_data["points"]
-        if self.instance.pk and self.instance.marks.filter(points__gt=most).exists():
+        if (
+            self.instance.pk
+            and self.instance.marks.filter(points__gt=most, extra_points=None).exists()
+        ):
             raise ValidationError(Message("assignments.marks_above_points"))
         return most
 

@@ -23,7 +23,16 @@ from judge.course.assignments.forms import (
 from judge.course.courses import log
 from judge.course.grades.standings import hidden_released
 from judge.course.groups import sharing
-from judge.course.models import Assignment, Blob, Course, Extension, MarkedItem, ProblemVersion
+from judge.course.marking import rubrics
+from judge.course.models import (
+    Assignment,
+    Blob,
+    Course,
+    Extension,
+    Mark,
+    MarkedItem,
+    ProblemVersion,
+)
 from judge.course.queue import jobs
 from judge.course.web.access import CheckedRequest
 from judge.course.web.pages import download, page, posted, status_of
@@ -99,6 +108,8 @@ def publish(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
 def delete(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
     if assignment.submissions.exists():
         raise Refusal(Message("assignments.has_submissions"), status=409)
+    if Mark.objects.filter(item__assignment=assignment).exists():
+        raise Refusal(Message("marking.has_marks"), status=409)
     jobs.cancel(versions.JOB, assignment.versions.values_list("id", flat=True))
     blobs = list(assignment.versions.values_list("archive", flat=True))
     log.assignment(
@@ -189,6 +200,7 @@ def item(request: CheckedRequest, assignment: Assignment, item_id: int) -> HttpR
         saved = form.save()
         what = Message("assignments.item_set", name=saved.name, points=points(saved.points))
         log.assignment(request.member, assignment, what)
+        rubrics.recount(request.member, saved)
     else:
         return problem(request, assignment, item=form)
     messages.success(request, Message("assignments.items_saved"))

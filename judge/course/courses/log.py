@@ -1,5 +1,6 @@
 """The course's log: who did what, and why. Entries are never changed or removed."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -42,6 +43,23 @@ def grade(actor: Member | None, submission: Submission, what: Message, reason: s
     LogEntry.objects.bulk_create(
         entry(Kind.GRADE, actor, submission.assignment, student, what, reason, submission)
         for student in sharing.owners(submission)
+    )
+
+
+def marks(
+    actor: Member,
+    subject: Assignment,
+    changes: Iterable[tuple[int | None, Message]],
+    reason: str = "",
+    submission: Submission | None = None,
+) -> None:
+    """Each change comes with the id of its student, or with None if it is for the whole class."""
+    shared = {"course_id": subject.course_id, "assignment": subject, "submission": submission}
+    LogEntry.objects.bulk_create(
+        LogEntry(
+            kind=Kind.GRADE, actor=actor, student_id=who, reason=reason, **shared, **_worded(m)
+        )
+        for who, m in changes
     )
 
 

@@ -49,7 +49,7 @@ def overview(request: CheckedRequest, course: Course) -> HttpResponse:
     if not request.member.is_staff:
         visible = [each for each in assignments if each.is_visible]
         own = Standings(visible, [request.member])
-        rows = [(each, own.of(each, request.member)) for each in visible]
+        rows = [(each, own.of(each, request.member).released) for each in visible]
         return page(request, "courses/student", rows=rows)
 
     counts = tallies(course, assignments)

@@ -60,6 +60,7 @@ class Gradebook:
             Message("grades.review_requested"): any(
                 each.id in self._asked for each in standing.attempts
             ),
+            Message("marking.not_released"): standing.marks_held and standing.marks,
             Message("grades.other_total"): (
                 counted and version and counted.max_score not in (None, version.max_score)
             ),

@@ -50,7 +50,8 @@ def start(actor: Member, assignment: Assignment, submissions: QuerySet[Submissio
     assignment = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
     if Regrade.objects.filter(assignment=assignment).exists():
         raise Refusal(Message("reviewing.regrade_is_open"), status=409)
-    ids = list(submissions.order_by("-number", "id").values_list("id", flat=True))
+    programs = submissions.exclude(state=Submission.State.NO_CODE)
+    ids = list(programs.order_by("-number", "id").values_list("id", flat=True))
     if not ids or assignment.version is None:
         raise Refusal(Message("reviewing.nothing_to_regrade"), status=409)
     regrade = Regrade.objects.create(assignment=assignment, version=assignment.version)

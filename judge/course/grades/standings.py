@@ -6,7 +6,7 @@ None of it is stored, so a new due time or an extension takes effect at once and
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -161,6 +161,12 @@ class Standing:
     """Everyone in the student's group, the student included."""
     adjustment: float = 0
     """For this member alone."""
+    marks_held: bool = False
+
+    @property
+    def released(self) -> "Standing":
+        """All that may leave the staff. `released.total` is the grade that the student sees."""
+        return replace(self, marks={}, outdated=()) if self.marks_held else self
 
     @cached_property
     def _spared_ids(self) -> set[int]:
@@ -220,7 +226,8 @@ class Standing:
     def pending(self) -> bool:
         """An attempt that has no result yet could change the grade."""
         final = self.counted.id if self.counted and self.counts == "last" else 0
-        return any(not each.has_points and each.id > final for each in self.attempts)
+        waiting = (each for each in self.attempts if each.state != Submission.State.NO_CODE)
+        return any(not each.has_points and each.id > final for each in waiting)
 
     @property
     def attempts_used(self) -> int:
@@ -337,6 +344,7 @@ class Standings:
             self._outdated.get(key, ()),
             group=self._groups.get(key, ()),
             adjustment=self._adjustments.get(key, 0),
+            marks_held=assignment.holds_marks,
         )
 
 

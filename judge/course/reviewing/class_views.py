@@ -88,7 +88,7 @@ def regrade(
             all=Count("id"), finished=Count("finished_at"), failed=Count("id", ~Q(fault=""))
         )
         if staged
-        else assignment.submissions.aggregate(
+        else assignment.submissions.exclude(state=Submission.State.NO_CODE).aggregate(
             all=Count("id"), outdated=Count("id", ~Q(version=assignment.version_id))
         )
     )

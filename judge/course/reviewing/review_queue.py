@@ -76,7 +76,9 @@ def student_entries(
             continue
         elif attempt.needs_decision:
             need = Need.DECISION
-        elif counts and (len(standing.marks) < items or standing.outdated):
+        elif (counts or (not standing.counted and attempt.state == Submission.State.NO_CODE)) and (
+            len(standing.marks) < items or standing.outdated
+        ):
             need = Need.MARKS
         else:
             need = Need.NONE if attempt.reviewed else Need.UNSEEN

@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from judge.core.messages import Message, sentences
 from judge.core.terms import Rule, RuleVerdict
-from judge.core.text import points
 from judge.course.courses import log
 from judge.course.grades.overrides import has_time
-from judge.course.groups import sharing
-from judge.course.models import Mark, MarkedItem, Member, ReviewRequest, Submission
+from judge.course.marking import marks
+from judge.course.marking.marks import shown_score as shown_score
+from judge.course.models import LogEntry, MarkedItem, Member, ReviewRequest, Submission
 from judge.course.submissions import results
 from judge.course.web.refusals import Refusal
 from judge.grading.review import ReviewKind, review_reasons
@@ -23,10 +23,6 @@ _SPEED_DECISIONS = {
 
 def _locked(submission: Submission) -> Submission:
     return Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
-
-
-def shown_score(score: float | None) -> str:
-    return Message("reviewing.no_score") if score is None else points(score)
 
 
 @transaction.atomic
@@ -110,22 +106,29 @@ def override_score(actor: Member, submission: Submission, score: float | None, r
     log.grade(actor, submission, what, reason)
 
 
-@transaction.atomic
 def mark(
-    actor: Member, submission: Submission, item: MarkedItem, score: float | None, reason: str
+    actor: Member,
+    submission: Submission,
+    item: MarkedItem,
+    score: float | None,
+    reason: str,
+    seen: str | None = None,
 ) -> None:
-    student = submission.student
-    sharing.lock(item.assignment, student)
-    earlier = Mark.objects.filter(item=item, student=student)
-    before = earlier.values_list("points", flat=True).first()
-    earlier.delete()
-    if score is not None:
-        Mark.objects.create(item=item, student=student, points=score, reason=reason)
-    sharing.copy_mark(item, student, sharing.with_partners(item.assignment, student))
-    what = Message(
-        "reviewing.marked", item=item.name, before=shown_score(before), after=shown_score(score)
-    )
-    log.grade(actor, submission, what, reason)
+    draft = None if score is None else marks.Draft(reason, typed_points=score)
+    marks.save(actor, item, submission.student, draft, seen=seen, submission=submission)
+
+
+def require_seen(actor: Member, submission: Submission, last_seen: int) -> None:
+    """Refuse a decision if a colleague has changed this attempt since that entry of the log.
+
+    Call it in the decision's transaction.
+    """
+    _locked(submission)
+    later = LogEntry.objects.filter(submission=submission, id__gt=last_seen, actor__isnull=False)
+    entry = later.exclude(actor=actor).order_by("id").last()
+    if entry and entry.actor:
+        message = Message("reviewing.changed_meanwhile", name=entry.actor.name, what=entry.message)
+        raise Refusal(message, status=409)
 
 
 @transaction.atomic
@@ -143,7 +146,8 @@ def finish(actor: Member, submission: Submission, answer: str) -> None:
     asked = submission.requests.filter(answered_at=None)
     if asked.exists() and not answer:
         raise Refusal(Message("reviewing.answer_first"))
-    if submission.state != Submission.State.GRADED and submission.score_override is None:
+    is_final = submission.state in (Submission.State.GRADED, Submission.State.NO_CODE)
+    if not is_final and submission.score_override is None:
         raise Refusal(Message("reviewing.no_score_yet"), status=409)
     asked.update(answer=answer, answered_at=timezone.now())
     what = Message("reviewing.reviewed")

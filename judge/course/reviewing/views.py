@@ -95,6 +95,9 @@ def _handle_form(
 ) -> HttpResponse:
     if form.is_valid():
         with refusals_into(form), transaction.atomic():
+            seen = request.POST.get("last_change", "")
+            if request.member.is_staff and seen.isdecimal():
+                reviews.require_seen(request.member, submission, int(seen[:18]))
             return action(form.cleaned_data)
     return submissions.show(request, submission, {name: form})
 
@@ -149,7 +152,8 @@ def mark(request: CheckedRequest, submission: Submission, item_id: int) -> HttpR
     item = get_object_or_404(submission.assignment.items, pk=item_id)
 
     def action(data: dict[str, Any]) -> HttpResponse:
-        reviews.mark(request.member, submission, item, data["score"], data["reason"])
+        seen = request.POST.get("seen")
+        reviews.mark(request.member, submission, item, data["score"], data["reason"], seen)
         return _saved(request, submission)
 
     marks = standing(submission.assignment, submission.student).marks

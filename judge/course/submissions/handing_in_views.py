@@ -13,6 +13,7 @@ from django.utils import timezone
 from judge.core.messages import Message
 from judge.course.assignments import versions
 from judge.course.grades.standings import hidden_released, standing
+from judge.course.marking.marks import marks_in
 from judge.course.models import Assignment, Submission
 from judge.course.practice.runs import why_no_practice
 from judge.course.submissions import intake, uploads
@@ -33,7 +34,7 @@ def assignment_page(
     member = request.member
     problem = versions.problem_of(assignment.version) if assignment.version else None
     python = versions.python_of(assignment.version)
-    own = standing(assignment, member)
+    own = standing(assignment, member).released
     return page(
         request,
         "assignment",
@@ -44,6 +45,7 @@ def assignment_page(
         hidden=sum(task.hidden_count for task in problem.tasks) if problem else 0,
         released=hidden_released(assignment),
         standing=own,
+        marks=marks_in(own, member),
         items=list(assignment.items.all()),
         no_attempt=intake.why_no_attempt(member, own, timezone.now()),
         closed=intake.why_closed(member, own, timezone.now()),

@@ -71,9 +71,32 @@ def hand_in(assignment: Assignment, member: Member, upload: Upload) -> Receipt:
         return _receive(assignment, member, upload)
     last = sharing.attempts_of(assignment, member).order_by("id").last()
     if last is None:
-        raise Refusal(Message("upload.no_attempt_yet"))
+        return Receipt(_receive_without_code(assignment, member, upload), used_attempt=False)
     attach(last, upload)
     return Receipt(last, used_attempt=False)
+
+
+@transaction.atomic
+def _receive_without_code(assignment: Assignment, member: Member, upload: Upload) -> Submission:
+    """Documents that come before any code get a submission of their own, which is not graded."""
+    if assignment.version is None:
+        raise Refusal(Message("upload.not_checked"), status=409)
+    sharing.lock(assignment, member)
+    submission = sharing.attempts_of(assignment, member).order_by("id").last()
+    if submission is None:
+        submission = Submission.objects.create(
+            assignment=assignment,
+            student=member,
+            number=1,
+            received_at=upload.received_at,
+            version=assignment.version,
+            archive=storage.keep_files({}),
+            state=Submission.State.NO_CODE,
+            refunded=True,
+        )
+        sharing.share(submission, standing(assignment, member).group)
+    attach(submission, upload)
+    return submission
 
 
 def receive(assignment: Assignment, member: Member, upload: Upload) -> Submission:

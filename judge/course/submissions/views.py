@@ -3,19 +3,20 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.http import HttpResponse
 from django.utils import timezone
 
 from judge.core.messages import Message
 from judge.course.grades.standings import Standing, hidden_released, standing
 from judge.course.groups import sharing
+from judge.course.marking import documents
+from judge.course.marking.marks import marks_in, stamp
 from judge.course.models import (
     Attachment,
     Comment,
     CopyFlag,
     LogEntry,
-    Mark,
     ReviewRequest,
     Submission,
     SubmittedFile,
@@ -41,12 +42,12 @@ def show(
     assignment, student = submission.assignment, sharing.student_for(request.member, submission)
     result = results.result_for(request.member, submission)
     own = standing(assignment, student)
+    own = own if request.member.is_staff else own.released
     source = listings.listings(storage.sources(submission.archive))
     comments: dict[tuple[str, int] | None, list[Comment]] = defaultdict(list)
     for each in submission.comments.select_related("author").order_by("id"):
         comments[(each.file, each.line) if each.line else None].append(each)
     attachments = Attachment.objects.filter(submission__in=[each.id for each in own.attempts])
-    marks = Mark.objects.filter(item__assignment=assignment, student=student)
     context = {
         "assignment": assignment,
         "submission": submission,
@@ -65,10 +66,11 @@ def show(
         "source": source,
         "line_anchor": line_anchor,
         "comments": comments,
-        "items": list(assignment.items.all()),
+        "items": list(assignment.items.prefetch_related("lines")),
+        "file_fault": documents.fault,
         "files": list(submission.files.all()),
         "attachments": list(attachments.order_by("-id")),
-        "marks": {each.item_id: each for each in marks},
+        "marks": marks_in(own, student),
         "requests": list(submission.requests.select_related("asker").order_by("id")),
         "closed": intake.why_closed(request.member, own, timezone.now()),
         **_progress(submission),
@@ -92,6 +94,7 @@ def _for_staff(
     elsewhere = ReviewRequest.objects.filter(
         submission__in=[each.id for each in own.attempts], answered_at=None
     ).exclude(submission=submission)
+    changes = LogEntry.objects.filter(submission=submission)
     reasons = review_reasons(result) if result else []
     withheld = next((each.task for each in reasons if each.kind is ReviewKind.SPEED_WITHHELD), "")
     other_files = SubmittedFile.objects.filter(
@@ -99,6 +102,8 @@ def _for_staff(
     ).exclude(submission=submission)
     return {
         "reasons": reasons,
+        "stamp": stamp,
+        "last_change": changes.aggregate(last=Max("id", default=0))["last"],
         "reason_labels": forms.REASON_LABELS,
         "other_files": list(other_files.select_related("submission").order_by("-id")[:50]),
         "forms": {

@@ -29,7 +29,7 @@ class Defaults:
         # A route in a course activates its time zone, which must not outlast the request.
         with timezone.override(None), speaking(locale_of(request)):
             response = self._get_response(request)
-        response["Content-Security-Policy"] = POLICY
+        response.setdefault("Content-Security-Policy", POLICY)
         # Lab machines are shared: Back must not show a grade after signing out.
         response.setdefault("Cache-Control", "no-store")
         return response

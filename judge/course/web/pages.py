@@ -47,9 +47,12 @@ def download(
     data: bytes, name: str, content_type: str = "application/octet-stream"
 ) -> HttpResponse:
     """Always saved, never shown: a student's file must not run as a page of this site."""
+    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition(name)})
+
+
+def disposition(name: str, *, save: bool = True) -> str:
     safe = "".join(c if c.isalnum() or c in " .-_()" else "_" for c in name)
-    disposition = content_disposition_header(True, safe) or "attachment"
-    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
+    return content_disposition_header(save, safe) or "inline"
 
 
 def absolute(request: HttpRequest, path: str) -> str:

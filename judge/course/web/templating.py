@@ -15,6 +15,7 @@ from markupsafe import Markup
 from judge.core.jinja import add_translation
 from judge.core.message_json import restored
 from judge.course.grades.gradebook import out_of
+from judge.course.marking.marks import signed
 from judge.course.web.access import is_any_staff
 from judge.course.web.languages import language_names
 from judge.course.web.times import when
@@ -32,6 +33,7 @@ def environment(**options: Any) -> Environment:
     env.filters.update(shared.filters, when=when, markdown=_markdown, restored=restored)
     # Django's is translated, and Jinja2's is not.
     env.filters["filesizeformat"] = filesizeformat
+    env.filters["signed"] = signed
     env.filters["whole_file"] = lambda name: notebook_of(name) or name
     env.globals.update(
         url=_url,

@@ -51,7 +51,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   const holder = target.closest("details, form");
   if (target.matches("summary")) holder.open = true;
-  const entry = holder?.querySelector("input:not([type=hidden]), textarea");
+  const entry = !target.matches("a") && holder?.querySelector("input:not([type=hidden]), textarea");
   if (entry) entry.focus();
   else target.click();
 });

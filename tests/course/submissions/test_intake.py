@@ -59,7 +59,6 @@ def test_a_zip_is_unpacked_and_its_checksum_can_be_worked_out_by_hand(world):
     ("data", "why"),
     [
         (lambda item: {}, "There is no code"),
-        (lambda item: {"files": Upload("report.pdf", b"%PDF-1.7")}, "no attempt to attach it to"),
         (lambda item: {"files": Upload("lab.zip", b"not a zip")}, "zip"),
         (lambda item: {"files": solver(code="#" * MB)}, "solver.py"),
         (lambda item: {"files": solver(), "code": "x = 1"}, "one or the other"),

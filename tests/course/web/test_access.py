@@ -42,6 +42,9 @@ AUDIENCES = [
     ({"ta"}, "comment-delete"),
     (OWNER_OR_STAFF, "submission progress changes source-zip attachment api-submission"),
     (OWNER_OR_STAFF, "file api-file"),
+    (OWNER_OR_STAFF, "attachment-view file-view"),
+    (STAFF, "marking marking-student marking-step marking-zip rubric"),
+    (INSTRUCTOR, "marking-hold marking-sections"),
     (
         STAFF,
         """gradebook gradebook-csv log people person review review-next review-previous
@@ -124,6 +127,7 @@ def scene(world, grade_all):
             sender=world.enrol("inviter"), recipient=world.student
         ),
         "item_id": world.item,
+        "student_id": world.student,
         "extension_id": extension,
         "regrade_id": Regrade.objects.get(),
         "user_id": world.student.user,
@@ -133,10 +137,11 @@ def scene(world, grade_all):
 
 
 def text_of(response):
-    if response.content.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(response.content)) as archive:
+    content = response.getvalue()
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return str([(name, archive.read(name)) for name in archive.namelist()])
-    return response.content.decode().replace("&#39;", "'")
+    return content.decode().replace("&#39;", "'")
 
 
 def walk(user, ids, only=None, **options):

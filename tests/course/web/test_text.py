@@ -30,6 +30,8 @@ def test_markup_is_escaped_on_every_page(world, grade_all):
     reviews.override_rule(world.ta, submission, "search", Rule.FIXED_ORDER, RuleVerdict.USED, EVIL)
     reviews.override_score(world.ta, submission, 1, EVIL)
     reviews.mark(world.ta, submission, world.item, 1, EVIL)
+    world.item.marks.get().lines.add(world.item.lines.create(text=EVIL, points=-1))
+    world.item.saved_comments.create(text=EVIL)
     submission.comments.create(author=world.ta, file=f"{EVIL}.py", line=1, text=EVIL)
     world.assignment.extensions.create(student=world.student, extra_attempts=1, reason=EVIL)
     regrades.start(world.instructor, world.assignment, world.assignment.submissions.all())
@@ -39,6 +41,8 @@ def test_markup_is_escaped_on_every_page(world, grade_all):
         "person": world.student.pk,
         "assignment": world.assignment.pk,
         "submission": submission.pk,
+        "item_id": world.item.pk,
+        "student_id": world.student.pk,
         "flag": CopyFlag.objects.create(submission=submission, other=other, share=1).pk,
         "user_id": world.student.user_id,
     }

@@ -1,0 +1,1 @@
+"""Marking by hand: documents, rubrics, held marks, and the download of everything."""
