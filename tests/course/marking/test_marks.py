@@ -1,12 +1,15 @@
 """Rubrics, two markers at once, held marks, sections and pairs."""
 
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from threading import Barrier
+from zipfile import ZipFile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
-from django.db import connection
+from django.db import connection, transaction
 
+from judge.course.groups import regrouping
 from judge.course.marking import marks
 from judge.course.models import Mark, Role, Submission
 from judge.course.reviewing import reviews
@@ -253,3 +256,32 @@ def test_a_student_with_only_a_report_is_marked_and_can_still_hand_in_code(world
 def test_an_assignment_with_only_marks_is_not_deleted(world):
     marking(world).save(score=3)
     assert Visitor(world.instructor).send("assignment-delete", world.assignment).status_code == 409
+
+
+def test_a_pair_is_marked_once_whichever_partner_is_open(world):
+    world.set(group_size=2, holds_marks=True)
+    pair = world.student, world.classmate
+    with transaction.atomic():
+        plan = regrouping.plan(world.assignment, [regrouping.Lineup(pair)])
+        regrouping.apply(world.instructor, plan)
+    Visitor(world.classmate).send("submit", world.assignment, files=Upload("ours.pdf", pdf()))
+    (thin,) = rubric(world, Muddled=-6.21)
+    one, other = marking(world), marking(world, world.instructor, world.classmate)
+    assert "ours.pdf" in one.page.text
+
+    onward = one.save(lines=[thin], comment="Frank words").url
+    assert one.visitor.get(onward).url == path("marking", world.assignment)
+    assert other.save(comment="Fine").status_code == 409
+    assert [points(world, each) for each in pair] == [13.79, 13.79]
+    text = all_that_the_student_can_read(world, Submission.objects.get())
+    assert "ours.pdf" in text
+    assert [each for each in ("13.79", "Muddled", "Frank words") if each in text] == []
+
+    edit_rubric(world, **{f"points-{thin}": -4})
+    Visitor(world.instructor).send("marking-hold", world.assignment, release=1)
+    for each in pair:
+        assert world.standing(each).released.total == 16
+        assert "−4 Muddled Frank words" in words(Visitor(each).open("assignment", world.assignment))
+        assert world.course.log.filter(student=each, what__startswith="Report: ").count() == 2
+    archive = ZipFile(BytesIO(one.visitor.open("marking-zip", world.assignment).getvalue()))
+    assert "students/student1 Student1/attempt-1 by student2/ours.pdf" in archive.namelist()
