@@ -12,6 +12,7 @@ from judge.course.assignments import views as posting
 from judge.course.courses import views as courses
 from judge.course.limits import API_REQUEST_MB, REQUEST_MB
 from judge.course.people import views as people
+from judge.course.practice import editor_views
 from judge.course.practice import views as practice
 from judge.course.reviewing import class_views
 from judge.course.reviewing import views as reviewing
@@ -95,6 +96,8 @@ urlpatterns = [
 
     upload(A + "practice/", practice.start, MEMBER, "practice"),
     route("practice/<int:practice>/", practice.show, OWNER, "practice-run"),
+    route("practice/<int:practice>/feedback/", editor_views.feedback, OWNER, "practice-feedback"),
+    form(A + "editor/", editor_views.edit, MEMBER, "editor", max_mb=4),
 
     route(A + "review/", reviewing.queue, STAFF, "review"),
     route(S + "next/", reviewing.following, STAFF, "review-next"),

@@ -24,8 +24,13 @@ from judge.course.web.refusals import Refusal
 from judge.files.archives import write_zip
 from judge.handout.handout import handout, statement_html
 
-_LANGUAGE_NAMES = {"python": "Python", "go": "Go", "cpp": "C++", "java": "Java"}
-_PASTED = {"python": "solver.py", "go": "solver.go", "cpp": "solver.cpp", "java": "Solver.java"}
+LANGUAGE_NAMES = {"python": "Python", "go": "Go", "cpp": "C++", "java": "Java"}
+PASTED_NAMES = {
+    "python": "solver.py",
+    "go": "solver.go",
+    "cpp": "solver.cpp",
+    "java": "Solver.java",
+}
 
 
 def assignment_page(
@@ -51,7 +56,7 @@ def assignment_page(
         closed=intake.why_closed(member, own, timezone.now()),
         refusal=refusal,
         can_practise=not why_no_practice(assignment),
-        language_names=_LANGUAGE_NAMES,
+        language_names=LANGUAGE_NAMES,
         request_key=secrets.token_urlsafe(16),
         address=absolute(request, reverse("assignment", args=[assignment.pk])),
     )
@@ -111,7 +116,7 @@ def files_in(request: CheckedRequest) -> dict[str, bytes]:
     pasted = request.POST.get("code", "")
     if not pasted.strip():
         return files
-    name = _PASTED.get(request.POST.get("language", ""), _PASTED["python"])
+    name = PASTED_NAMES.get(request.POST.get("language", ""), PASTED_NAMES["python"])
     if name in files or not uploads.holds_only_documents(files):
         raise Refusal(Message("upload.pasted_and_chosen"))
     # Browsers send each line break of a text area as CRLF.

@@ -9,6 +9,13 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// Lab machines are shared, so the editor's drafts leave with their author.
+document.querySelector("form[action='/sign-out/']")?.addEventListener("submit", () => {
+  for (const key of Object.keys(localStorage)) {
+    if (key.startsWith("judge-draft/")) localStorage.removeItem(key);
+  }
+});
+
 // An element with data-live is fetched again until the server leaves it out: then the work is done.
 async function follow(element, delayMs) {
   await new Promise((wake) => setTimeout(wake, delayMs));
