@@ -20,6 +20,7 @@ from judge.core.text import clip
 from judge.files.archives import size_text
 from judge.grading.grader import grade, ungradable
 from judge.grading.insights import SolverFault, faults
+from judge.grading.reference_times import with_reference_times
 from judge.grading.result import Result
 from judge.intake.submission import Submission, submission_from_files
 from judge.problems.model import Problem, files_digest
@@ -172,6 +173,7 @@ class StudentGrader:
             self._sandbox = self._sandbox_stack.enter_context(open_sandbox(settings.sandbox))
         try:
             result = grade(settings.problem, submission, self._sandbox, settings.seed)
+            result = with_reference_times(result, settings.problem, self._sandbox)
         except SubmissionError as error:
             result = ungradable(settings.problem, error, settings.sandbox, settings.seed)
         settings.folder.store_result(stem, key, result)

@@ -9,6 +9,8 @@ from judge.cli.options import locale_option, problem_argument, sandbox_option, s
 from judge.core.errors import SubmissionError
 from judge.core.messages import Message
 from judge.grading.grader import grade, ungradable
+from judge.grading.reference_times import with_reference_times
+from judge.grading.result import Result
 from judge.intake.submission import read_submission
 from judge.problems.model import Problem
 from judge.reports.terminal import print_result, progress_line
@@ -23,6 +25,12 @@ _STDOUT = Path("-")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--json", "json_file", type=_OUTPUT, help="Write the result here; - prints it alone.")
 @click.option("--html", "html_file", type=_OUTPUT, help="Write the full report here.")
+@click.option(
+    "--experiments",
+    "experiments_folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a table and a plot of your code's time and tries into this folder.",
+)
 @click.option("--staff", is_flag=True, help="Show the inputs and output of hidden cases too.")
 @sandbox_option
 @seed_option
@@ -32,6 +40,7 @@ def command(
     path: Path,
     json_file: Path | None,
     html_file: Path | None,
+    experiments_folder: Path | None,
     staff: bool,
     sandbox_name: str,
     seed: int,
@@ -48,6 +57,8 @@ def command(
         try:
             submission = read_submission(path, problem.given_contents)
             result = grade(problem, submission, sandbox, seed, progress)
+            if html_file or experiments_folder:
+                result = with_reference_times(result, problem, sandbox)
         except SubmissionError as error:
             result = ungradable(problem, error, sandbox.name, seed)
     if not staff:
@@ -60,7 +71,21 @@ def command(
         from judge.reports.html import render_report
 
         _write(html_file, render_report(result, staff=staff))
+    if experiments_folder:
+        _write_experiments(result, experiments_folder)
     click.get_current_context().exit(0 if result.score >= result.max_score else 1)
+
+
+def _write_experiments(result: Result, folder: Path) -> None:
+    from judge.reports.experiments import experiment_files
+
+    files = experiment_files(result)
+    if not files:
+        click.echo(Message("practice.no_experiments"), err=True)
+    for name, data in files.items():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+        click.echo(Message("command.wrote", path=str(folder / name)), err=True)
 
 
 def _write(file: Path, text: str) -> None:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from judge.audit.probes.provider import probes
 from judge.grading.author_code import with_sandbox
 from judge.grading.grader import grade
+from judge.grading.reference_times import with_reference_times
 from judge.grading.result import Result
 from judge.intake.submission import Submission
 from judge.problems.model import Case, Problem, Task
@@ -22,7 +23,8 @@ PUBLIC_SEED = 0
 def grade_practice(problem: Problem, submission: Submission, sandbox: Sandbox) -> Result:
     tasks = with_sandbox(problem, sandbox).tasks
     public = tuple(_public(task) for task in tasks if task.has_public_part)
-    return grade(replace(problem, tasks=public), submission, sandbox, PUBLIC_SEED)
+    result = grade(replace(problem, tasks=public), submission, sandbox, PUBLIC_SEED)
+    return with_reference_times(result, problem, sandbox)
 
 
 def _public(task: Task) -> Task:

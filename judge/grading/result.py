@@ -43,6 +43,14 @@ class CaseResult:
     reference_nodes: int | None = None
     call: str = ""
     """The input, if `instance` does not show it: a step's call, or what a program was given."""
+    reference_cpu_seconds: float | None = None
+    """None unless `with_reference_times` has measured it."""
+
+    @property
+    def is_experiment(self) -> bool:
+        """It is visible, and its time is that of a search and not of a crash."""
+        ran = (CaseVerdict.ACCEPTED, CaseVerdict.WRONG_ANSWER, CaseVerdict.TIME_LIMIT)
+        return not self.hidden and self.instance is not None and self.verdict in ran
 
     @property
     def lacks_solution(self) -> bool:

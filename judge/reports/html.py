@@ -16,6 +16,7 @@ from judge.kinds.scene import Scene
 from judge.reports import excerpts
 from judge.reports.budget import Budget
 from judge.reports.environment import environment, standalone_page
+from judge.reports.experiments import experiments_card
 from judge.reports.listing import Comments, Listing
 from judge.reports.losses import all_cases_right, breakdowns, part_reason
 from judge.reports.replay import Playback, playback
@@ -129,6 +130,7 @@ def render_body(
 
     budget = Budget(_CONTENT_BYTES)
     budget.take([praise, *fix_cards, *advice_cards, *task_cards])
+    experiments = Markup().join(budget.take([experiments_card(result)]))
     body = environment().get_template("report/body.html")
     return Markup(
         body.render(
@@ -139,6 +141,7 @@ def render_body(
             rules=rules,
             searched=any(task.rules and not task.step for task in result.tasks),
             praise=praise,
+            experiments=experiments,
             file_notes=file_notes(result),
             staff_questions=staff_questions(result),
             fixes=found[: len(fix_cards)],

@@ -82,11 +82,13 @@ def enqueue(submission: Submission) -> None:
 
 def grade_against(submission: Submission, version: ProblemVersion, sandbox: Sandbox) -> str:
     from judge.grading.grader import grade  # Only workers need it.
+    from judge.grading.reference_times import with_reference_times
 
     program = storage.program_of(submission)
     problem = versions.problem_of(version)
     problem = replace(problem, packages=tuple(version.packages) or problem.packages)
-    return grade(problem, program, sandbox, seed=submission.assignment.seed).to_json()
+    result = grade(problem, program, sandbox, seed=submission.assignment.seed)
+    return with_reference_times(result, problem, sandbox).to_json()
 
 
 def fill(grading: Grading, result_json: str) -> None:
