@@ -23,6 +23,9 @@ x-judge: &judge
 x-services: &services
   JUDGE_DATABASE_URL: postgres://judge:${POSTGRES_PASSWORD:?set it in .env}@postgres/judge
   JUDGE_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+  JUDGE_EMAIL_URL: ${JUDGE_EMAIL_URL:-}
+  JUDGE_EMAIL_FROM: ${JUDGE_EMAIL_FROM:-}
+  JUDGE_PASSWORDS: ${JUDGE_PASSWORDS:-}
 
 services:
   site:
@@ -31,6 +34,11 @@ services:
       <<: *services
       JUDGE_SECRET_KEY: ${JUDGE_SECRET_KEY:?set it in .env}
       JUDGE_PUBLIC_URL: ${JUDGE_PUBLIC_URL:-}
+      JUDGE_OIDC_ISSUER: ${JUDGE_OIDC_ISSUER:-}
+      JUDGE_OIDC_CLIENT_ID: ${JUDGE_OIDC_CLIENT_ID:-}
+      JUDGE_OIDC_CLIENT_SECRET: ${JUDGE_OIDC_CLIENT_SECRET:-}
+      JUDGE_OIDC_USERNAME_CLAIM: ${JUDGE_OIDC_USERNAME_CLAIM:-}
+      JUDGE_OIDC_SCOPES: ${JUDGE_OIDC_SCOPES:-}
     command: [judge, serve, --host, 0.0.0.0, --port, "${PORT:-8000}"]
     ports: ["127.0.0.1:${PORT:-8000}:${PORT:-8000}"]
     networks: [front, back]
@@ -52,7 +60,8 @@ services:
     # Whoever holds this socket is root on the engine's host, whatever their user is here.
     user: "0:0"
     volumes: ["${DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock"]
-    networks: [back]
+    # It needs a way out for mail, a course system and packages. Solvers get no network.
+    networks: [front, back]
 
   postgres:
     image: ${POSTGRES_IMAGE:-postgres:17}

@@ -20,7 +20,7 @@ from judge.core.messages import Message
 _COMMANDS = (
     "demo", "start", "check", "submit",
     "grade", "new", "verify", "compare", "export",
-    "doctor", "image", "serve", "worker", "backup", "restore",
+    "doctor", "image", "serve", "worker", "backup", "restore", "recover",
 )  # fmt: skip
 
 WRONG_CALL = 2

@@ -13,6 +13,7 @@ _JOBS = {
     "regrade": "judge.course.grades.regrades",
     "problem": "judge.course.assignments.versions",
     "practice": "judge.course.practice.runs",
+    "mail": "judge.course.mail.sending",
     "copies": "judge.course.reviewing.copy_scans",
 }
 

@@ -12,6 +12,7 @@ from django.conf import global_settings
 from judge.core.errors import JudgeError
 from judge.core.locales import ENGLISH, locales
 from judge.core.messages import Message
+from judge.course import environment as _environment
 from judge.course import limits as _limits
 from judge.kinds.assets import asset_folders
 from judge.resources import TEMPLATES as _TEMPLATES
@@ -135,6 +136,10 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
 ]
 LOGIN_URL = "sign-in"
+JUDGE_PASSWORDS = _environment.switch("JUDGE_PASSWORDS")
+JUDGE_OIDC_ISSUER, JUDGE_OIDC_CLIENT_ID, JUDGE_OIDC_CLIENT_SECRET = _environment.provider()
+JUDGE_OIDC_USERNAME_CLAIM = _environment.text("JUDGE_OIDC_USERNAME_CLAIM")
+JUDGE_OIDC_SCOPES = _environment.text("JUDGE_OIDC_SCOPES", "profile email")
 # Cookies ignore ports, so the usual names would clash with other sites on localhost.
 SESSION_COOKIE_NAME = "judge_session"
 CSRF_COOKIE_NAME = "judge_csrf"
@@ -144,6 +149,9 @@ CSRF_FAILURE_VIEW = "judge.course.web.error_views.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
 # Uploads are read whole anyway, and a full temporary folder must not stop one.
 FILE_UPLOAD_MAX_MEMORY_SIZE = _limits.REQUEST_MB * _limits.MB
+
+globals().update(_environment.mail_server(_environment.text("JUDGE_EMAIL_URL")))
+JUDGE_EMAIL_FROM = _environment.text("JUDGE_EMAIL_FROM")
 
 LANGUAGE_CODE = ENGLISH
 # Django's first variant of each of our languages, such as zh-hans for zh.

@@ -4,13 +4,14 @@ from functools import partial
 
 from django.urls import include, path
 
-from judge.course.accounts import sign_in_views
+from judge.course.accounts import identity_views, sign_in_views
 from judge.course.accounts import views as accounts
 from judge.course.api import practice_views as api_practice
 from judge.course.api import views as api
 from judge.course.assignments import views as posting
 from judge.course.courses import views as courses
 from judge.course.limits import API_REQUEST_MB, REQUEST_MB
+from judge.course.mail import views as mail
 from judge.course.people import views as people
 from judge.course.practice import editor_views
 from judge.course.practice import views as practice
@@ -44,13 +45,19 @@ urlpatterns = [
     action("language/", accounts.choose_language, ANYONE, "language"),
     form("join/", sign_in_views.join, ANYONE, "join"),
     form("link/<slug:secret>/", sign_in_views.link, ANYONE, "link"),
+    form("forgotten/", mail.forgotten, ANYONE, "forgotten"),
+    route("oidc/start/", identity_views.start, ANYONE, "oidc-start"),
+    route("oidc/callback/", identity_views.come_back, ANYONE, "oidc-return"),
+    form("welcome/", identity_views.first_time, ANYONE, "first-sign-in"),
 
     route("", courses.home, SIGNED_IN, "home"),
     form("account/", accounts.own_account, SIGNED_IN, "account"),
     action("account/token/", accounts.token, SIGNED_IN, "token"),
+    form("account/address/", mail.own_address, SIGNED_IN, "own-address"),
     form("accounts/", accounts.list_accounts, ADMIN, "accounts"),
     form("accounts/<int:user_id>/", accounts.edit_account, ADMIN, "account-edit"),
     action("accounts/<int:user_id>/link/", accounts.password_link, ADMIN, "account-link"),
+    action("accounts/<int:user_id>/disconnect/", accounts.remove_ways_in, ADMIN, "disconnect"),
 
     form("courses/new/", courses.create, CREATOR, "course-new"),
     route(C, courses.overview, MEMBER, "course"),
@@ -64,6 +71,7 @@ urlpatterns = [
     action(C + "join-code/", people.join_code, INSTRUCTOR, "join-code"),
     action(C + "invite/", people.invite, INSTRUCTOR, "invite"),
     action(C + "links/", people.password_links, INSTRUCTOR, "password-links"),
+    action(C + "links/mail/", mail.password_links, INSTRUCTOR, "mail-links"),
     route(P, people.show_member, STAFF, "person"),
     action(P + "edit/", people.edit_member, INSTRUCTOR, "person-edit"),
     action(P + "link/", people.password_link, INSTRUCTOR, "person-link"),

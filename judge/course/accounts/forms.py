@@ -17,6 +17,23 @@ class SignIn(forms.Form):
     password = Password("current-password", label=_("Password"))
 
 
+class Forgotten(forms.Form):
+    name = Username()
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["name"].label = _("Username or email address")
+
+
+class OwnAddress(forms.Form):
+    email = forms.EmailField(label=_("Email address"), max_length=254)
+
+    def __init__(self, data: Any, *, asks_password: bool) -> None:
+        super().__init__(data)
+        if asks_password:
+            self.fields["current"] = Password("current-password", label=_("Current password"))
+
+
 class NewPassword(forms.Form):
     password = Password(
         "new-password", label=_("New password"), help_text=_("At least 10 characters.")

@@ -1,33 +1,36 @@
-"""One-time links, since the site sends no mail: first account, passwords, staff invitations."""
+"""One-time links: the first account, passwords, addresses, staff invitations, recovery."""
 
 import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
 from judge.core.messages import Message
 from judge.course.accounts.tokens import digest
-from judge.course.models import Link, Member, Role, Token, User
+from judge.course.models import Identity, Link, Member, Role, Token, User
 from judge.course.web.refusals import Refusal
 
-LIFE_DAYS = 14
+LIFE = timedelta(days=14)
+SHORT_LIFE = timedelta(hours=1)
+"""For a link that someone is waiting for."""
 Purpose = Link.Purpose
 
 
-def _unsaved_link(purpose: Purpose, **fields: object) -> tuple[Link, str]:
+def _unsaved_link(purpose: Purpose, life: timedelta = LIFE, **fields: object) -> tuple[Link, str]:
     secret = secrets.token_urlsafe(24)
-    expires_at = timezone.now() + timedelta(days=LIFE_DAYS)
+    expires_at = timezone.now() + life
     link = Link(digest=digest(secret), purpose=purpose, expires_at=expires_at, **fields)
     return link, reverse("link", args=[secret])
 
 
-def issue(purpose: Purpose, **fields: object) -> str:
+def issue(purpose: Purpose, life: timedelta = LIFE, **fields: object) -> str:
     """The path of a new link."""
-    link, path = _unsaved_link(purpose, **fields)
+    link, path = _unsaved_link(purpose, life, **fields)
     link.save()
     return path
 
@@ -38,6 +41,14 @@ def first_account_link() -> str | None:
     # Called at each start of the site. The links that the last start printed stop working.
     Link.objects.filter(purpose__in=(Purpose.FIRST_ACCOUNT, Purpose.DEMO)).delete()
     return None if _has_admin() else issue(Purpose.FIRST_ACCOUNT)
+
+
+def recovery_links(username: str | None) -> dict[str, str]:
+    """Paths by username, for one administrator or for all."""
+    admins = User.objects.filter(is_admin=True, is_active=True).order_by("username")
+    if username:
+        admins = admins.filter(username=User.normalize_username(username))
+    return {each.username: issue(Purpose.RECOVERY, SHORT_LIFE, user=each) for each in admins}
 
 
 def _has_admin() -> bool:
@@ -55,6 +66,20 @@ def password_links(issuer: User, users: Sequence[User]) -> dict[int, str]:
 
 
 def resettable(issuer: User, users: Sequence[User]) -> list[User]:
+    if issuer.is_active and issuer.is_admin:
+        return _using_passwords(users)
+    return resettable_by_instructor(issuer, users)
+
+
+def _using_passwords(users: Sequence[User]) -> list[User]:
+    """Someone for whom a provider vouches must not get a second way in from anybody."""
+    if not settings.JUDGE_PASSWORDS:
+        return []
+    vouched = set(Identity.objects.filter(user__in=users).values_list("user", flat=True))
+    return [user for user in users if user.pk not in vouched]
+
+
+def resettable_by_instructor(issuer: User, users: Sequence[User]) -> list[User]:
     """Whoever holds a password link holds the account, so it must give the issuer nothing new.
 
     Anyone can be put on a roster. So an instructor may reset only an account that is in no course
@@ -62,8 +87,6 @@ def resettable(issuer: User, users: Sequence[User]) -> list[User]:
     """
     if not issuer.is_active:
         return []
-    if issuer.is_admin:
-        return list(users)
     teaching = issuer.memberships.filter(role=Role.INSTRUCTOR, active=True)
     taught = set(teaching.values_list("course", flat=True))
     places: dict[int, list[tuple[int, str]]] = defaultdict(list)
@@ -79,7 +102,7 @@ def resettable(issuer: User, users: Sequence[User]) -> list[User]:
         unused = not user.password and roles == {Role.STUDENT}
         return taught.issuperset(courses) or (unused and courses[0] in taught)
 
-    return [user for user in users if may_reset(user)]
+    return [user for user in _using_passwords(users) if may_reset(user)]
 
 
 def find(secret: str) -> Link:
@@ -95,10 +118,14 @@ def _still_allowed(link: Link) -> bool:
         return False
     if link.purpose == Purpose.PASSWORD:
         return bool(link.issuer and link.user and resettable(link.issuer, [link.user]))
+    if link.purpose == Purpose.FORGOTTEN:
+        return bool(link.user and link.user.email == link.email and _using_passwords([link.user]))
+    if link.purpose == Purpose.RECOVERY:
+        return bool(link.user and link.user.is_admin)
     if link.purpose == Purpose.INVITATION:
         instructors = Member.objects.filter(role=Role.INSTRUCTOR, active=True, user__is_active=True)
         return instructors.filter(course=link.course_id, user=link.issuer_id).exists()
-    return link.purpose == Purpose.DEMO or not _has_admin()
+    return link.purpose in (Purpose.DEMO, Purpose.ADDRESS) or not _has_admin()
 
 
 def spend(link: Link) -> None:
@@ -108,10 +135,26 @@ def spend(link: Link) -> None:
         raise _link_gone()
 
 
-def set_password(user: User, password: str) -> None:
-    """Whoever knew the old one loses their sessions, the token and any other link."""
+def set_password(user: User, password: str, email: str) -> None:
+    """Whoever knew the old one loses their sessions, the token, any other link, and the address
+    that they may have set."""
     user.set_password(password)
-    user.save(update_fields=["password"])
+    user.email = email
+    user.save(update_fields=["password", "email"])
+    _end_keys(user)
+
+
+@transaction.atomic
+def remove_ways_in(user: User) -> None:
+    """The account is then as a roster made it, but keeps its work."""
+    user.identities.all().delete()
+    user.password = user.email = ""
+    user.session_salt = secrets.token_hex(8)
+    user.save(update_fields=["password", "email", "session_salt"])
+    _end_keys(user)
+
+
+def _end_keys(user: User) -> None:
     Token.objects.filter(user=user).delete()
     Link.objects.filter(user=user).delete()
 

@@ -1,11 +1,12 @@
 """Signing in and joining a course: by password, join code or one-time link."""
 
+from django.conf import settings
 from django.contrib import auth, messages
+from django.contrib.auth.views import redirect_to_login
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from judge.core.messages import Message
 from judge.course.accounts import links
@@ -13,7 +14,7 @@ from judge.course.accounts.forms import JoinCode, NewAccount, NewPassword, SignI
 from judge.course.courses import log
 from judge.course.models import Course, Link, Member, Role, User
 from judge.course.web import throttle
-from judge.course.web.pages import page, posted, status_of
+from judge.course.web.pages import local_path, page, posted, status_of
 from judge.course.web.refusals import Refusal
 
 _RANKS = list(Role.values)
@@ -21,18 +22,27 @@ _RANKS = list(Role.values)
 
 def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignIn(posted(request))
+    if form.is_bound:
+        require_passwords()
     if form.is_valid():
         if user := check_password(request, **form.cleaned_data):
-            auth.login(request, user)
-            SessionStore.clear_expired()
-            throttle.forget_expired()
-            onward = request.GET.get("next", "")
-            local = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
-            return redirect(onward if local else "/")
+            return enter(request, user, request.GET.get("next", ""))
         form.add_error(None, Message("accounts.wrong_password"))
     return page(
         request, "entry/sign_in", status_of(form), form=form, empty=not User.objects.exists()
     )
+
+
+def enter(request: HttpRequest, user: User, onward: str) -> HttpResponse:
+    auth.login(request, user)
+    SessionStore.clear_expired()
+    throttle.forget_expired()
+    return redirect(local_path(onward))
+
+
+def require_passwords() -> None:
+    if not settings.JUDGE_PASSWORDS:
+        raise Refusal(Message("identities.passwords_off"), status=403)
 
 
 def check_password(request: HttpRequest, username: str, password: str) -> User | None:
@@ -75,12 +85,26 @@ def link(request: HttpRequest, secret: str) -> HttpResponse:
         return _join_course(request, found.course, Role(found.role), found)
     if found.user is None:
         return _first_account(request, found)
-    if found.purpose == Link.Purpose.PASSWORD:
+    if found.purpose in (Link.Purpose.PASSWORD, Link.Purpose.FORGOTTEN):
         return _password(request, found, found.user)
-    if request.method == "POST":
-        auth.login(request, found.user)
-        return redirect("home")
-    return page(request, "entry/demo", account=found.user)
+    if found.purpose == Link.Purpose.ADDRESS:
+        return _confirm_address(request, found)
+    is_demo = found.purpose == Link.Purpose.DEMO
+    if request.method != "POST":
+        return page(request, "entry/demo" if is_demo else "entry/recovery", account=found.user)
+    if not is_demo:
+        links.spend(found)
+    return enter(request, found.user, "/")
+
+
+def _confirm_address(request: HttpRequest, found: Link) -> HttpResponse:
+    if request.method != "POST":
+        return page(request, "entry/confirm", found=found)
+    with transaction.atomic():
+        links.spend(found)
+        User.objects.filter(pk=found.user_id).update(email=found.email)
+    messages.success(request, Message("mail.address_confirmed", address=found.email))
+    return redirect("account")
 
 
 def _first_account(request: HttpRequest, found: Link) -> HttpResponse:
@@ -99,7 +123,7 @@ def _password(request: HttpRequest, found: Link, user: User) -> HttpResponse:
     if form.is_valid():
         with transaction.atomic():
             links.spend(found)
-            links.set_password(user, form.cleaned_data["password"])
+            links.set_password(user, form.cleaned_data["password"], found.email)
         auth.login(request, user)
         messages.success(request, Message("accounts.password_set", username=user.username))
         return redirect("home")
@@ -111,6 +135,8 @@ def _join_course(
 ) -> HttpResponse:
     """Join a course with the account that is signed in, or with a new one."""
     user = request.user if isinstance(request.user, User) else None
+    if user is None and not settings.JUDGE_PASSWORDS:
+        return redirect_to_login(request.get_full_path())
     form = NewAccount(None if user else posted(request))
     if request.method == "POST" and (user or form.is_valid()):
         if user is None:

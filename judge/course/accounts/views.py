@@ -5,17 +5,16 @@ from django.contrib import auth, messages
 from django.db.models import Q
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from judge.core.locales import locales
 from judge.core.messages import Message
 from judge.course.accounts import links, tokens
 from judge.course.accounts.forms import AddAccount, ChangePassword, EditAccount, Search
-from judge.course.accounts.sign_in_views import check_password
+from judge.course.accounts.sign_in_views import check_password, require_passwords
 from judge.course.models import Token, User
 from judge.course.web.access import CheckedRequest
 from judge.course.web.languages import django_code
-from judge.course.web.pages import absolute, page, paged, posted, status_of
+from judge.course.web.pages import absolute, local_path, page, paged, posted, status_of
 from judge.course.web.refusals import Refusal
 
 
@@ -24,7 +23,7 @@ def own_account(request: CheckedRequest) -> HttpResponse:
     form = ChangePassword(posted(request), user)
     if form.is_valid():
         if check_password(request, user.username, form.cleaned_data["current"]):
-            links.set_password(user, form.cleaned_data["password"])
+            links.set_password(user, form.cleaned_data["password"], user.email)
             auth.update_session_auth_hash(request, user)
             messages.success(request, Message("accounts.password_changed"))
             return redirect("account")
@@ -38,8 +37,7 @@ def choose_language(request: CheckedRequest) -> HttpResponse:
         raise Refusal(Message("web.stale_form"))
     if request.user.is_authenticated:
         User.objects.filter(pk=request.user.pk).update(locale=locale)
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    response = HttpResponseRedirect(back if is_ours else "/")
+    response = HttpResponseRedirect(local_path(back))
     # For the pages before signing in. It ends with the browser, as lab machines are shared.
     response.set_cookie(settings.LANGUAGE_COOKIE_NAME, django_code(locale), samesite="Lax")
     return response
@@ -61,7 +59,10 @@ def _own_page(request: CheckedRequest, form: ChangePassword, secret: str = "") -
 def list_accounts(request: CheckedRequest) -> HttpResponse:
     form = AddAccount(posted(request))
     if form.is_valid():
-        return _link_page(request, form.save())
+        account = form.save()
+        if settings.JUDGE_PASSWORDS:
+            return _link_page(request, account)
+        return redirect("account-edit", account.pk)
     search = Search(request.GET, auto_id="search-%s")
     name = search.cleaned_data["name"] if search.is_valid() else ""
     users = User.objects.filter(Q(name__icontains=name) | Q(username__icontains=name))
@@ -89,9 +90,22 @@ def password_link(request: CheckedRequest, user_id: int) -> HttpResponse:
     return _link_page(request, get_object_or_404(User, pk=user_id))
 
 
+def remove_ways_in(request: CheckedRequest, user_id: int) -> HttpResponse:
+    account = get_object_or_404(User, pk=user_id)
+    if account == request.user:
+        raise Refusal(Message("identities.not_your_own"), status=409)
+    links.remove_ways_in(account)
+    messages.success(request, Message("identities.ways_in_removed", username=account.username))
+    return redirect("account-edit", account.pk)
+
+
 def _link_page(request: CheckedRequest, account: User) -> HttpResponse:
+    require_passwords()
     if not account.is_active:
         raise Refusal(Message("accounts.inactive"), status=409)
-    url = absolute(request, links.password_links(request.user, [account])[account.pk])
+    path = links.password_links(request.user, [account]).get(account.pk)
+    if path is None:
+        raise Refusal(Message("identities.no_password_link"), status=409)
+    url = absolute(request, path)
     heading = Message("accounts.password_link_for", name=account.name)
     return page(request, "link", heading=heading, link=url)

@@ -24,6 +24,11 @@ class Migration(migrations.Migration):
             name="email",
             field=models.CharField(blank=True, default="", max_length=254),
         ),
+        migrations.AddField(
+            model_name="user",
+            name="session_salt",
+            field=models.CharField(blank=True, default="", max_length=32),
+        ),
         migrations.AlterField(
             model_name="link",
             name="purpose",
@@ -104,6 +109,7 @@ class Migration(migrations.Migration):
                 ),
                 ("issuer", models.CharField(max_length=500)),
                 ("subject", models.CharField(max_length=255)),
+                ("gave_username", models.BooleanField(default=False)),
                 (
                     "user",
                     models.ForeignKey(

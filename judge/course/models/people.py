@@ -31,8 +31,14 @@ class User(AbstractBaseUser):
     email = models.CharField(max_length=254, blank=True, default="")
     """An address at which the owner is known to read mail."""
 
+    session_salt = models.CharField(max_length=32, blank=True, default="")
+    """Changing it ends the sessions of an account that has no password to change."""
+
     USERNAME_FIELD = "username"
     objects = BaseUserManager["User"]()
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + self.session_salt
 
     @classmethod
     def normalize_username(cls, username: str) -> str:
@@ -45,6 +51,8 @@ class Identity(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="identities")
     issuer = models.CharField(max_length=500)
     subject = models.CharField(max_length=255)
+    gave_username = models.BooleanField(default=False)
+    """Whether it vouched for the account's username, by a trusted claim."""
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["issuer", "subject"], name="one_identity"),)
@@ -63,6 +71,10 @@ class Course(models.Model):
         enrolled = self.members.filter(role=Role.STUDENT, active=True)
         return enrolled.order_by(Lower("name"), "id")
 
+    def newcomers(self) -> "models.QuerySet[Member]":
+        """The students who have no way to sign in yet."""
+        return self.students().filter(user__password="", user__identities=None)
+
 
 class Member(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="members")
@@ -79,6 +91,10 @@ class Member(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["course", "user"], name="one_member"),)
+
+    @property
+    def address(self) -> str:
+        return self.user.email or self.email
 
     @property
     def is_staff(self) -> bool:

@@ -8,6 +8,7 @@ from judge.files.text import ENCODINGS
 
 
 class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
+    email = forms.EmailField(label=_("Email address"), required=False, max_length=254)
     active = forms.BooleanField(
         label=_("In the course"),
         required=False,
@@ -16,7 +17,7 @@ class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Member
-        fields = ("name", "student_id", "section", "role", "active")
+        fields = ("name", "student_id", "section", "email", "role", "active")
         labels = {
             "name": _("Name"),
             "student_id": _("Student id"),

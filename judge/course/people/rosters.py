@@ -4,7 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 from django.db import transaction
 
 from judge.core.errors import Flaw, ProblemError
@@ -23,6 +26,7 @@ _COLUMNS = {
     "id": ["Identifiant"],
     "section": ["sections", "class", "Klasse", "Classe", "Sección", "班级", *GROUP_HEADINGS],
 }
+_DETAILS = ("name", "student_id", "section", "email")
 _LOGINS = ("username", "email", "student id", "id")
 _ID_MADE_A_NUMBER = re.compile(r"\d([.,]\d+)?e\+\d+|\d+[.,]00?", re.IGNORECASE)
 _CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
@@ -38,6 +42,7 @@ class Entry:
     name: str | None
     student_id: str | None
     section: str | None
+    email: str | None = None
 
 
 @dataclass(frozen=True)
@@ -99,7 +104,16 @@ def _entry(sheet: Sheet, row: Row, login: str) -> Entry:
     if student_id := cell("student id", "id"):
         student_id = unicodedata.normalize("NFKC", student_id).removeprefix("#")
     name = " ".join(unicodedata.normalize("NFC", _full_name(row)).split()) or None
-    return Entry(row.number, username, name, student_id, cell("section"))
+    email = next(filter(is_address, (row["email"], username)), None)
+    return Entry(row.number, username, name, student_id, cell("section"), email)
+
+
+def is_address(text: str) -> bool:
+    try:
+        validate_email(text)
+    except ValidationError:
+        return False
+    return len(text) <= 254
 
 
 def _full_name(row: Row) -> str:
@@ -157,12 +171,12 @@ def plan(course: Course, entries: Sequence[Entry], file: str, *, remove: bool) -
             action = "staff"
         else:
             joins = member.pk is None or not member.active
-            before = member.name, member.student_id, member.section
+            before = attrgetter(*_DETAILS)(member)
             member.role, member.active = Role.STUDENT, True
-            for column in ("name", "student_id", "section"):
+            for column in _DETAILS:
                 if (value := getattr(entry, column)) is not None:
                     setattr(member, column, value)
-            same = before == (member.name, member.student_id, member.section)
+            same = before == attrgetter(*_DETAILS)(member)
             action = "add" if joins else "keep" if same else "update"
         changes.append(Change(action, entry.username, member, entry.username in accounts))
     for username, member in absent.items():
@@ -192,7 +206,7 @@ def apply(actor: Member, entries: Sequence[Entry], file: str, *, remove: bool) -
         changed,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=["name", "student_id", "section", "role", "active"],
+        update_fields=[*_DETAILS, "role", "active"],
     )
     added, updated, removed = (
         sum(change.action == action for change in changes) for action in ("add", "update", "remove")

@@ -9,6 +9,7 @@ from typing import Any
 from django.contrib import messages
 from django.core import signing
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -17,10 +18,11 @@ from judge.core.errors import ProblemError
 from judge.core.messages import Message
 from judge.core.text import visible
 from judge.course.accounts import links
+from judge.course.accounts.sign_in_views import require_passwords
 from judge.course.courses import log
 from judge.course.courses.views import matching
 from judge.course.grades.gradebook import Gradebook
-from judge.course.models import Course, Link, Member, Role
+from judge.course.models import Course, Identity, Link, Member, Role
 from judge.course.people import rosters
 from judge.course.people.forms import Invitation, PersonForm, RosterEncoding, RosterUpload
 from judge.course.web.access import CheckedRequest
@@ -36,14 +38,16 @@ _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 def list_members(request: CheckedRequest, course: Course) -> HttpResponse:
     form = StudentFilter(course, request.GET)
     members = course.members.order_by("-active", Lower("name"), "id")
+    vouched = Exists(Identity.objects.filter(user=OuterRef("user")))
+    students = members.filter(role=Role.STUDENT).annotate(has_identity=vouched)
     return page(
         request,
         "people/list",
         form=form,
         invitation=Invitation(),
         staff=members.exclude(role=Role.STUDENT).select_related("user"),
-        rows=paged(request, matching(members.filter(role=Role.STUDENT), form)),
-        newcomers=course.students().filter(user__password="").count(),
+        rows=paged(request, matching(students, form)),
+        newcomers=course.newcomers().count(),
         invitations=Link.objects.filter(course=course).count(),
     )
 
@@ -115,14 +119,18 @@ def invite(request: CheckedRequest, course: Course) -> HttpResponse:
 def password_link(request: CheckedRequest, person: Member) -> HttpResponse:
     path = links.password_links(request.user, [person.user]).get(person.user_id)
     if path is None:
-        raise Refusal(Message("people.ask_admin"), status=403)
+        require_passwords()
+        vouched = person.user.identities.exists()
+        code = "identities.no_password_link" if vouched else "people.ask_admin"
+        raise Refusal(Message(code), status=403)
     log.people(request.member, Message("people.link_issued"), person)
     heading = Message("accounts.password_link_for", name=person.name)
     return page(request, "link", heading=heading, link=absolute(request, path))
 
 
 def password_links(request: CheckedRequest, course: Course) -> HttpResponse:
-    students = list(course.students().filter(user__password="").select_related("user"))
+    require_passwords()
+    students = list(course.newcomers().select_related("user"))
     paths = links.password_links(request.user, [each.user for each in students])
     rows = [
         (

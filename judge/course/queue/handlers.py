@@ -6,6 +6,13 @@ from dataclasses import dataclass
 from judge.sandbox.protocol import Sandbox
 
 
+class ServiceDown(Exception):
+    """From `run`: another system, such as a mail server, failed. The text is for staff.
+
+    The job is tried again for about a day, ever less often, and only when no other job is due.
+    """
+
+
 @dataclass(frozen=True)
 class Handler:
     """Each function takes the id of the job's subject, such as a submission.

@@ -6,6 +6,7 @@ that was presumed dead, and has lost the job, changes nothing.
 
 import logging
 import uuid
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 RETRY_DELAYS_SECONDS = (0, 2, 10, 30)
 MOST_TRIES = len(RETRY_DELAYS_SECONDS) + 1
+SERVICE_DELAYS_SECONDS = (2, 5, 15, 30, 60, 120, 300, 600, 1800, *[3600] * 23)
 _LONGEST_CAUSE = 2000
 
 
@@ -65,20 +67,29 @@ def hand_back(job: Job, cause: str = "") -> None:
 
 
 @transaction.atomic
-def fail(job: Job, cause: str) -> None:
+def postpone(job: Job, cause: str) -> None:
+    """End a try at which another system failed. Waiting for it must hold up no grading."""
+    _held(job).update(background=True)
+    fail(job, cause, SERVICE_DELAYS_SECONDS)
+
+
+@transaction.atomic
+def fail(job: Job, cause: str, delays: Sequence[int] | None = None) -> None:
     """End a try that counts. The job keeps its turn, and after a few tries it stops."""
+    delays = delays or RETRY_DELAYS_SECONDS
+    most_tries = len(delays) + 1
     cause = _storable(cause)
     failures = job.failures + 1
-    if failures < MOST_TRIES:
-        delay = timedelta(seconds=RETRY_DELAYS_SECONDS[job.failures])
+    if failures < most_tries:
+        delay = timedelta(seconds=delays[job.failures])
         then = {"state": State.WAITING, "due_at": Now() + delay}
     else:
         then = {"state": State.FAILED, "finished_at": Now()}
     if not _held(job).update(token=None, failures=failures, cause=cause, **then):
         return
-    log.error("%s: try %d of %d failed. %s", job, failures, MOST_TRIES, cause)
+    log.error("%s: try %d of %d failed. %s", job, failures, most_tries, cause)
     Fault.objects.create(job=job, worker=job.worker, cause=cause)
-    if failures >= MOST_TRIES:
+    if failures >= most_tries:
         _give_up(job, cause)
 
 

@@ -23,7 +23,7 @@ from judge.core.terms import Language
 from judge.course import disks
 from judge.course.queue import database, leases, tickets
 from judge.course.queue.database import UNAVAILABLE, one_line, retry_through_outage
-from judge.course.queue.handlers import HANDLERS
+from judge.course.queue.handlers import HANDLERS, ServiceDown
 from judge.course.queue.listener import Listener
 from judge.course.queue.models import Job, State, Worker
 from judge.course.queue.reconciler import Reconciler
@@ -162,6 +162,11 @@ class Grader:
                 # A disk that filled up meanwhile may have spoiled the outcome.
                 disks.require_room_to_grade()
                 retry_through_outage(lambda: leases.finish(job, outcome))
+            self._job = None
+        except ServiceDown as error:
+            # If this fails, the lease runs out.
+            with suppress(*UNAVAILABLE):
+                leases.postpone(job, str(error))
             self._job = None
         except Interrupted:
             overdue = Message("operations.job_overdue", minutes=limit / 60)

@@ -140,8 +140,11 @@ def ask(submission: Submission, message: str, asker: Member | None = None) -> No
 
 
 @transaction.atomic
-def finish(actor: Member, submission: Submission, answer: str) -> None:
-    """Take it off the review queue. Whatever was still open stays as the judge scored it."""
+def finish(actor: Member, submission: Submission, answer: str) -> bool:
+    """Take it off the review queue. Whatever was still open stays as the judge scored it.
+
+    True if this answered a request.
+    """
     submission = _locked(submission)
     asked = submission.requests.filter(answered_at=None)
     if asked.exists() and not answer:
@@ -149,7 +152,7 @@ def finish(actor: Member, submission: Submission, answer: str) -> None:
     is_final = submission.state in (Submission.State.GRADED, Submission.State.NO_CODE)
     if not is_final and submission.score_override is None:
         raise Refusal(Message("reviewing.no_score_yet"), status=409)
-    asked.update(answer=answer, answered_at=timezone.now())
+    answered = asked.update(answer=answer, answered_at=timezone.now())
     what = Message("reviewing.reviewed")
     is_open = not submission.reviewed and submission.score_override is None
     if is_open and submission.review_kinds and (result := results.full_result(submission)):
@@ -159,3 +162,4 @@ def finish(actor: Member, submission: Submission, answer: str) -> None:
     submission.reviewed = True
     submission.save(update_fields=["reviewed"])
     log.grade(actor, submission, what, answer)
+    return bool(answered)

@@ -14,6 +14,7 @@ from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import RuleVerdict
 from judge.core.text import points
 from judge.course.grades.standings import standing
+from judge.course.mail import letters
 from judge.course.models import Assignment, Comment, CopyFlag, Submission
 from judge.course.queue import jobs
 from judge.course.reviewing import copy_scans, forms, review_queue, reviews
@@ -179,7 +180,9 @@ def delete_comment(request: CheckedRequest, comment: Comment) -> HttpResponse:
 
 def finish(request: CheckedRequest, submission: Submission) -> HttpResponse:
     def action(data: dict[str, Any]) -> HttpResponse:
-        reviews.finish(request.member, submission, data["answer"])
+        with transaction.atomic():
+            if reviews.finish(request.member, submission, data["answer"]):
+                letters.announce_answer(request, submission)
         return redirect(reverse("review-next", args=[submission.pk], query=request.GET))
 
     return _handle_form(request, submission, "finish", forms.Finish(request.POST), action)

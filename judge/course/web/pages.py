@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from judge.course.web.refusals import Refusal
 
@@ -53,6 +53,11 @@ def download(
 def disposition(name: str, *, save: bool = True) -> str:
     safe = "".join(c if c.isalnum() or c in " .-_()" else "_" for c in name)
     return content_disposition_header(save, safe) or "inline"
+
+
+def local_path(asked: str) -> str:
+    """Where a `next` parameter may lead: never to another site."""
+    return asked if asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None) else "/"
 
 
 def absolute(request: HttpRequest, path: str) -> str:

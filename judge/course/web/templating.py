@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
@@ -44,10 +45,16 @@ def environment(**options: Any) -> Environment:
         out_of=out_of,
         get_messages=get_messages,
         is_any_staff=is_any_staff,
+        site_has=_site_has,
         report_styles=html.styles(KINDS.values()),
         report_scripts=html.scripts(KINDS.values()),
     )
     return add_translation(env)
+
+
+def _site_has(option: str) -> bool:
+    names = {"passwords": "JUDGE_PASSWORDS", "provider": "JUDGE_OIDC_ISSUER", "mail": "EMAIL_HOST"}
+    return bool(getattr(settings, names[option]))
 
 
 def _url(name: str, *arguments: object) -> str:

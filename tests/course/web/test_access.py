@@ -29,6 +29,10 @@ ANYONE = SIGNED_IN | {"stranger"}
 # Written out apart from urls.py, so that a slip in either shows. A new route must be added here.
 AUDIENCES = [
     (ANYONE, "sign-in sign-out language join link health"),
+    (ANYONE, "forgotten oidc-start oidc-return first-sign-in"),
+    (SIGNED_IN, "own-address"),
+    ({"admin"}, "disconnect"),
+    (INSTRUCTOR, "mail-links"),
     (SIGNED_IN, "home account token api-assignments"),
     ({"admin"}, "accounts account-edit account-link course-new"),
     (STAFF | {"admin", "other instructor", "other ta"}, "status status-retry"),

@@ -1,0 +1,1 @@
+"""Mail, sent from the queue: password links, and news of an answered review request."""

@@ -1,0 +1,44 @@
+"""An OpenID provider that others wrote, on a port of this machine."""
+
+import oidc_provider_mock
+import pytest
+import requests
+
+from tests.course.world import Visitor, path
+
+
+class Provider:
+    def __init__(self, server):
+        self.app, self.url = server.app, f"http://localhost:{server.server_port}"
+
+    def knows(self, subject, **claims):
+        requests.put(f"{self.url}/users/{subject}", json=claims).raise_for_status()
+
+    def answer(self, visitor, subject, **query):
+        """The address to which the provider sends the browser back."""
+        there = visitor.get(path("oidc-start"), query)["Location"]
+        back = requests.post(there, {"sub": subject}, allow_redirects=False)
+        return back.headers["Location"]
+
+    def sign_in(self, subject, visitor=None, **claims):
+        self.knows(subject, **claims)
+        visitor = visitor or Visitor()
+        visitor.page = visitor.get(self.answer(visitor, subject), follow=True)
+        return visitor
+
+
+@pytest.fixture(scope="module")
+def provider_server():
+    with pytest.MonkeyPatch.context() as patch:
+        # The provider's own demand for https.
+        patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+        with oidc_provider_mock.run_server_in_thread(require_nonce=True) as server:
+            yield Provider(server)
+
+
+@pytest.fixture
+def provider(provider_server, settings):
+    settings.JUDGE_OIDC_ISSUER = provider_server.url
+    settings.JUDGE_OIDC_CLIENT_ID, settings.JUDGE_OIDC_CLIENT_SECRET = "judge", "secret"
+    settings.JUDGE_OIDC_USERNAME_CLAIM = "preferred_username"
+    return provider_server
