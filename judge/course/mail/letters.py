@@ -25,7 +25,7 @@ def queue(request: HttpRequest, letters: Sequence[Letter], scope: str = "") -> N
     if not is_on():
         return
     for letter in letters:
-        letter.site, letter.locale = absolute(request, ""), current_locale()
+        letter.site, letter.locale = absolute(request, "/").rstrip("/"), current_locale()
     subjects = [jobs.Subject(letter.pk) for letter in Letter.objects.bulk_create(letters)]
     # Someone waits for a single letter. A class's can wait for the grading.
     jobs.enqueue_many(KIND, subjects, owner=KIND, scope=scope, background=len(letters) > 1)

@@ -1,8 +1,11 @@
 """An OpenID provider that others wrote, on a port of this machine."""
 
+from operator import attrgetter
+
 import oidc_provider_mock
 import pytest
 import requests
+from authlib.integrations.flask_oauth2.requests import FlaskOAuth2Request
 
 from tests.course.world import Visitor, path
 
@@ -32,6 +35,11 @@ def provider_server():
     with pytest.MonkeyPatch.context() as patch:
         # The provider's own demand for https.
         patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+        # Its last release for Python 3.11 reads these where an earlier Authlib kept them.
+        for name in ("redirect_uri", "scope", "data"):
+            moved = property(attrgetter(f"payload.{name}"))
+            if not hasattr(FlaskOAuth2Request, name):
+                patch.setattr(FlaskOAuth2Request, name, moved, raising=False)
         with oidc_provider_mock.run_server_in_thread(require_nonce=True) as server:
             yield Provider(server)
 
