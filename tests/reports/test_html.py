@@ -168,7 +168,9 @@ def test_the_fragment_suits_a_strict_policy_and_styles_nothing_outside_itself():
         assert not any(name == "style" or name.startswith("on") for name in attributes)
     css = re.sub(r"/\*.*?\*/|\([^()]*\)", "", "".join(map(_asset, styles(KINDS.values()))))
     selectors = [each for group in re.findall(r"([^{}]+)\{", css) for each in group.split(",")]
-    assert all(selector.strip().startswith((".report", "@media", "@container")) for selector in selectors)
+    assert all(
+        selector.strip().startswith((".report", "@media", "@container")) for selector in selectors
+    )
 
 
 def test_comments_follow_their_line_even_where_the_listing_is_cut():

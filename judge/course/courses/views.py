@@ -1,6 +1,5 @@
 """A course as a whole: its assignments, its gradebook and its log."""
 
-
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Q, QuerySet
