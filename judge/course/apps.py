@@ -4,7 +4,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from judge.course.queue.handlers import CHORES, Handler, register
+from judge.course.queue.handlers import CHORES, PLANNERS, SERVICES, Handler, register
 
 # The kinds are stored in the job table, so they keep their names. Each module has a function for
 # each field of Handler.
@@ -13,8 +13,12 @@ _JOBS = {
     "regrade": "judge.course.grades.regrades",
     "problem": "judge.course.assignments.versions",
     "practice": "judge.course.practice.runs",
-    "mail": "judge.course.mail.sending",
     "copies": "judge.course.reviewing.copy_scans",
+}
+_SERVICES = {
+    "mail": "judge.course.mail.sending",
+    "roster": "judge.course.lti.rosters",
+    "scores": "judge.course.lti.scores",
 }
 
 
@@ -25,6 +29,8 @@ class CourseConfig(AppConfig):
         for kind, module in _JOBS.items():
             steps = (_imported_on_use(module, step.name) for step in fields(Handler))
             register(kind, Handler(*steps))
+        SERVICES.update({kind: _imported_on_use(name, "run") for kind, name in _SERVICES.items()})
+        PLANNERS.append(_imported_on_use("judge.course.lti.changes", "queue_what_is_due"))
         CHORES.append(import_module("judge.course.practice.expiry").delete_expired)
 
 

@@ -36,7 +36,9 @@ def _database(url: str) -> dict[str, Any]:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
                 # FULL: a receipt must outlive a power cut.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                # What is deleted must not stay behind in the file.
+                "PRAGMA secure_delete=ON",
             },
         }
     # The URL may hold a password, so no message repeats it.

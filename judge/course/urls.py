@@ -122,6 +122,7 @@ urlpatterns = [
 
     route(A + "insights/", class_views.insights, STAFF, "insights"),
     form(A + "copies/", class_views.copies, STAFF, "copies"),
+    action(A + "copies/earlier/", class_views.choose_earlier_terms, INSTRUCTOR, "earlier-terms"),
     route("copies/<int:flag>/", class_views.copy, STAFF, "copy"),
     route(A + "regrade/", class_views.regrade, INSTRUCTOR, "regrade"),
     action(A + "regrade/start/", class_views.regrade_all, INSTRUCTOR, "regrade-all"),
@@ -136,8 +137,10 @@ urlpatterns = [
     route("api/v1/files/<int:file>", submissions.submitted_file, OWNER_OR_STAFF, "api-file"),
 
     path("", include("judge.course.groups.urls")),
+    path("", include("judge.course.lti.urls")),
     path("", include("judge.course.marking.urls")),
     path("", include("judge.course.operations.urls")),
+    path("", include("judge.course.lifecycle.urls")),
 ]
 # fmt: on
 

@@ -13,6 +13,7 @@ from judge.course.accounts.identities import Person
 from judge.course.accounts.sign_in_views import check_password, enter
 from judge.course.models import User
 from judge.course.web import throttle
+from judge.course.web.access import ONLY_COURSES
 from judge.course.web.pages import local_path, page, status_of
 from judge.course.web.refusals import Refusal
 
@@ -31,13 +32,23 @@ def come_back(request: HttpRequest) -> HttpResponse:
     return sign_in_as(request, person, request.session.pop("after_provider", "/"))
 
 
-def sign_in_as(request: HttpRequest, person: Person, onward: str) -> HttpResponse:
-    """Go on to the path `onward`, after a question if their account is not certain."""
+def sign_in_as(
+    request: HttpRequest, person: Person, onward: str, *, from_platform: bool = False
+) -> HttpResponse:
+    """Go on to the path `onward`, after a question if their account is not certain.
+
+    A course system's staff can act as its users, so its word opens only the courses launched.
+    """
     if user := identities.account_of(person):
-        return _enter(request, user, onward)
+        return _enter(request, user, onward, limited=from_platform)
     # Whoever knew the old session's key must not be able to answer for this person.
     request.session.cycle_key()
-    request.session["newcomer"] = {"person": asdict(person), "onward": onward, "at": time.time()}
+    request.session["newcomer"] = {
+        "person": asdict(person),
+        "onward": onward,
+        "from_platform": from_platform,
+        "at": time.time(),
+    }
     return redirect("first-sign-in")
 
 
@@ -51,19 +62,20 @@ def first_time(request: HttpRequest) -> HttpResponse:
         request.POST if "password" in request.POST else None,
         initial={"username": named.username if named else ""},
     )
-    user = None
+    user, limited = None, waiting["from_platform"]
     if "current" in request.POST and current:
+        limited = limited and ONLY_COURSES in request.session
         user = identities.connect(person, current)
     elif "create" in request.POST and not named:
         throttle.NEW_ACCOUNTS.take(throttle.address(request))
         user = identities.create_account(person)
     elif form.is_valid():
         if owner := check_password(request, **form.cleaned_data):
-            user = identities.connect(person, owner)
+            user, limited = identities.connect(person, owner), False
         else:
             form.add_error(None, Message("accounts.wrong_password"))
     if user:
-        return _enter(request, user, waiting["onward"])
+        return _enter(request, user, waiting["onward"], limited=limited)
     return page(
         request, "entry/first_sign_in", status_of(form), form=form, named=named, current=current
     )
@@ -74,6 +86,13 @@ def _just_signed_in(request: HttpRequest, person: Person) -> User | None:
     user = request.user
     if not isinstance(user, User) or not _is_fresh(request.session.get("vouched_at", 0)):
         return None
+    # A new way in must reach no more than this session does.
+    if user.only_courses is not None and (
+        user.is_admin
+        or user.creates_courses
+        or user.memberships.filter(active=True).exclude(course__in=user.only_courses).exists()
+    ):
+        return None
     return None if user.identities.filter(issuer=person.issuer).exists() else user
 
 
@@ -81,10 +100,12 @@ def _is_fresh(moment: float) -> bool:
     return time.time() - moment < _FRESH_SECONDS
 
 
-def _enter(request: HttpRequest, user: User, onward: str) -> HttpResponse:
+def _enter(request: HttpRequest, user: User, onward: str, *, limited: bool) -> HttpResponse:
     if not user.is_active:
         raise Refusal(Message("identities.blocked"), status=403)
     response = enter(request, user, onward)
+    if limited:
+        request.session[ONLY_COURSES] = []
     request.session.pop("newcomer", None)
     request.session["vouched_at"] = time.time()
     return response

@@ -66,7 +66,7 @@ def password_links(issuer: User, users: Sequence[User]) -> dict[int, str]:
 
 
 def resettable(issuer: User, users: Sequence[User]) -> list[User]:
-    if issuer.is_active and issuer.is_admin:
+    if issuer.is_active and issuer.manages_site:
         return _using_passwords(users)
     return resettable_by_instructor(issuer, users)
 
@@ -87,7 +87,7 @@ def resettable_by_instructor(issuer: User, users: Sequence[User]) -> list[User]:
     """
     if not issuer.is_active:
         return []
-    teaching = issuer.memberships.filter(role=Role.INSTRUCTOR, active=True)
+    teaching = issuer.places().filter(role=Role.INSTRUCTOR)
     taught = set(teaching.values_list("course", flat=True))
     places: dict[int, list[tuple[int, str]]] = defaultdict(list)
     memberships = Member.objects.filter(user__in=users).order_by("id")

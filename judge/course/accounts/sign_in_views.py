@@ -14,6 +14,7 @@ from judge.course.accounts.forms import JoinCode, NewAccount, NewPassword, SignI
 from judge.course.courses import log
 from judge.course.models import Course, Link, Member, Role, User
 from judge.course.web import throttle
+from judge.course.web.access import ONLY_COURSES
 from judge.course.web.pages import local_path, page, posted, status_of
 from judge.course.web.refusals import Refusal
 
@@ -35,9 +36,16 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 def enter(request: HttpRequest, user: User, onward: str) -> HttpResponse:
     auth.login(request, user)
+    request.session.pop(ONLY_COURSES, None)
     SessionStore.clear_expired()
     throttle.forget_expired()
     return redirect(local_path(onward))
+
+
+def admit(request: HttpRequest, course: Course) -> None:
+    """Let a session that reaches only some courses reach this one too."""
+    if ONLY_COURSES in request.session:
+        request.session[ONLY_COURSES] = sorted({*request.session[ONLY_COURSES], course.pk})
 
 
 def require_passwords() -> None:
@@ -134,6 +142,8 @@ def _join_course(
     request: HttpRequest, course: Course, role: Role, found: Link | None
 ) -> HttpResponse:
     """Join a course with the account that is signed in, or with a new one."""
+    if course.archived:
+        raise Refusal(Message("lifecycle.archived"), status=409)
     user = request.user if isinstance(request.user, User) else None
     if user is None and not settings.JUDGE_PASSWORDS:
         return redirect_to_login(request.get_full_path())
@@ -141,12 +151,15 @@ def _join_course(
     if request.method == "POST" and (user or form.is_valid()):
         if user is None:
             throttle.NEW_ACCOUNTS.take(throttle.address(request))
+        is_new = not (user and course.members.filter(user=user).exists())
         try:
             with transaction.atomic():
                 member = _enrol(course, user or form.save(), role, found)
         except IntegrityError:
             raise Refusal(Message("accounts.username_just_taken"), status=409) from None
         auth.login(request, member.user)
+        if is_new:
+            admit(request, course)
         return redirect("course", course.pk)
     return page(request, "entry/join", status_of(form), form=form, joining=course, role=role)
 

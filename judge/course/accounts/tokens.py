@@ -18,19 +18,20 @@ def digest(secret: str) -> str:
 def issue(user: User) -> str:
     """A new token, which revokes the user's previous one."""
     secret = f"judge_{secrets.token_urlsafe(32)}"
-    Token.objects.update_or_create(
-        user=user, defaults={"digest": digest(secret), "created_at": timezone.now()}
-    )
+    fields = {"digest": digest(secret), "created_at": timezone.now()}
+    Token.objects.update_or_create(user=user, defaults=fields | {"only_courses": user.only_courses})
     return secret
 
 
 def bearer(authorization: str) -> User:
     scheme, _, secret = authorization.partition(" ")
-    user = User.objects.filter(token__digest=digest(secret.strip()), is_active=True).first()
-    if scheme.lower() != "bearer" or user is None:
+    valid = Token.objects.filter(digest=digest(secret.strip()), user__is_active=True)
+    token = valid.select_related("user").first()
+    if scheme.lower() != "bearer" or token is None:
         raise Refusal(
             Message("accounts.bad_token"),
             status=401,
             headers={"WWW-Authenticate": "Bearer"},
         )
-    return user
+    token.user.only_courses = token.only_courses
+    return token.user

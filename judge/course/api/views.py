@@ -74,7 +74,7 @@ class Body(_Strict):
 
 def assignments(request: CheckedRequest) -> JsonResponse:
     found = []
-    for member in request.user.memberships.filter(active=True).select_related("course"):
+    for member in request.user.places().select_related("course"):
         offered = member.course.assignments.select_related("version").prefetch_related("items")
         visible = [a for a in offered.order_by("due_at", "id") if member.is_staff or a.is_visible]
         standings = Standings(visible, [member])

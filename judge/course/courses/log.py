@@ -1,4 +1,4 @@
-"""The course's log: who did what, and why. Entries are never changed or removed."""
+"""The course's log: who did what, and why. An entry goes only with its student's data."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -98,6 +98,12 @@ def assignment(
 def people(actor: Member, what: Message, person: Member | None = None) -> None:
     LogEntry.objects.create(
         course_id=actor.course_id, kind=Kind.PEOPLE, actor=actor, student=person, **_worded(what)
+    )
+
+
+def from_platform(person: Member, what: Message) -> None:
+    LogEntry.objects.create(
+        course_id=person.course_id, kind=Kind.PEOPLE, student=person, **_worded(what)
     )
 
 

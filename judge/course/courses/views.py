@@ -10,7 +10,8 @@ from judge.core.messages import Message
 from judge.course.courses.forms import CourseForm
 from judge.course.grades.gradebook import Gradebook, assignments_of
 from judge.course.grades.standings import Standings
-from judge.course.models import Course, Member, Role
+from judge.course.lti import changes
+from judge.course.models import Course, LinkedCourse, Member, Role
 from judge.course.reviewing.forms import LogFilter
 from judge.course.reviewing.tallies import tallies
 from judge.course.web.access import CheckedRequest
@@ -20,8 +21,8 @@ from judge.files.sheets import write_sheet
 
 
 def home(request: CheckedRequest) -> HttpResponse:
-    places = request.user.memberships.filter(active=True).select_related("course")
-    return page(request, "home", places=places.order_by("-course_id"))
+    places = request.user.places().select_related("course")
+    return page(request, "home", places=places.order_by("course__archived", "-course_id"))
 
 
 def create(request: CheckedRequest) -> HttpResponse:
@@ -52,7 +53,9 @@ def overview(request: CheckedRequest, course: Course) -> HttpResponse:
         return page(request, "courses/student", rows=rows)
 
     counts = tallies(course, assignments)
-    return page(request, "courses/staff", assignments=assignments, **vars(counts))
+    linked = LinkedCourse.objects.filter(course=course).select_related("platform").first()
+    link = {"linked": linked, "unsent": changes.unsent(linked).count() if linked else 0}
+    return page(request, "courses/staff", assignments=assignments, **link, **vars(counts))
 
 
 def matching(members: QuerySet[Member], form: StudentFilter) -> QuerySet[Member]:

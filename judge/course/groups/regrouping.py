@@ -13,6 +13,7 @@ from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.course.courses import log
 from judge.course.grades.standings import Attempt, Standing, Standings, Terms, widest
 from judge.course.groups import sharing
+from judge.course.lti.changes import grades_may_have_changed
 from judge.course.models import (
     Assignment,
     Attachment,
@@ -176,6 +177,7 @@ def apply(actor: Member, plan: Plan, reason: str = "") -> None:
             student_id=key, defaults=terms, create_defaults=created
         )
     _share_attempts(changes)
+    grades_may_have_changed(assignment.course_id)
     for lineup in plan.lineups:
         members = [plan.changes[each.pk] for each in lineup.students]
         if any(each.moves and each.after.attempts for each in members):

@@ -27,8 +27,7 @@ def queue(request: HttpRequest, letters: Sequence[Letter], scope: str = "") -> N
     for letter in letters:
         letter.site, letter.locale = absolute(request, "/").rstrip("/"), current_locale()
     subjects = [jobs.Subject(letter.pk) for letter in Letter.objects.bulk_create(letters)]
-    # Someone waits for a single letter. A class's can wait for the grading.
-    jobs.enqueue_many(KIND, subjects, owner=KIND, scope=scope, background=len(letters) > 1)
+    jobs.enqueue_services(KIND, subjects, scope=scope)
 
 
 def announce_answer(request: HttpRequest, submission: Submission) -> None:

@@ -17,7 +17,6 @@ from judge.course.mail.letters import is_on
 from judge.course.models import Letter, Link, Member, Role, User
 from judge.course.queue.handlers import ServiceDown
 from judge.course.web.languages import speaking
-from judge.sandbox.protocol import Sandbox
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +29,10 @@ class _Mail:
     body: Message
 
 
-def run(letter_id: int, _sandbox: Sandbox) -> str:
+def run(letter_id: int) -> None:
     letter = Letter.objects.filter(pk=letter_id).first()
     if letter is None:
-        return ""
+        return
     if not is_on():
         raise ServiceDown(Message("mail.worker_has_no_server"))
     sender = settings.JUDGE_EMAIL_FROM or f"judge@{urlsplit(letter.site).hostname}"
@@ -47,23 +46,7 @@ def run(letter_id: int, _sandbox: Sandbox) -> str:
                 log.warning("The mail server refuses the address of %s.", mail.reader.username)
                 continue
             raise ServiceDown(Message("mail.not_sent", cause=str(error))) from error
-    return ""
-
-
-def store(letter_id: int, _outcome: str) -> None:
-    Letter.objects.filter(pk=letter_id).delete()
-
-
-def give_up(_letter_id: int, _cause: str) -> None:
-    """The letter stays, for a retry from the status page."""
-
-
-def reopen(_letter_id: int) -> None:
-    """`give_up` changed nothing."""
-
-
-def budget_seconds(_letter_id: int) -> float:
-    return 0
+    letter.delete()
 
 
 def _is_unknown_address(error: OSError) -> bool:

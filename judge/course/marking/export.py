@@ -1,19 +1,12 @@
-"""All of an assignment's files, reports and marks as one zip, sent while it is being made."""
+"""All of an assignment's files, reports and marks, for one zip."""
 
-import io
-import re
-import unicodedata
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
-from pathlib import PurePosixPath
-from typing import Any
 
 from django.utils import timezone
 
 from judge.core.locales import current_locale
-from judge.course.grades.standings import Standing, Standings
+from judge.course.grades.standings import Attempt, Standing, Standings
 from judge.course.marking.marks import signed, starting_points
 from judge.course.models import (
     Assignment,
@@ -28,89 +21,16 @@ from judge.course.models import (
 )
 from judge.course.submissions import results, storage
 from judge.course.web.languages import speaking
+from judge.course.web.zips import Entry, Paths
 from judge.files.sheets import write_sheet
 from judge.grading.scoring import confirm_score
 from judge.reports.html import render_report
 
 Cells = list[str | float | None]
-_File = tuple[Sequence[str], bytes, datetime]
-"""The parts of its path, its content, and its time."""
-
-_LONGEST_NAME_BYTES = 120
-_DEEPEST = 8
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
 
-def safe_name(name: str) -> str:
-    """One part of a path, which unpacks as just that on Windows, macOS and Linux."""
-    name = unicodedata.normalize("NFC", name)
-    name = "".join(c if c.isprintable() and c not in '<>:"/\\|?*' else "_" for c in name)
-    if len(name.encode()) > _LONGEST_NAME_BYTES:
-        suffix = PurePosixPath(name).suffix[:10]
-        room = _LONGEST_NAME_BYTES - len(suffix.encode())
-        name = name.encode()[:room].decode(errors="ignore") + suffix
-    name = name.strip().rstrip(". ")
-    return f"_{name}" if not name or name.startswith("-") or _DEVICE.match(name) else name
-
-
-class _Paths:
-    """Gives each file a path of its own, also where letter case makes no difference."""
-
-    def __init__(self) -> None:
-        self._files: set[str] = set()
-        self._folders: set[str] = set()
-
-    def take(self, parts: Sequence[str]) -> str:
-        *folders, last = map(safe_name, parts)
-        above = ""
-        for folder in folders[:_DEEPEST]:
-            above = _free(above, folder, self._files)
-            self._folders.add(above.casefold())
-            above += "/"
-        path = _free(above, last, self._files, self._folders)
-        self._files.add(path.casefold())
-        return path
-
-
-def _free(folder: str, name: str, *taken: set[str]) -> str:
-    path, number, split = folder + name, 1, PurePosixPath(name)
-    while any(path.casefold() in each for each in taken):
-        number += 1
-        path = f"{folder}{split.stem} ({number}){split.suffix}"
-    return path
-
-
-class _Pipe(io.RawIOBase):
-    """It cannot seek, so that `zipfile` never goes back to what has been sent."""
-
-    def __init__(self) -> None:
-        self._chunks: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self._chunks.append(bytes(data))
-        return len(data)
-
-    def drain(self) -> bytes:
-        chunks, self._chunks = self._chunks, []
-        return b"".join(chunks)
-
-
-def stream(assignment: Assignment) -> Iterator[bytes]:
-    """It holds one file at a time in memory."""
-    # The server reads on after the request's language has been put away.
-    return _zipped(_Export(assignment, current_locale()).files(), assignment)
-
-
-def _zipped(files: Iterator[_File], assignment: Assignment) -> Iterator[bytes]:
-    pipe, paths = _Pipe(), _Paths()
-    with zipfile.ZipFile(pipe, "w") as archive:
-        for parts, data, time in files:
-            local = time.astimezone(assignment.course.zone).timetuple()[:6]
-            entry = zipfile.ZipInfo(paths.take(parts), local)
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=1)
-            yield pipe.drain()
-    yield pipe.drain()
+def files(assignment: Assignment) -> Iterator[Entry]:
+    return _Export(assignment, current_locale()).files()
 
 
 class _Export:
@@ -131,36 +51,31 @@ class _Export:
         everyone = [(m, self._standings.of(assignment, m)) for m in members.order_by("name", "id")]
         # Whoever has left the course is still there if they have work or a mark.
         self._students = [(m, own) for m, own in everyone if m.active or own.attempts or own.marks]
-        folders = _Paths()
+        folders = Paths()
         self._folders = {
             m.pk: folders.take([f"{m.user.username} {m.name}"]) for m, _ in self._students
         }
 
-    def files(self) -> Iterator[_File]:
+    def files(self) -> Iterator[Entry]:
         yield ["marks.csv"], write_sheet(self._mark_rows()), self._now
         yield ["rubric.csv"], write_sheet(self._rubric_rows()), self._now
         for student, own in self._students:
             for parts, data, time in self._work(student, own):
                 yield ["students", self._folders[student.pk], *parts], data, time
 
-    def _work(self, student: Member, own: Standing) -> Iterator[_File]:
+    def _work(self, student: Member, own: Standing) -> Iterator[Entry]:
         for attempt in own.attempts:
             folder = f"attempt-{attempt.number}"
             if attempt.sender_id != student.pk:
                 folder += f" by {self._usernames[attempt.sender_id]}"
-            for file in self._files[attempt.id]:
-                yield [folder, *file.name.split("/")], _read(file.content_id), file.received_at
-            # An attempt received by 0.1.0 has its program, but not the files as they came.
-            if not any(x.received_at == attempt.received_at for x in self._files[attempt.id]):
-                archive = Submission.objects.get(pk=attempt.id).archive
-                for name, data in storage.files(archive).items():
-                    yield [folder, *name.split("/")], data, attempt.received_at
+            for parts, data, time in handed_in(attempt, self._files[attempt.id]):
+                yield [folder, *parts], data, time
         attached = [each for attempt in own.attempts for each in self._attachments[attempt.id]]
         attached.sort(key=lambda each: -each.pk)
         for item in self._items:
             for age, each in enumerate(x for x in attached if x.item_id == item.pk):
                 parts = ["items", item.name, *["earlier"] * bool(age), each.name]
-                yield parts, _read(each.content_id), each.received_at
+                yield parts, read_blob(each.content_id), each.received_at
         if own.counted and (report := self._report(student, own.counted.id)):
             yield ["report.html"], report, self._now
 
@@ -206,6 +121,15 @@ class _Export:
                 yield [item.name, item.points, starting_points(item), line.text, line.points]
 
 
-def _read(blob_id: int) -> bytes:
+def handed_in(attempt: Attempt, files: Sequence[SubmittedFile]) -> Iterator[Entry]:
+    for file in files:
+        yield file.name.split("/"), read_blob(file.content_id), file.received_at
+    # An attempt received by 0.1.0 has its program, but not the files as they came.
+    if not any(file.received_at == attempt.received_at for file in files):
+        for name, data in storage.files(Submission.objects.get(pk=attempt.id).archive).items():
+            yield name.split("/"), data, attempt.received_at
+
+
+def read_blob(blob_id: int) -> bytes:
     """Not through the row's own attribute, which would keep every file in memory."""
     return Blob.objects.get(pk=blob_id).read()

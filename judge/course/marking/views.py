@@ -19,8 +19,9 @@ from judge.course.models import Assignment, MarkedItem, Member, Role, Submission
 from judge.course.submissions import listings, results, storage
 from judge.course.web.access import CheckedRequest
 from judge.course.web.middleware import POLICY
-from judge.course.web.pages import disposition, page, paged, posted, status_of
+from judge.course.web.pages import page, paged, posted, status_of
 from judge.course.web.refusals import Refusal
+from judge.course.web.zips import zip_response
 from judge.reports.source import line_anchor
 
 # The letters that the page's other actions use are left out.
@@ -231,5 +232,4 @@ def divide(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
 
 
 def download_all(request: CheckedRequest, assignment: Assignment) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": disposition(f"{assignment.title}.zip")}
-    return StreamingHttpResponse(export.stream(assignment), "application/zip", headers=headers)
+    return zip_response(export.files(assignment), f"{assignment.title}.zip", assignment.course.zone)

@@ -9,6 +9,15 @@ from judge.course.models.assignments import (
 )
 from judge.course.models.blobs import Blob
 from judge.course.models.groups import Adjustment, Group, GroupInvitation, GroupMember, Share
+from judge.course.models.lti import (
+    Enrolment,
+    Launch,
+    LineItem,
+    LinkedCourse,
+    Platform,
+    Score,
+    ToolKey,
+)
 from judge.course.models.mail import Letter
 from judge.course.models.marking import RubricLine, SavedComment, SectionMarker
 from judge.course.models.people import Course, Identity, Link, Member, Role, Strike, Token, User
@@ -34,18 +43,23 @@ __all__ = [
     "CopyFlag",
     "CopyScan",
     "Course",
+    "Enrolment",
     "Extension",
     "Grading",
     "Group",
     "GroupInvitation",
     "GroupMember",
     "Identity",
+    "Launch",
     "Letter",
+    "LineItem",
     "Link",
+    "LinkedCourse",
     "LogEntry",
     "Mark",
     "MarkedItem",
     "Member",
+    "Platform",
     "PracticeRun",
     "ProblemVersion",
     "Regrade",
@@ -54,6 +68,7 @@ __all__ = [
     "RubricLine",
     "RuleOverride",
     "SavedComment",
+    "Score",
     "SectionMarker",
     "Share",
     "SpeedOverride",
@@ -61,5 +76,6 @@ __all__ = [
     "Submission",
     "SubmittedFile",
     "Token",
+    "ToolKey",
     "User",
-]  # fmt: skip
+]

@@ -1,6 +1,7 @@
 """What an instructor posts."""
 
 import secrets
+import uuid
 
 from django.db import models
 from django.utils import timezone
@@ -46,6 +47,10 @@ class Assignment(models.Model):
     """Code that cannot be loaded uses no attempt."""
     group_size = models.PositiveSmallIntegerField(default=1)
     students_form_groups = models.BooleanField(default=True)
+    key = models.UUIDField(default=uuid.uuid4)
+    """Its copy in a later term has the same, so that a copied link in a course system finds it."""
+    compared_with = models.ManyToManyField("self", symmetrical=False, related_name="+")
+    """Assignments of earlier terms, in whose work to look for copies too."""
 
     @property
     def has_groups(self) -> bool:

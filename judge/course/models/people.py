@@ -34,8 +34,24 @@ class User(AbstractBaseUser):
     session_salt = models.CharField(max_length=32, blank=True, default="")
     """Changing it ends the sessions of an account that has no password to change."""
 
+    only_courses: list[int] | None = None
+    """Not stored. A request that rests on a course system's word reaches only these courses."""
+
     USERNAME_FIELD = "username"
     objects = BaseUserManager["User"]()
+
+    @property
+    def manages_site(self) -> bool:
+        return self.is_admin and self.only_courses is None
+
+    @property
+    def may_create_courses(self) -> bool:
+        return (self.is_admin or self.creates_courses) and self.only_courses is None
+
+    def places(self) -> "models.QuerySet[Member]":
+        """The memberships that this request may use."""
+        found = self.memberships.filter(active=True)
+        return found if self.only_courses is None else found.filter(course__in=self.only_courses)
 
     def get_session_auth_hash(self) -> str:
         return super().get_session_auth_hash() + self.session_salt
@@ -62,6 +78,8 @@ class Course(models.Model):
     name = models.CharField(max_length=150)
     time_zone = models.CharField(max_length=64)
     join_code = models.CharField(max_length=16, null=True, unique=True)
+    archived = models.BooleanField(default=False)
+    """Everyone can still read it, and nobody can change it."""
 
     @property
     def zone(self) -> ZoneInfo:
@@ -136,6 +154,8 @@ class Token(models.Model):
     user = models.OneToOneField(User, models.CASCADE)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+    only_courses = models.JSONField(null=True)
+    """As for the session in which it was made."""
 
 
 class Strike(models.Model):

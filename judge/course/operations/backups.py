@@ -32,7 +32,14 @@ from judge.course.queue.database import one_line
 Migration = tuple[str, str]
 
 _MANIFEST = "manifest.json"
-_LEFT_OUT = ("auth.", "contenttypes.", "sessions.", "queue.worker", "course.strike")
+_LEFT_OUT = (
+    "auth.",
+    "contenttypes.",
+    "sessions.",
+    "queue.worker",
+    "course.strike",
+    "course.launch",
+)
 """Django refills some of these, and the others mean nothing later."""
 _NOT_DATA = ("course.link",)
 """What a site has before it has its first account."""

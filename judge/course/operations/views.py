@@ -76,7 +76,7 @@ def retry(request: CheckedRequest) -> HttpResponse:
 
 
 def _own_jobs(request: CheckedRequest) -> JobQuerySet:
-    memberships = request.user.memberships.filter(active=True).exclude(role=Role.STUDENT)
+    memberships = request.user.places().exclude(role=Role.STUDENT)
     return Job.objects.filter(scope__in=[str(each.course_id) for each in memberships])
 
 

@@ -27,6 +27,8 @@ State = PracticeRun.State
 
 def why_no_practice(assignment: Assignment) -> Message:
     """Empty where code can be tried. That goes on after the assignment has closed."""
+    if assignment.course.archived:
+        return Message("lifecycle.archived")
     if not assignment.allows_practice:
         return Message("practice.turned_off")
     if assignment.version is None:

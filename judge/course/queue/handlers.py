@@ -7,10 +7,7 @@ from judge.sandbox.protocol import Sandbox
 
 
 class ServiceDown(Exception):
-    """From `run`: another system, such as a mail server, failed. The text is for staff.
-
-    The job is tried again for about a day, ever less often, and only when no other job is due.
-    """
+    """From a service: the other system failed. The text is for staff."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,11 @@ class Handler:
 
 
 HANDLERS: dict[str, Handler] = {}
+SERVICES: dict[str, Callable[[int], None]] = {}
+"""Jobs that talk to another system, such as a mail server. They run beside the grading, need no
+sandbox, and may be run twice. One that fails is tried again for about a day, ever less often."""
+PLANNERS: list[Callable[[], None]] = []
+"""Every worker calls these every few seconds, to queue the services that have become due."""
 CHORES: list[Callable[[], None]] = []
 """Every worker calls these about once a minute, beside its jobs."""
 

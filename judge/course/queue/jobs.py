@@ -10,7 +10,7 @@ from django.db.models import Case, Exists, F, Func, IntegerField, OuterRef, Q, S
 from django.db.models.functions import Coalesce, Greatest, Now
 
 from judge.course.queue import tickets
-from judge.course.queue.handlers import HANDLERS
+from judge.course.queue.handlers import HANDLERS, SERVICES
 from judge.course.queue.models import Job, State, Worker
 
 log = logging.getLogger(__name__)
@@ -92,10 +92,16 @@ def enqueue_many(
     transaction.on_commit(lambda: _announce(jobs), robust=True)
 
 
+def enqueue_services(kind: str, subjects: Sequence[Subject], *, scope: str = "") -> None:
+    """They have workers' threads of their own, so they take no place in the line for grading."""
+    enqueue_many(kind, subjects, owner=f"{kind}-{scope}", scope=scope, background=True)
+
+
 def _announce(jobs: Sequence[Job]) -> None:
     for job in jobs:
         log.info("%s: queued", job)
-    tickets.post_soon([job.pk for job in jobs])
+    if for_graders := [job.pk for job in jobs if job.kind not in SERVICES]:
+        tickets.post_soon(for_graders)
 
 
 def _next_turn(owner: str, background: bool) -> Case:
@@ -140,7 +146,8 @@ def retry(kind: str, subject_id: int) -> bool:
     job = failed.select_for_update().first()
     if job is None:
         return False
-    HANDLERS[kind].reopen(subject_id)
+    if kind in HANDLERS:
+        HANDLERS[kind].reopen(subject_id)
     subject = Subject(subject_id, job.label, job.link)
     enqueue_many(kind, [subject], owner=job.owner, scope=job.scope, background=job.background)
     return True

@@ -6,14 +6,14 @@ that was presumed dead, and has lost the job, changes nothing.
 
 import logging
 import uuid
-from collections.abc import Sequence
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models.functions import Now
 
 from judge.core.messages import Message
-from judge.course.queue.handlers import HANDLERS
+from judge.course.queue.handlers import HANDLERS, SERVICES
 from judge.course.queue.models import LEASE, Fault, Job, JobQuerySet, State
 
 log = logging.getLogger(__name__)
@@ -26,12 +26,16 @@ _LONGEST_CAUSE = 2000
 
 def known_jobs() -> JobQuerySet:
     """Jobs of a kind that only a later release knows are left for its workers."""
+    return Job.objects.filter(kind__in=[*HANDLERS, *SERVICES])
+
+
+def sandbox_jobs() -> JobQuerySet:
     return Job.objects.filter(kind__in=HANDLERS)
 
 
-def claim(worker: str) -> Job | None:
+def claim(worker: str, kinds: Collection[str] = HANDLERS) -> Job | None:
     """Take the fairest job that is due."""
-    while job := known_jobs().due().first():
+    while job := Job.objects.filter(kind__in=kinds).due().first():
         token = uuid.uuid4()
         # If another worker was faster, this matches nothing.
         Job.objects.due().filter(pk=job.pk).update(
@@ -51,7 +55,7 @@ def finish(job: Job, outcome: str) -> bool:
     """Store the outcome, unless the job has gone to someone else."""
     with transaction.atomic():
         held = _held(job).update(state=State.DONE, token=None, finished_at=Now(), cause="")
-        if held:
+        if held and job.kind in HANDLERS:
             HANDLERS[job.kind].store(job.subject_id, outcome)
     log.info("%s: %s", job, "done" if held else "no longer ours, so this outcome is dropped")
     return bool(held)
@@ -67,16 +71,11 @@ def hand_back(job: Job, cause: str = "") -> None:
 
 
 @transaction.atomic
-def postpone(job: Job, cause: str) -> None:
-    """End a try at which another system failed. Waiting for it must hold up no grading."""
-    _held(job).update(background=True)
-    fail(job, cause, SERVICE_DELAYS_SECONDS)
-
-
-@transaction.atomic
-def fail(job: Job, cause: str, delays: Sequence[int] | None = None) -> None:
+def fail(job: Job, cause: str) -> None:
     """End a try that counts. The job keeps its turn, and after a few tries it stops."""
-    delays = delays or RETRY_DELAYS_SECONDS
+    delays: tuple[int, ...] = RETRY_DELAYS_SECONDS
+    if job.kind in SERVICES:
+        delays = SERVICE_DELAYS_SECONDS
     most_tries = len(delays) + 1
     cause = _storable(cause)
     failures = job.failures + 1
@@ -89,7 +88,7 @@ def fail(job: Job, cause: str, delays: Sequence[int] | None = None) -> None:
         return
     log.error("%s: try %d of %d failed. %s", job, failures, most_tries, cause)
     Fault.objects.create(job=job, worker=job.worker, cause=cause)
-    if failures >= most_tries:
+    if failures >= most_tries and job.kind in HANDLERS:
         _give_up(job, cause)
 
 

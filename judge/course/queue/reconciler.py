@@ -60,7 +60,7 @@ class Reconciler:
 
 
 def replace_lost_tickets(queue: Queue) -> None:
-    due = list(leases.known_jobs().due().values_list("pk", flat=True)[: tickets.MOST_TICKETS])
+    due = list(leases.sandbox_jobs().due().values_list("pk", flat=True)[: tickets.MOST_TICKETS])
     try:
         if due and (without_ticket := due[queue.count :]):
             tickets.post(queue, without_ticket)

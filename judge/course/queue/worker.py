@@ -23,10 +23,11 @@ from judge.core.terms import Language
 from judge.course import disks
 from judge.course.queue import database, leases, tickets
 from judge.course.queue.database import UNAVAILABLE, one_line, retry_through_outage
-from judge.course.queue.handlers import HANDLERS, ServiceDown
+from judge.course.queue.handlers import HANDLERS
 from judge.course.queue.listener import Listener
 from judge.course.queue.models import Job, State, Worker
 from judge.course.queue.reconciler import Reconciler
+from judge.course.queue.services import ServiceRunner
 from judge.course.queue.signals import FINISH, STOP_NOW, TIME_UP
 from judge.course.queue.time_limit import Interrupted, TimeLimit
 from judge.sandbox.choose import open_sandbox
@@ -58,6 +59,8 @@ class Grader:
         self._outage_seen = False
         """Whether the worker has had trouble of its own since that try."""
         self._stopping = False
+        self._services = ServiceRunner(name, lambda: self._stopping)
+        self._fits_database = False
         self._ended = threading.Event()
         self._time_limit = TimeLimit(until=self._ended)
 
@@ -74,6 +77,7 @@ class Grader:
         )
         heartbeat = self._repeat(self._heartbeat)
         self._repeat(reconciler.reconcile)
+        self._repeat(self._run_services)
         while not self._stopping:
             try:
                 with self._ready():
@@ -89,14 +93,16 @@ class Grader:
         """Test the disks, the database and a new sandbox, before taking any job."""
         connection.close()
         disks.require_room_to_grade()
+        self._fits_database = False
         database.require_this_release()
+        self._fits_database = True
         with open_sandbox(self._sandbox_name, owner=self._name) as sandbox:
             _test_sandbox(sandbox)
             # If all was well since a try failed, the job itself was the cause.
             self._end_try(leases.hand_back if self._outage_seen else leases.fail)
             self._outage_seen = False
             # A process that replaces a dead one has its name, and need not wait for its lease.
-            leases.take_back(leases.known_jobs().filter(state=State.RUNNING, worker=self._name))
+            leases.take_back(leases.sandbox_jobs().filter(state=State.RUNNING, worker=self._name))
             if self._trouble:
                 log.info("Ready, with the %s sandbox.", sandbox.name)
             # `auto` must not settle for a weaker sandbox when this one has an outage.
@@ -163,11 +169,6 @@ class Grader:
                 disks.require_room_to_grade()
                 retry_through_outage(lambda: leases.finish(job, outcome))
             self._job = None
-        except ServiceDown as error:
-            # If this fails, the lease runs out.
-            with suppress(*UNAVAILABLE):
-                leases.postpone(job, str(error))
-            self._job = None
         except Interrupted:
             overdue = Message("operations.job_overdue", minutes=limit / 60)
             self._cause = "" if self._stopping else overdue
@@ -177,6 +178,10 @@ class Grader:
             log.exception("%s: crashed", job)
             self._cause = f"{type(error).__name__}: {error}"
         return True
+
+    def _run_services(self) -> None:
+        if self._fits_database:
+            self._services.run_due_jobs()
 
     def _end_try(self, how: Callable[[Job, str], None]) -> None:
         if self._job is not None:
@@ -192,6 +197,8 @@ class Grader:
         # If this fails, the lease runs out and another worker does the same.
         with suppress(DatabaseError, *UNAVAILABLE):
             self._end_try(leases.hand_back)
+            if job := self._services.job:
+                leases.hand_back(job)
             Worker.objects.filter(name=self._name).delete()
         log.info("Stopped.")
 
@@ -220,7 +227,7 @@ class Grader:
         # A process that hangs, say on a dead connection, ends itself and is replaced.
         faulthandler.dump_traceback_later(_STALL_SECONDS, exit=True)
         self._report()
-        if job := self._job:
+        for job in filter(None, (self._job, self._services.job)):
             leases.renew(job)
 
     def _report(self) -> None:

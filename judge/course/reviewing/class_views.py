@@ -13,7 +13,7 @@ from judge.course.grades import regrades
 from judge.course.grades.standings import class_standings
 from judge.course.models import Assignment, CopyFlag, CopyScan, Regrade, Submission
 from judge.course.queue import jobs
-from judge.course.reviewing import copy_scans
+from judge.course.reviewing import copy_scans, earlier_terms
 from judge.course.web.access import CheckedRequest
 from judge.course.web.fields import StudentFilter
 from judge.course.web.pages import page, paged, refusals_into, status_of
@@ -59,16 +59,36 @@ def copies(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
         return redirect("copies", assignment.pk)
     copy_scans.refresh(assignment)
     flags = CopyFlag.objects.filter(submission__assignment=assignment).order_by("-share", "id")
+    flags = flags.select_related("submission__student", "other__student__course")
+    offered = earlier_terms.offered(request.user, assignment)
     return page(
         request,
         "reviewing/copies",
         assignment=assignment,
         scan=CopyScan.objects.filter(assignment=assignment).first(),
-        rows=paged(request, flags.select_related("submission__student", "other__student")),
+        rows=paged(request, flags),
+        staffed=earlier_terms.staffed_courses(request.user),
+        compared=list(earlier_terms.compared_with(assignment)),
+        offered=offered if request.member.is_instructor else (),
     )
 
 
+def choose_earlier_terms(request: CheckedRequest, assignment: Assignment) -> HttpResponse:
+    """What another instructor chose from courses of their own stays."""
+    offered, ticked = (
+        earlier_terms.offered(request.user, assignment),
+        request.POST.getlist("earlier"),
+    )
+    with transaction.atomic():
+        copy_scans.start(assignment)
+        assignment.compared_with.remove(*offered)
+        assignment.compared_with.add(*(each for each in offered if str(each.pk) in ticked))
+    return redirect("copies", assignment.pk)
+
+
 def copy(request: CheckedRequest, flag: CopyFlag) -> HttpResponse:
+    if not earlier_terms.may_compare(request.user, flag):
+        raise Refusal(Message("lifecycle.other_course"), status=403)
     return page(
         request,
         "reviewing/copy",

@@ -1,8 +1,9 @@
 """Looking for copies through the queue. A flag never changes a score."""
 
 import json
+from collections.abc import Iterator
 from datetime import timedelta
-from itertools import product
+from itertools import chain, product
 
 from django.db import transaction
 from django.urls import reverse
@@ -15,6 +16,7 @@ from judge.course.grades.standings import class_standings
 from judge.course.groups import sharing
 from judge.course.models import Assignment, CopyFlag, CopyScan, Role, Submission
 from judge.course.queue import jobs
+from judge.course.reviewing import earlier_terms
 from judge.course.submissions import storage
 from judge.sandbox.protocol import Sandbox
 
@@ -71,13 +73,10 @@ def run(assignment_id: int, _sandbox: Sandbox) -> str:
     assignment = Assignment.objects.get(pk=assignment_id)
     if assignment.version is None:
         return "[]"
-    ids = [
-        (standing.counted or standing.attempts[-1]).id
-        for _, standing in class_standings(assignment)
-        if standing.attempts
-    ]
-    submissions = Submission.objects.filter(pk__in=ids).select_related("archive").order_by("id")
-    fingerprints = {each.pk: fingerprint(storage.sources(each.archive)) for each in submissions}
+    submissions = list(_counted(assignment))
+    # This term's first, since a match names first the one that comes first here.
+    compared = chain(submissions, *map(_counted, earlier_terms.compared_with(assignment)))
+    fingerprints = {each.pk: fingerprint(storage.sources(each.archive)) for each in compared}
     matches = find_copies(fingerprints, known_code(versions.problem_of(assignment.version)))
     partners = sharing.partners_by_attempt(assignment)
     owners = {each.pk: {each.student_id, *partners.get(each.pk, ())} for each in submissions}
@@ -86,8 +85,11 @@ def run(assignment_id: int, _sandbox: Sandbox) -> str:
     matches = [
         match
         for match in matches
-        if isinstance(match.second, Original)
-        or together.isdisjoint(product(owners[match.first], owners[match.second]))
+        if match.first in owners
+        and (
+            isinstance(match.second, Original)
+            or together.isdisjoint(product(owners[match.first], owners.get(match.second, ())))
+        )
     ]
     return json.dumps(
         [
@@ -100,6 +102,15 @@ def run(assignment_id: int, _sandbox: Sandbox) -> str:
             for match in matches
         ]
     )
+
+
+def _counted(assignment: Assignment) -> Iterator[Submission]:
+    ids = [
+        (standing.counted or standing.attempts[-1]).id
+        for _, standing in class_standings(assignment)
+        if standing.attempts
+    ]
+    return Submission.objects.filter(pk__in=ids).select_related("archive").order_by("id").iterator()
 
 
 def _ever_together(assignment: Assignment, partners: dict[int, list[int]]) -> set[tuple[int, int]]:
@@ -118,6 +129,10 @@ def store(assignment_id: int, outcome: str) -> None:
     flags = CopyFlag.objects.filter(submission__assignment=assignment_id)
     old = {(flag.submission_id, flag.other_id, flag.known): flag.pk for flag in flags}
     new = [CopyFlag(**fields) for fields in json.loads(outcome)]
+    # A student's data may have been deleted meanwhile.
+    named = {key for flag in new for key in (flag.submission_id, flag.other_id)}
+    present = {None, *Submission.objects.filter(pk__in=named - {None}).values_list("id", flat=True)}
+    new = [flag for flag in new if {flag.submission_id, flag.other_id} <= present]
     for flag in new:
         flag.pk = old.get((flag.submission_id, flag.other_id, flag.known))
     flags.delete()

@@ -158,14 +158,16 @@ def attach(submission: Submission, upload: Upload) -> None:
 
 
 def why_closed(member: Member, so_far: Standing, now: datetime) -> Message:
-    """Empty while this member may still send files. Staff always may."""
+    """Empty while this member may still send files. No deadline holds for staff."""
+    if member.course.archived:
+        return Message("lifecycle.archived")
     if now > so_far.terms.closes_at and not member.is_staff:
         return Message("upload.closed", time=when(so_far.terms.closes_at, member.course.zone))
     return NO_MESSAGE
 
 
 def why_no_attempt(member: Member, so_far: Standing, now: datetime) -> Message:
-    """Empty while this member may make another attempt. Staff always may."""
+    """Empty while this member may make another attempt. No limit holds for staff."""
     if why := why_closed(member, so_far, now):
         return why
     if so_far.attempts_left == 0 and not member.is_staff:

@@ -12,6 +12,7 @@ from judge.course.assignments import versions
 from judge.course.courses import log
 from judge.course.grades import overrides
 from judge.course.grades.standings import hidden_released
+from judge.course.lti.changes import grades_may_have_changed
 from judge.course.models import Blob, Grading, Member, ProblemVersion, Submission
 from judge.course.queue import jobs
 from judge.course.submissions import storage
@@ -119,6 +120,7 @@ def store(submission_id: int, result_json: str) -> None:
     submission.grading = grading
     submission.state, submission.fault, submission.reviewed = Submission.State.GRADED, "", False
     rescore(submission)
+    grades_may_have_changed(submission.assignment.course_id)
     if before is not None and submission.score is not None:
         scores = {"before": points(before), "after": points(submission.score)}
         log.grade(None, submission, Message("reviewing.graded_again", **scores), "")

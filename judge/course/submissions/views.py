@@ -87,7 +87,9 @@ def show(
 def _for_staff(
     submission: Submission, own: Standing, result: Result | None, source: list[listings.Listing]
 ) -> dict[str, Any]:
-    flags = CopyFlag.objects.filter(Q(submission=submission) | Q(other=submission))
+    flags = CopyFlag.objects.filter(
+        Q(submission=submission) | Q(other=submission), submission__assignment=submission.assignment
+    )
     history = LogEntry.objects.filter(
         assignment=submission.assignment, student=submission.student, kind=LogEntry.Kind.GRADE
     )

@@ -20,6 +20,7 @@ from judge.course.accounts import tokens
 from judge.course.courses import log
 from judge.course.groups import sharing
 from judge.course.limits import MB
+from judge.course.lti.changes import grades_may_have_changed
 from judge.course.models import (
     Assignment,
     Attachment,
@@ -36,6 +37,9 @@ from judge.course.models import (
 )
 from judge.course.web.languages import speaking
 from judge.course.web.refusals import Refusal, refusal_response
+
+ONLY_COURSES = "only_courses"
+"""The key in a session for `User.only_courses`."""
 
 
 class Access(Enum):
@@ -95,14 +99,17 @@ def route(
     *,
     methods: tuple[str, ...] = ("GET",),
     max_mb: int = 1,
+    when_archived: bool = False,
+    cross_site: bool = False,
 ) -> URLPattern:
     """A URL pattern whose view is called only if the user passes `access`.
 
     An id named as in `_RESOURCES` reaches the view as its row. Routes under `api/` take a token
-    and ignore cookies; all others take cookies and check against cross-site requests.
+    and ignore cookies; all others take cookies and check against cross-site requests, unless they
+    are meant for those (`cross_site`). An archived course takes a POST only `when_archived`.
     """
     is_api = pattern.startswith("api/")
-    protected = view if is_api else csrf_protect(view)
+    protected = view if is_api or cross_site else csrf_protect(view)
 
     # The check against cross-site requests reads the body, so it waits for the checks here.
     @csrf_exempt
@@ -112,6 +119,8 @@ def route(
         try:
             if is_api:
                 request.user = tokens.bearer(request.headers.get("Authorization", ""))
+            elif ONLY_COURSES in request.session and request.user.is_authenticated:
+                request.user.only_courses = request.session[ONLY_COURSES]
             if access is not Access.ANYONE:
                 if not request.user.is_authenticated:
                     return redirect_to_login(request.get_full_path())
@@ -126,7 +135,13 @@ def route(
                     headers={"Allow": ", ".join(methods)},
                 )
             _limit_size(request, max_mb * MB, arguments)
+            poster = getattr(request, "member", None) if request.method == "POST" else None
+            if poster and poster.course.archived and not when_archived:
+                _drain(request)
+                raise Refusal(Message("lifecycle.archived"), status=409)
             response: HttpResponse = protected(request, **arguments)  # type: ignore[assignment]
+            if poster and poster.is_staff and response.status_code < 400:
+                grades_may_have_changed(poster.course_id)
         except Refusal as refusal:
             return refusal_response(request, refusal)
         finally:
@@ -143,9 +158,9 @@ def _require_access(request: CheckedRequest, access: Access, arguments: dict[str
         case Access.SIGNED_IN:
             allowed = True
         case Access.CREATOR:
-            allowed = user.creates_courses or user.is_admin
+            allowed = user.may_create_courses
         case Access.ADMIN:
-            allowed = user.is_admin
+            allowed = user.manages_site
         case Access.ANY_STAFF:
             allowed = is_any_staff(user)
         case _:
@@ -155,7 +170,7 @@ def _require_access(request: CheckedRequest, access: Access, arguments: dict[str
 
 
 def is_any_staff(user: User) -> bool:
-    return user.is_admin or user.memberships.filter(active=True).exclude(role=Role.STUDENT).exists()
+    return user.manages_site or user.places().exclude(role=Role.STUDENT).exists()
 
 
 def _check_membership(request: CheckedRequest, access: Access, arguments: dict[str, Any]) -> bool:
@@ -175,6 +190,9 @@ def _check_membership(request: CheckedRequest, access: Access, arguments: dict[s
     if row is None or member is None:
         return False
     course = attrgetter(resource.course)(row) if resource.course else row
+    only_courses = request.user.only_courses
+    if only_courses is not None and member.course_id not in only_courses:
+        return False
     member.user = request.user
     member.course = course  # type: ignore[assignment]
     owns = bool(resource.owner) and _owns(member, row, resource)
@@ -210,7 +228,12 @@ def _limit_size(request: CheckedRequest, max_bytes: int, arguments: dict[str, An
         submission = arguments.get("submission")
         assignment = submission.assignment if submission else arguments.get("assignment")
         log.refusal(request.member, assignment, refusal.message)
-        # A browser shows no answer until it has sent everything.
-        while size <= 4 * max_bytes and request.read(MB):
-            pass
+        if size <= 4 * max_bytes:
+            _drain(request)
     raise refusal
+
+
+def _drain(request: CheckedRequest) -> None:
+    """A browser shows no answer until it has sent everything."""
+    while request.read(MB):
+        pass

@@ -61,6 +61,7 @@ PASSWORDS_AT_ADDRESS = Throttle("password-at", "web.too_many_passwords", limit=1
 PASSWORDS_OF_ACCOUNT = Throttle("password-of", "web.too_many_passwords", limit=100, minutes=15)
 # A lecture hall shares one address.
 GUESSES = Throttle("guess", "web.too_many_guesses", limit=300, minutes=15)
+LAUNCHES = Throttle("launch", "lti.too_many_launches", limit=3000, minutes=10)
 NEW_ACCOUNTS = Throttle("account", "web.too_many_accounts", limit=1000, minutes=60)
 LETTERS_TO_PERSON = Throttle("letter-to", "mail.too_many", limit=5, minutes=60)
 LETTERS_FROM_ADDRESS = Throttle("letter-from", "mail.too_many", limit=300, minutes=60)

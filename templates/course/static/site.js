@@ -98,6 +98,12 @@ for (const select of all("[data-guess-zone]")) {
   if (!select.value && [...select.options].some((each) => each.value === zone)) select.value = zone;
 }
 
+// Answers to a course system, in whose frame or window this page is.
+document.querySelector("[data-send-at-once]")?.submit();
+if (document.querySelector("[data-registered]")) {
+  (window.opener || window.parent).postMessage({ subject: "org.imsglobal.lti.close" }, "*");
+}
+
 document.querySelector("[aria-invalid=true]")?.focus();
 
 const menu = document.querySelector(".menu");

@@ -6,8 +6,14 @@ import oidc_provider_mock
 import pytest
 import requests
 from authlib.integrations.flask_oauth2.requests import FlaskOAuth2Request
+from oidc_provider_mock._app import OpenIDCode
 
 from tests.course.world import Visitor, path
+
+_TOKEN_SETTINGS = {
+    "resolve_client_private_key": lambda grant, _: grant.get_jwt_config(None)["key"],
+    "get_client_claims": lambda grant, _: {"iss": grant.get_jwt_config(None)["iss"]},
+}
 
 
 class Provider:
@@ -40,6 +46,9 @@ def provider_server():
             moved = property(attrgetter(f"payload.{name}"))
             if not hasattr(FlaskOAuth2Request, name):
                 patch.setattr(FlaskOAuth2Request, name, moved, raising=False)
+        # Its settings of the token too are asked for by other names now.
+        for name, method in _TOKEN_SETTINGS.items():
+            patch.setattr(OpenIDCode, name, method)
         with oidc_provider_mock.run_server_in_thread(require_nonce=True) as server:
             yield Provider(server)
 

@@ -17,10 +17,9 @@ from judge.course.accounts import identities, links
 from judge.course.models import Letter, User
 from judge.course.people import rosters
 from judge.course.queue import leases
-from judge.course.queue.handlers import HANDLERS, ServiceDown
 from judge.course.queue.models import Job, State
+from judge.course.queue.services import ServiceRunner
 from judge.course.reviewing import reviews
-from tests.course.queue.draining import drain
 from tests.course.world import PASSWORD, Visitor, World, path
 
 NEW = "another long password"
@@ -41,7 +40,7 @@ class Inbox:
         return "250 OK"
 
     def take(self):
-        drain(None)
+        ServiceRunner("test").run_due_jobs()
         mail, self.mail = self.mail, []
         return mail
 
@@ -165,7 +164,7 @@ def test_an_answer_is_announced_without_its_words(world, inbox, grade_all):
     assert inbox.take() == []
 
 
-def test_a_letter_outlasts_an_outage_and_waits_behind_grading(world, inbox, settings):
+def test_a_letter_outlasts_an_outage_and_takes_no_grader(world, inbox, settings):
     User.objects.filter(username="student1").update(email="one@example.edu")
     port = settings.EMAIL_PORT
     with socket.socket() as closed:
@@ -173,11 +172,9 @@ def test_a_letter_outlasts_an_outage_and_waits_behind_grading(world, inbox, sett
         settings.EMAIL_PORT = closed.getsockname()[1]
         forget("student1")
         for _ in range(leases.MOST_TRIES + 1):
-            job = leases.claim("test")
-            with pytest.raises(ServiceDown, match="JUDGE_EMAIL_URL") as raised:
-                HANDLERS[job.kind].run(job.subject_id, None)
-            leases.postpone(job, str(raised.value))
             assert leases.claim("test") is None
+            assert inbox.take() == []
+            assert "JUDGE_EMAIL_URL" in Job.objects.get().cause
             Job.objects.update(due_at=Now())
     assert list(Job.objects.values_list("state", "background")) == [(State.WAITING, True)]
     settings.EMAIL_PORT = port

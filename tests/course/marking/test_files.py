@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from judge.course.marking.export import safe_name
 from judge.course.models import Member, SubmittedFile
 from judge.course.submissions import intake
+from judge.course.web.zips import safe_name
 from tests.course.marking.desk import hand_in, marking, pdf, rubric, words
 from tests.course.world import RIGHT, Visitor, api_client, path
 

@@ -74,6 +74,7 @@ def main(name, folder, database):
     worker.STOP_GRACE_SECONDS = 2
     reconciler._GRACE_SECONDS = 0
     leases.RETRY_DELAYS_SECONDS = (0,) * len(leases.RETRY_DELAYS_SECONDS)
+    leases.SERVICE_DELAYS_SECONDS = (0.2,) * 1000
     worker.Grader(name, "none").work()
 
 

@@ -1,10 +1,12 @@
 from judge.course.assignments import versions
 from judge.course.grades import regrades
+from judge.course.practice import runs
 from judge.course.queue.handlers import HANDLERS
 from judge.course.queue.models import Job
 from judge.course.reviewing import copy_scans
+from judge.course.submissions.uploads import Upload
 from judge.problems.loading import problem_from_files
-from tests.course.world import PROBLEM
+from tests.course.world import PROBLEM, RIGHT
 
 
 def test_every_job_that_grades_is_given_more_time_than_its_problem_allows(world):
@@ -15,6 +17,7 @@ def test_every_job_that_grades_is_given_more_time_than_its_problem_allows(world)
     regrades.start(world.instructor, world.assignment, world.assignment.submissions.all())
     versions.post(world.assignment, slow, check=True)
     copy_scans.start(world.assignment)
+    runs.start(world.assignment, world.student, Upload({"solver.py": RIGHT.encode()}))
 
     budgets = {
         job.kind: HANDLERS[job.kind].budget_seconds(job.subject_id) for job in Job.objects.all()

@@ -1,10 +1,6 @@
 """Real worker processes, real signals, a real Redis."""
 
-import json
-import os
 import signal
-import subprocess
-import sys
 from datetime import timedelta
 
 import pytest
@@ -15,29 +11,11 @@ from django.db.models.functions import Now
 
 from judge.course.queue import jobs, tickets
 from judge.course.queue.models import Fault, Job, State, Worker
+from tests.course.queue.processes import start  # noqa: F401
 from tests.services import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture
-def start(tmp_path):
-    started = []
-
-    def start(name, redis_url=""):
-        database = json.dumps(connection.settings_dict, default=str)
-        command = [sys.executable, "-m", "tests.course.queue.rig", name, tmp_path, database]
-        environment = {
-            "JUDGE_REDIS_URL": redis_url,
-            "DJANGO_SETTINGS_MODULE": "judge.course.settings",
-        }
-        started.append(subprocess.Popen(command, env=os.environ | environment))
-        return started[-1]
-
-    yield start
-    for process in started:
-        process.kill()
-        process.wait()
+# ruff: noqa: F811
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from django.urls import path as bare_path
 
 from judge.course.accounts import links, tokens
 from judge.course.grades import regrades
-from judge.course.models import CopyFlag, Link, Regrade, Submission
+from judge.course.models import CopyFlag, Course, Link, Platform, Regrade, Submission
 from judge.course.practice import runs
 from judge.course.reviewing import reviews
 from judge.course.submissions import intake
@@ -30,6 +30,14 @@ ANYONE = SIGNED_IN | {"stranger"}
 AUDIENCES = [
     (ANYONE, "sign-in sign-out language join link health"),
     (ANYONE, "forgotten oidc-start oidc-return first-sign-in"),
+    (ANYONE, "lti-keys lti-login lti-launch lti-choose lti-new-tab lti-enter lti-register"),
+    (SIGNED_IN, "lti-arrive"),
+    ({"admin"}, "platforms platform platforms-key"),
+    (STAFF, "linked-course"),
+    (INSTRUCTOR, "linked-course-act"),
+    (INSTRUCTOR, "course-copy course-archive course-delete person-data person-delete"),
+    (INSTRUCTOR, "earlier-terms"),
+    (MEMBERS, "own-data"),
     (SIGNED_IN, "own-address"),
     ({"admin"}, "disconnect"),
     (INSTRUCTOR, "mail-links"),
@@ -115,6 +123,8 @@ def scene(world, grade_all):
     }
     comment = submission.comments.create(author=world.ta, text="owner's comment")
     extension = world.assignment.extensions.create(student=world.student, extra_attempts=1)
+    platform = Platform.objects.create(name="Campus", origins="https://lms.example.edu")
+    platform.courses.create(course=world.course, title="AI", deployment_id="1", context_id="1")
     ids = {
         "course": world.course,
         "person": world.student,
@@ -134,6 +144,7 @@ def scene(world, grade_all):
         "student_id": world.student,
         "extension_id": extension,
         "regrade_id": Regrade.objects.get(),
+        "platform_id": platform,
         "user_id": world.student.user,
     }
     link = links.issue(Link.Purpose.DEMO, user=account("demo"))
@@ -192,8 +203,28 @@ def test_no_page_takes_a_post_from_another_site(scene):
     people, ids = scene
     for who in ("instructor", "ta", "owner", "admin"):
         for name, _, response, wrote in walk(people[who], ids, "POST", enforce_csrf_checks=True):
-            if who in ALLOWED[name] and not name.startswith("api-"):
+            if name.startswith("lti-") and name != "lti-arrive":
+                # A platform posts to these. They act on a token or a secret, never on a cookie.
+                assert (response.status_code in (400, 403), wrote) == (True, False), name
+            elif who in ALLOWED[name] and not name.startswith("api-"):
                 assert (response.status_code, wrote) == (403, False), name
+
+
+def test_an_archived_course_can_be_read_and_not_changed(scene):
+    people, ids = scene
+    before = {
+        who: {name: r.status_code for name, _, r, _ in walk(people[who], ids, "GET")}
+        for who in ("instructor", "owner")
+    }
+    Course.objects.filter(pk=ids["course"]).update(archived=True)
+    in_a_course = {name for name, audience in ALLOWED.items() if audience <= MEMBERS}
+    still_open = {"course-copy", "course-archive", "course-delete", "person-delete"}
+    for who, statuses in before.items():
+        for name, method, response, wrote in walk(people[who], ids):
+            if method == "GET":
+                assert response.status_code == statuses[name], name
+            elif who in ALLOWED[name] and name in in_a_course - still_open:
+                assert (response.status_code, wrote) == (409, False), name
 
 
 def test_the_api_ignores_cookies_and_pages_ignore_tokens(world):

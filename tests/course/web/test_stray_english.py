@@ -10,10 +10,10 @@ from tests.course.web.test_access import scene, walk  # noqa: F401
 from tests.course.world import HIDDEN_REGION, PROBLEM
 from tests.pseudo_locale import page_text, pseudo_locale, stray_words
 
-NAMES = """judge English Python Java MRV LCV CSV PDF API SHA UTC KeyError
+NAMES = """judge English Python Java MRV LCV CSV PDF API SHA UTC KeyError Canvas Moodle
     UTF GBK Big5 EUC Shift JIS Windows"""
 """The same in every language."""
-TYPED = {"name", "username", "title", "section", "text", "reason", "notes", "time_zone"}
+TYPED = {"name", "username", "title", "section", "text", "reason", "notes", "time_zone", "origins"}
 """The fields that hold what people typed."""
 IDENTIFIERS = re.compile(r'<select name="time_zone".*?</select>|\b[0-9a-f]{12,}\b', re.DOTALL)
 """The names of time zones, and checksums."""
