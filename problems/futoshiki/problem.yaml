@@ -20,7 +20,7 @@ tasks:
           ([[0, 0, 0], [0, 0, 1], [0, 0, 0]],
            [((0, 0), (0, 1)), ((0, 1), (1, 1)), ((2, 0), (2, 1))])
       - {generate: 4}
-      - {generate: 5, hidden: true}
+      - {generate: 4, hidden: true}
       - {generate: 5, hidden: true}
 
   - name: solve_all

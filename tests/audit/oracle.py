@@ -100,7 +100,9 @@ class Oracle:
             for number, path, v, x, earlier, beneath in tries
             if self.breaks(reading, path, v, x, earlier, bool(beneath))
         }
-        if reading.rule is Rule.MRV:
+        if reading.rule is Rule.MRV and (
+            reading.in_between or reading.pruning is not Pruning.LEGAL
+        ):
             legal = Reading(Rule.MRV, Pruning.LEGAL)
             wrong = [t[:3] for t in tries if self.breaks(legal, *t[1:5], went_deeper=False)]
             if all(self.refuted(path, Pruning.ARCS) for _, path, _ in wrong):

@@ -16,6 +16,7 @@ EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
     ("kind", "goal", "rules", "seed"),
     [
         ("coloring", Goal.ONE, EVERYTHING, 0),
+        ("coloring", Goal.ONE, tuple(set(EVERYTHING) - {Rule.AC3}), 0),
         ("coloring", Goal.ONE, (Rule.DEGREE, Rule.LCV), 4),
         ("coloring", Goal.ONE, (Rule.FIXED_ORDER, Rule.AC3), 2),
         ("coloring", Goal.ALL, (Rule.MRV,), 3),

@@ -18,7 +18,7 @@ def complaints(text):
     schema = json.loads(PUBLISHED.read_bytes())
     jsonschema.Draft202012Validator.check_schema(schema)
     errors = jsonschema.Draft202012Validator(schema).iter_errors(yaml.safe_load(text))
-    return [error.json_path for error in errors]
+    return [jsonschema.exceptions.best_match([error]).json_path for error in errors]
 
 
 def test_the_published_schema_is_current():

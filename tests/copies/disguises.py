@@ -9,11 +9,24 @@ from random import Random
 CORPUS = Path(__file__).parents[1] / "corpus"
 
 
+_LEFT_OUT = {
+    # Nearly all of it is data.
+    "queens_recorded",
+    # Each is another solver with one line changed, and so a copy.
+    "lcv_roomy_neighbours",
+    "lcv_settled_neighbours",
+    "lcv_tight_neighbours",
+    "mrv_not_at_the_end",
+    "sudoku_two_digits_only",
+    "two_values_only",
+}
+
+
 def corpus():
     """Solvers that were each written from scratch, by name."""
     groups = ("legitimate", "near_misses", "forgeries")
     paths = sorted(path for group in groups for path in (CORPUS / group).glob("*.py"))
-    return {path.stem: path.read_text(encoding="utf-8") for path in paths}
+    return {p.stem: p.read_text(encoding="utf-8") for p in paths if p.stem not in _LEFT_OUT}
 
 
 def renamed(tree, random):

@@ -46,7 +46,11 @@ def test_every_wording_is_used():
         for file in templates.rglob("*.*")
         for code in re.findall(r"[\"'](\w+\.\w+)[\"']", file.read_text("utf-8"))
     }
-    patterns = set()
+    patterns = {
+        rf"{area}\.\w+"
+        for file in templates.rglob("*.html")
+        for area in re.findall(r'Message\("(\w+)\." ~', file.read_text("utf-8"))
+    }
     for _, node in source_nodes():
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             quoted.add(node.value)

@@ -78,7 +78,7 @@ def test_a_notebook_is_graded_with_the_problems_packages(live_server, page):  # 
 
         sign_in(page, live_server, world.student)
         page.goto(live_server.url + path("assignment", world.assignment))
-        says(page, "Python has these packages: numpy and networkx>=3")
+        says(page, "Python has numpy and networkx>=3")
         choose_file(page, "Your code", "实验.ipynb", LAB)
         press(page, "Submit")
         says(page, "SHA-256")

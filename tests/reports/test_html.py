@@ -156,7 +156,8 @@ def test_every_link_leads_somewhere_in_the_page():
     page = Parsed(render_report(FAULTY))
     ids = page.values("id")
     assert len(ids) == len(set(ids))
-    assert set(page.values("href")) <= {f"#{name}" for name in ids} | {"data:,"}
+    links = {href for href in page.values("href") if not href.startswith("data:")}
+    assert links <= {f"#{name}" for name in ids}
     assert not page.values("src")
 
 

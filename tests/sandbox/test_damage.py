@@ -180,7 +180,7 @@ def test_a_damaged_go_library_is_no_compile_error(own_cache, monkeypatch):
         )
         sound = host_precompiled(Language.GO)
     # Copying the usual one is much quicker than compiling it twice more.
-    copy = lambda folder: shutil.copytree(  # noqa: E731
+    copy = lambda folder, _sources: shutil.copytree(  # noqa: E731
         sound, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(cache.MANIFEST)
     )
     monkeypatch.setitem(rootfs.precompile.MAKERS, "go", copy)

@@ -162,6 +162,8 @@ def count(reading: Reading, nodes: Sequence[Node], enough: int = 0) -> RuleCount
                 return counted
     if rule is Rule.MRV and (reading.in_between or reading.pruning not in UNPROPAGATED):
         unexcused = _choices_without_propagation(nodes) or _choices_beside_empty_domain(nodes)
+        known = set(counted.violations)
+        unexcused = [node for node in unexcused if node not in known]
         counted.chances += len(unexcused)
         counted.violations += unexcused
     return counted

@@ -94,7 +94,7 @@ def _receive_without_code(assignment: Assignment, member: Member, upload: Upload
             state=Submission.State.NO_CODE,
             refunded=True,
         )
-        sharing.share(submission, standing(assignment, member).group)
+        sharing.share(submission, sharing.with_partners(assignment, member)[1:])
     attach(submission, upload)
     return submission
 

@@ -46,6 +46,13 @@ def linked_blocks(random: Random) -> Graph:
     return len(place), [(place[first], place[second]) for first, second in edges]
 
 
+def shuffled_blocks(random: Random) -> Graph:
+    """Numbered at random, so that one lucky way to break ties is not lucky on every graph."""
+    size, edges = linked_blocks(random)
+    place = random.sample(range(size), size)
+    return size, [(place[first], place[second]) for first, second in edges]
+
+
 def crowded(random: Random) -> Graph:
     """One region more than there are colours, all bordering each other, with a tail of others.
 

@@ -109,6 +109,8 @@ class Tracer:
             nonlocal tries, limit, next_send, started, cut_off, recorder
             tries, limit, next_send, started = 0, max_events, min(_BATCH, max_events), True
             cut_off, recorder = when_full, domains
+            # The supervisor forks from several places, and its frames must not count.
+            depths[get_frame(1)] = 0
             # The tries of several processes have no order, so they are counted but not recorded.
             if hasattr(os, "register_at_fork"):
                 os.register_at_fork(before=share_counters, after_in_child=count_in_child)

@@ -177,7 +177,7 @@ def test_a_faulty_token_is_refused_with_its_cause(world, provider, monkeypatch, 
 
 def test_a_provider_that_is_down_or_another_is_named(provider, settings):
     settings.JUDGE_OIDC_ISSUER = provider.url.replace("localhost", "LOCALHOST")
-    assert "calls itself" in Visitor().open("oidc-start").text
+    assert "issuer" in Visitor().open("oidc-start").text.partition("<main")[2]
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         settings.JUDGE_OIDC_ISSUER = f"http://127.0.0.1:{closed.getsockname()[1]}"

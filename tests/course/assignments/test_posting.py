@@ -125,7 +125,7 @@ def test_a_check_that_ends_late_does_not_bring_back_an_older_version(world, grad
     problem = versions.as_written(world.assignment.version)
     slow = versions.post(world.assignment, problem, check=True)
     versions.post(world.assignment, problem)
-    versions.store(slow.pk, '[[], [], "3.11"]')
+    versions.store(slow.pk, '[[], [], "3.11", []]')
     assert world.submit().version.number == 3
 
 

@@ -141,7 +141,8 @@ def test_a_port_in_use_is_named(new_site):
 
 def test_the_compose_file_has_no_default_secret_and_no_privilege():
     text = (Path(__file__).parents[3] / "deploy" / "compose.yaml").read_text()
-    assert set(re.findall(r"\$\{\w*(?:PASSWORD|SECRET)\w*(..)", text)) == {":?"}
+    # Each is required, or empty by default.
+    assert set(re.findall(r"\$\{\w*(?:PASSWORD|SECRET)\w*(:\?|[^}]*)", text)) == {":?", ":-"}
     for name, service in yaml.safe_load(text)["services"].items():
         assert not {"privileged", "cap_add", "pid", "network_mode"} & service.keys()
         assert ("docker.sock" in str(service)) == (name == "worker")

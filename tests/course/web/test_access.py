@@ -196,7 +196,7 @@ def test_nobody_reaches_what_is_not_theirs(scene):
             assert (secret in text) == (who in STAFF), f"{who} and {secret}"
         for secret in OWNERS_SECRETS:
             assert (secret in text) == (who in OWNER_OR_STAFF), f"{who} and {secret}"
-        assert ("Student2" in text) == (who in STAFF), who
+        assert ("Student2" in text) == (who in STAFF | {"classmate"}), who
 
 
 def test_no_page_takes_a_post_from_another_site(scene):

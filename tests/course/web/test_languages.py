@@ -45,4 +45,4 @@ def test_the_api_has_the_same_result_in_both_languages_and_words_only_the_report
         for more in ({}, CHINESE)
     )
     assert english["result"] == chinese["result"]
-    assert "答案" in chinese["report"] and "答案" not in english["report"]
+    assert "用例" in chinese["report"] and "用例" not in english["report"]
