@@ -4,11 +4,13 @@ With JUDGE_DATABASE_URL set, the site runs on a new database of that server.
 """
 
 import csv
+import io
 import os
 import re
 import subprocess
 import sys
 import uuid
+import zipfile
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
@@ -22,6 +24,7 @@ from judge.core.errors import JudgeError
 from judge.files.archives import write_zip
 from judge.sandbox.choose import open_sandbox
 from tests.browser import browser  # noqa: F401
+from tests.course.marking.desk import pdf
 from tests.course.world import BACKWARDS, HIDDEN_REGION, PASSWORD, PROBLEM, RIGHT, STRAIGHT
 from tests.services import redis_server, wait_for  # noqa: F401
 from tests.support import judge, unavailable
@@ -202,9 +205,9 @@ def hand_in(student, classmate, address, tmp_path):
     student.goto(address)
     says(student, "1 hidden case counts")
     assert b"solver.py" in saved(student, student.get_by_role("link", name="Python starter"))
-    choose_file(student, "Your code", "notes.pdf", b"%PDF")
+    choose_file(student, "Your code", "solver.py", b"")
     press(student, "Submit")
-    says(student, "Not received. There is no code in this upload")
+    says(student, "Not received.")
     choose_file(student, "Your code", "solver.py", BACKWARDS.encode())
     choose_file(student, "Lab report", "report.pdf", b"%PDF report")
     press(student, "Submit")
@@ -317,6 +320,94 @@ def regrade_and_export(instructor):
         says(instructor, entry)
 
 
+def post_work_for_pairs(instructor):
+    follow(instructor, "Assignments")
+    follow(instructor, "New assignment")
+    fill(instructor, Title="Pairs", Opens=in_hours(-9), Due=in_hours(8), Closes=in_hours(9))
+    instructor.get_by_label("Largest group").fill("2")
+    choose_file(instructor, "Or your own", "town.zip", write_zip(PROBLEM))
+    press(instructor, "Create as a draft")
+    says(instructor, "In use", **GRADED)
+    fill(instructor.locator("form", has_text="Add item"), Name="Report", Points=20)
+    press(instructor, "Add item")
+    press(instructor, "Publish")
+    address = instructor.url
+    follow(instructor, "Marking")
+    press(instructor, "Hold")
+    return address
+
+
+def work_as_a_pair(student, classmate, address):
+    student.goto(f"{address}group/")
+    student.get_by_label("Username").fill("s2")
+    press(student, "Invite")
+    classmate.goto(f"{address}group/")
+    press(classmate, "Accept")
+
+    student.goto(address)
+    follow(student, "Open the editor")
+    for code, score in ((BACKWARDS, "40 / 50"), (RIGHT, "50 / 50")):
+        student.locator(".CodeMirror").click()
+        student.keyboard.press("Control+A")
+        student.keyboard.insert_text(code)
+        student.keyboard.press("Control+Enter")
+        expect(student.locator("#outcome")).to_contain_text(score, **GRADED)
+    press(student, "Submit")
+    says(student, "Points: 50 / 50", **GRADED)
+    classmate.goto(address)
+    choose_file(classmate, "Your code", "报告.pdf", pdf())
+    press(classmate, "Submit")
+    says(classmate, "报告.pdf")
+
+
+def mark_by_rubric(ta, address):
+    ta.goto(f"{address}marking/")
+    ta.get_by_role("link", name="Edit the rubric").first.click()
+    ta.locator("input[name^=text-]").first.fill("No <b>plot</b>")
+    ta.locator("input[name^=points-]").first.fill("-4")
+    press(ta, "Save")
+    ta.goto(f"{address}marking/")
+    for key, then in (("j", "报告.pdf"), ("1", "16 / 20"), ("d", "Saved 16 of 20")):
+        ta.wait_for_load_state()
+        ta.keyboard.press(key)
+        says(ta, then)
+
+
+def release_and_export(instructor, classmate, address):
+    classmate.goto(address)
+    says(classmate, "50 / 70")
+    instructor.goto(f"{address}marking/")
+    instructor.on("dialog", lambda dialog: dialog.accept())
+    press(instructor, "Release")
+    data = saved(instructor, instructor.get_by_role("link", name="Download"))
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        assert [row["grade"] for row in table(archive.read("marks.csv"))] == ["66", "66"]
+        assert archive.read("students/s1 学生一/items/Report/报告.pdf") == pdf()
+    classmate.reload()
+    says(classmate, "66 / 70")
+
+
+def start_the_next_term(instructor, student):
+    follow(instructor, "Assignments")
+    follow(instructor, "Course settings")
+    settings = instructor.url
+    press(instructor, "Archive")
+    student.reload()
+    says(student, "This course is archived")
+    instructor.goto(settings)
+    follow(instructor, "Copy the course")
+    fill(instructor, Name="AI again")
+    press(instructor, "Make the copy")
+    expect(instructor.locator(".entry h2")).to_have_text(["Lab Draft", "Pairs Draft"])
+    instructor.goto(settings)
+    follow(instructor, "Delete for good")
+    instructor.get_by_label("To confirm").fill("AI")
+    press(instructor, "Delete for good")
+    expect(instructor.locator(".shelf h2")).to_have_text(["AI again"])
+    student.reload()
+    expect(student).to_have_url(re.compile("/sign-in/"))
+
+
 def test_three_roles_run_a_term(site, tmp_path):
     instructor, student, classmate, ta = gather_the_class(site)
     address = post_an_assignment(site, instructor)
@@ -330,3 +421,9 @@ def test_three_roles_run_a_term(site, tmp_path):
     for words in ("Just keep a list", "Ask for an extension", "Clear"):
         says(student, words)
     assert classmate.goto(student.url).status == 404
+
+    address = post_work_for_pairs(instructor)
+    work_as_a_pair(student, classmate, address)
+    mark_by_rubric(ta, address)
+    release_and_export(instructor, classmate, address)
+    start_the_next_term(instructor, student)

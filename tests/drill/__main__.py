@@ -25,6 +25,11 @@ _SOME = click.IntRange(min=2)
     "--rounds", type=click.IntRange(min=0), default=2,
     help="How often each fault strikes. 0 measures receipts and throughput instead.",
 )  # fmt: skip
+@click.option(
+    "--practice", type=click.IntRange(min=0),
+    help="Practice runs that flood the queue first; at most 3 for each student. Default: one each, "
+    "or none with `--rounds 0`.",
+)  # fmt: skip
 @click.option("--problem", help="Grade this problem's samples, and not the drill's light task.")
 @click.option("--seed", type=int, help="Repeats the arrivals and the plan of faults of a run.")
 def drill(**chosen):
@@ -33,6 +38,10 @@ def drill(**chosen):
     `--short` alone runs a small drill of each mode.
     """
     options = SimpleNamespace(**chosen)
+    if options.practice is None:
+        options.practice = options.students if options.rounds else 0
+    if options.practice > 3 * options.students:
+        raise click.UsageError("A student may have only 3 practice runs in the queue.")
     seed = secrets.randbelow(10**6) if options.seed is None else options.seed
     folder = Path(tempfile.mkdtemp(prefix="judge-drill-"))
     print(
@@ -49,7 +58,7 @@ def drill(**chosen):
 
         night = Night(options, deployment, Random(seed))
         night.run()
-        if not options.rounds and not night.failures:
+        if not (options.rounds or options.practice) and not night.failures:
             night.measure(folder)
     if night.failures:
         for command in deployment.commands:

@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from django.utils import timezone
 from judge.core.terms import Language
 from judge.course.accounts import tokens
 from judge.course.assignments import versions
-from judge.course.models import Assignment, Course, Grading, Member, Submission, User
+from judge.course.models import Assignment, Course, Grading, Member, PracticeRun, Submission, User
 from judge.course.queue.models import Fault, Job, Worker
 from judge.course.submissions.results import full_result
 from judge.grading.grader import grade
@@ -62,6 +63,10 @@ class Night:
             }
         assignment, keys = open_course(problem, options.students)
         self._works = [self._work(number, keys, solvers) for number in range(options.submissions)]
+        self._practice = [
+            replace(self._work(number, keys, solvers), route="practice", after_seconds=0)
+            for number in range(options.submissions, options.submissions + options.practice)
+        ]
         self._students = Students(deployment.url, assignment.pk)
         self._faults = Faults(deployment, random)
         self.failures = []
@@ -85,6 +90,8 @@ class Night:
     def run(self):
         ready = Worker.objects.alive().filter(trouble="")
         wait_for(lambda: ready.count() == WORKERS, "the workers", seconds=120)
+        if self._practice:
+            self._students.submit_all(self._practice, time.time())
         options, start, enough = self._options, time.time(), threading.Event()
         with ThreadPoolExecutor(3) as pool:
             try:
@@ -101,6 +108,7 @@ class Night:
                 enough.set()
             looking.result()
         self._check_results()
+        self._check_practice()
         self._check_requests()
         self._check_recovery()
         self._check_stop()
@@ -156,6 +164,29 @@ class Night:
         self._check(
             "the workers' logs name every submission",
             (f"submission {pk}" for pk in stored if f"submission {pk} (" not in logs),
+        )
+
+    def _check_practice(self):
+        if not self._practice:
+            return
+        graded = set(PracticeRun.objects.filter(state="graded").values_list("id", flat=True))
+        self._check(
+            f"all {len(self._practice)} practice runs were graded",
+            (f"number {each.number}" for each in self._practice if each.receipt not in graded),
+        )
+        logs, jobs = self._worker_logs(), Job.objects.values_list("subject_id", "id")
+        ends = [_signs_of_life(logs, pk, "done") for _, pk in jobs.filter(kind="practice")]
+        job_of = dict(jobs.filter(kind="submission"))
+        ahead = {}
+        for work in (work for work in self._works if work.receipt):
+            started = min(_signs_of_life(logs, job_of[work.receipt]), default=float("inf"))
+            ahead[work.receipt] = sum(work.received_at < at < started for e in ends for at in e)
+        first = min(work.received_at for work in self._works)
+        waiting = sum(max(each, default=first) > first for each in ends)
+        self._check(
+            f"with {waiting} of them unfinished at the first receipt, no submission waited for "
+            f"more than one on each worker (the most: {max(ahead.values())})",
+            (f"submission {pk}: {count}" for pk, count in ahead.items() if count > WORKERS),
         )
 
     def _worker_logs(self):
@@ -243,8 +274,8 @@ def _python_samples(problem):
     return {name: each for name, each in samples.items() if each.language is Language.PYTHON}
 
 
-def _signs_of_life(logs, job_id):
-    lines = re.findall(rf"^(\S+ \S+) .*\(job {job_id}\): (?:started|done)$", logs, re.MULTILINE)
+def _signs_of_life(logs, job_id, words="started|done"):
+    lines = re.findall(rf"^(\S+ \S+) .*\(job {job_id}\): (?:{words})$", logs, re.MULTILINE)
     return [datetime.fromisoformat(f"{moment}Z").timestamp() for moment in lines]
 
 

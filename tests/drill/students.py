@@ -23,6 +23,9 @@ class Work:
     files: dict[str, str]
     after_seconds: float
     receipt: int | None = None
+    received_at: float = 0
+    route: str = "submissions"
+    """Or `practice`."""
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,11 @@ class Students:
 
     def _submit(self, work):
         """Until there is a receipt, as a student would."""
-        path = f"/api/v1/assignments/{self.assignment_id}/submissions"
+        path = f"/api/v1/assignments/{self.assignment_id}/{work.route}"
         deadline = time.time() + _PATIENCE_SECONDS
         while time.time() < deadline:
             if receipt := self.ask(path, work, {"files": work.files}):
-                work.receipt = receipt["id"]
+                work.receipt, work.received_at = receipt["id"], time.time()
                 return
             time.sleep(2)
 

@@ -30,7 +30,7 @@ from judge.course.queue.handlers import ServiceDown
 _MEDIA_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 _TURN_SECONDS = 30
 """Then other courses and the mail get their turn."""
-_ABOUT_ONE_SCORE = (400, 404, 409, 412, 422)
+_ABOUT_ONE_SCORE = (400, 403, 404, 409, 412, 422)
 """Other statuses are about the platform or our registration, so the whole job waits."""
 _LONGEST_DELAY = timedelta(hours=6)
 _SECOND = timedelta(seconds=1)
@@ -132,6 +132,8 @@ def _send(platform: Connector, score_id: int, listed: set[str] | None) -> None:
             line_item.delete()
             return
         if status not in _ABOUT_ONE_SCORE:
+            # To the end of the line, in case this score is the cause after all.
+            row.update(due_at=timezone.now())
             raise
         delay = min(5 * _SECOND * 3 ** min(score.refusals, 10), _LONGEST_DELAY)
         cause = refusal(error.response)

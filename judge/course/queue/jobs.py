@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce, Greatest, Now
 
 from judge.course.queue import tickets
 from judge.course.queue.handlers import HANDLERS, SERVICES
-from judge.course.queue.models import Job, State, Worker
+from judge.course.queue.models import Job, JobQuerySet, State, Worker
 
 log = logging.getLogger(__name__)
 
@@ -104,10 +104,14 @@ def _announce(jobs: Sequence[Job]) -> None:
         tickets.post_soon(for_graders)
 
 
+def _in_line() -> JobQuerySet:
+    return Job.objects.exclude(kind__in=SERVICES)
+
+
 def _next_turn(owner: str, background: bool) -> Case:
     """Fair queueing: a job joins the round now being served, unless its owner has had a turn in
     it. So an owner's twenty jobs spread over twenty rounds, and a newcomer joins the first."""
-    turns = Job.objects.filter(background=background).values("turn")
+    turns = _in_line().filter(background=background).values("turn")
     unfinished = turns.filter(state__in=(State.WAITING, State.RUNNING))
     current = Subquery(unfinished.order_by("turn")[:1])
     after_own, after_done = (
@@ -126,7 +130,7 @@ def progress(kind: str, subject_id: int) -> Progress | None:
     )
     count = Func(F("id"), function="COUNT", output_field=IntegerField())
     jobs = Job.objects.filter(kind=kind, subject_id=subject_id).annotate(
-        ahead=Subquery(Job.objects.waiting().filter(ahead).order_by().values_list(count))
+        ahead=Subquery(_in_line().waiting().filter(ahead).order_by().values_list(count))
     )
     if (job := jobs.first()) is None:
         return None
