@@ -5,6 +5,7 @@ solver could have made that try. It is `used` if none breaks it, the solver had 
 and the traces show a whole search. All else is `unproven`.
 """
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -35,6 +36,9 @@ from judge.audit.trace.tree import Node
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Goal, Rule, RuleVerdict
 
+_ONE_AT_A_TIME = threading.Lock()
+"""In Python 3.11 a cached property has one lock for all objects, so two audits could deadlock."""
+
 
 @dataclass(frozen=True)
 class Requirements:
@@ -51,12 +55,17 @@ def audit(required: Requirements, observations: Sequence[Observation], seed: int
     if all(observation.timed for observation in observations):
         missing = MissingEvidence(Message("audit.not_run"))
         return Findings({rule: _unproven(missing) for rule in required.rules}, missing.message)
+    with _ONE_AT_A_TIME:
+        return _best_audit(required, observations, seed).findings()
+
+
+def _best_audit(required: Requirements, observations: Sequence[Observation], seed: int) -> "_Audit":
     best = _Audit(required, observations, seed)
     if best.paths.has_defects and any(map(restates_givens, observations)):
         as_variables = [replace(each, givens_are_variables=True) for each in observations]
         other = _Audit(required, as_variables, seed)
         best = other if other.paths.compare(best.paths) < 0 else best
-    return best.findings()
+    return best
 
 
 class _Audit:

@@ -39,7 +39,7 @@ def check_entries(problem: Problem) -> Iterator[tuple[Task, Flaw]]:
                 first=first.name,
                 second=second.name,
                 entry=first.entry,
-                keys=list(own | second.kind.reference_options()),
+                keys=[str(key) for key in own | second.kind.reference_options()],
             )
         elif Rule.FIXED_ORDER in rules and (other := sorted(rules & {Rule.MRV, Rule.DEGREE})):
             message = Message(

@@ -59,7 +59,7 @@ class FullWidthLoader(yaml.BaseLoader):
 
     def scan_to_next_token(self) -> None:
         while True:
-            super().scan_to_next_token()  # type: ignore[no-untyped-call]
+            super().scan_to_next_token()
             first = self.peek()
             if first not in _SPACES and first != "＃":
                 break

@@ -1,5 +1,6 @@
 """The one way from a submission to a result."""
 
+from concurrent.futures import Future
 from dataclasses import replace
 
 from judge.core.errors import SubmissionError
@@ -7,6 +8,7 @@ from judge.core.locales import ENGLISH, using_locale
 from judge.core.messages import Message
 from judge.core.terms import CaseVerdict, Language
 from judge.files.source_text import source_text
+from judge.grading.alongside import alongside
 from judge.grading.author_code import with_sandbox
 from judge.grading.budget import Budget
 from judge.grading.hints import fit_hints
@@ -57,7 +59,7 @@ def grade(
         if progress:
             progress(Message("packages.installing", names=list(problem.packages)))
         submission = replace(submission, packages=sandbox.install(problem.packages))
-    with sandbox.open(submission, memory_mb) as session:
+    with alongside() as start, sandbox.open(submission, memory_mb) as session:
         budget = Budget(problem)
         grading = Grading(
             problem,
@@ -71,8 +73,19 @@ def grade(
             submission.files,
         )
         work = [_work_on(task, grading) for task in problem.tasks]
-        run_tasks(work, budget)
-    tasks = [replace(each.result(), course_fault=each.session.course_fault) for each in work]
+        audits: dict[object, Future[TaskResult]] = {}
+
+        def audit_now(done: object) -> None:
+            # Other sorts of task have little to work out, and may need the author's sandbox for it.
+            if isinstance(done, TaskGrading):
+                audits[done] = start(done.result)
+
+        run_tasks(work, budget, audit_now)
+        results = {each: audit.result() for each, audit in audits.items()}
+    tasks = [
+        replace(results.get(each) or each.result(), course_fault=each.session.course_fault)
+        for each in work
+    ]
     has_notebook = any(map(notebook_of, submission.files))
     tasks = [fit_hints(t, submission.language, problem.has_adapter, has_notebook) for t in tasks]
     tasks = with_source_advice(tasks, call_graph)

@@ -33,6 +33,10 @@ class PytestGrading:
     def case_limits_seconds(self) -> float:
         return (len(self._file.cases) - len(self._results)) * self._task.limits.cpu_seconds
 
+    @property
+    def is_at_last_step(self) -> bool:
+        return False
+
     def may_fit(self, seconds: float) -> bool:
         return True
 

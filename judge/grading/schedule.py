@@ -1,12 +1,13 @@
 """Shares a grading's budget among its tasks, so that a slow one cannot starve the others.
 
 Work goes in steps: one case, all of a task's probes, or its timing. The next step is always that
-of the task which has used least so far, and it may use a fair share of what is left. A step that
-needs more is put off until every other task has had its turn.
+of the task which has used least so far, unless a task has only its timing left: once finished, it
+can be audited while the others run. A step may use a fair share of what is left. A step that needs
+more is put off until every other task has had its turn.
 """
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
 from judge.grading.budget import Budget, OutOfTime, SolverSession
 
@@ -24,6 +25,9 @@ class Steps(Protocol):
     def case_limits_seconds(self) -> float:
         """The sum of the limits of the cases that it has yet to run."""
 
+    @property
+    def is_at_last_step(self) -> bool: ...
+
     def may_fit(self, seconds: float) -> bool:
         """False if the next step is expected to need more."""
 
@@ -31,16 +35,21 @@ class Steps(Protocol):
         """After OutOfTime, the same step is still the next."""
 
 
-def run_tasks(tasks: Sequence[Steps], budget: Budget) -> None:
+Work = TypeVar("Work", bound=Steps)
+
+
+def run_tasks(tasks: Sequence[Work], budget: Budget, on_finished: Callable[[Work], None]) -> None:
     """Until all are finished, or no time is left."""
-    put_off: list[Steps] = []
+    put_off: list[Work] = []
     while not budget.is_over() and (
         ready := [task for task in tasks if not task.finished and task not in put_off]
     ):
-        task = min(ready, key=lambda task: task.session.usage.seconds)
+        task = min(ready, key=lambda task: (not task.is_at_last_step, task.session.usage.seconds))
         share = _share(task, [other for other in tasks if not other.finished], budget)
         if not (task.may_fit(share) and _step(task, share)):
             put_off.append(task)
+        elif task.finished:
+            on_finished(task)
     # Probes prove nothing until all have run, so finishing one task beats beginning several.
     for task in sorted(put_off, key=_seconds_per_call):
         while not (task.finished or budget.is_over()) and _step(task, budget.left_seconds):

@@ -39,6 +39,10 @@ class StepGrading:
     def case_limits_seconds(self) -> float:
         return 0.0 if self.finished else self._task.limits.cpu_seconds
 
+    @property
+    def is_at_last_step(self) -> bool:
+        return False
+
     def may_fit(self, seconds: float) -> bool:
         """The calls prove nothing until all are made, and none costs less than the cheapest."""
         left = FEWEST_STATES - len(self._runs)

@@ -1,8 +1,9 @@
 """The work on one task: its cases, then its probes, then its timing, and the result of them."""
 
-from collections.abc import Callable, Mapping
+from collections import deque
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from judge.audit.evidence import Observation
 from judge.audit.findings import RuleFinding
@@ -31,6 +32,7 @@ Progress = Callable[[str], None]
 # Rows kept in a 32-bit mask overflow unseen on a larger board, and the trace would be blamed.
 _MASK_BITS = 30
 _FEWEST_PROBES = 7
+_ROUNDS_REMEMBERED = 9
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ class TaskGrading:
     @property
     def case_limits_seconds(self) -> float:
         return len(self._cases.waiting) * self._task.limits.cpu_seconds
+
+    @property
+    def is_at_last_step(self) -> bool:
+        return not (self._cases.waiting or self._needs_probes)
 
     def may_fit(self, seconds: float) -> bool:
         """No probe is likely to cost less than the cheapest case."""
@@ -169,7 +175,8 @@ class TaskGrading:
         task, grading = self._task, self._grading
         reference = ReferenceSession(self._reference(), grading.budget)
         bands, instances = task.speed[grading.language], self._timed_instances()
-        speed, observations = time_solver(self.session, reference, task, bands, instances)
+        rounds = _reference_rounds(grading.sandbox.name, task.goal, task.requires, instances)
+        speed, observations = time_solver(self.session, reference, task, bands, instances, rounds)
         if grading.language is Language.PYTHON and speed_share(speed) and not speed.doubt:
             speed = replace(speed, doubt=self._other_method(instances, speed.cpu_seconds))
         self._speed = speed
@@ -207,6 +214,12 @@ class TaskGrading:
     def _announce(self, step: str) -> None:
         if self._grading.progress:
             self._grading.progress(Message(f"grading.progress_{step}", task=self._task.name))
+
+
+@lru_cache(maxsize=64)
+def _reference_rounds(*_what_is_timed: Hashable) -> deque[float]:
+    """A class is timed on the same instances, so one grading can learn from those before."""
+    return deque(maxlen=_ROUNDS_REMEMBERED)
 
 
 def unloaded(task: Task, cases: tuple[CaseResult, ...]) -> TaskResult:

@@ -1,6 +1,6 @@
 """Times a solver against the reference, in interleaved pairs of runs."""
 
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass, replace
 
 from judge.audit.evidence import Observation
@@ -25,6 +25,8 @@ _ENOUGH_CPU_SECONDS = 1.5
 _NEAR_EDGE = 1.35
 # A first round is stopped at this multiple of the slower band's edge.
 _STOP_FACTOR = 1.5
+# Noise does not bring a ratio this many times below the edge of full marks.
+_FAR_BELOW = 4
 _MAX_EVENTS = 300_000
 _REFERENCE_CPU_SECONDS = 30.0
 _LONGEST_CPU_SECONDS = 30.0
@@ -43,12 +45,21 @@ class _Pair:
 
 
 def time_solver(
-    session: Session, reference: Session, task: Task, bands: Bands, instances: Sequence[Instance]
+    session: Session,
+    reference: Session,
+    task: Task,
+    bands: Bands,
+    instances: Sequence[Instance],
+    reference_rounds: MutableSequence[float],
 ) -> tuple[Speed, list[Observation]]:
-    """The speed, by the median pair, and the solver's last round, for the audit."""
+    """The speed, by the median pair, and the solver's last round, for the audit.
+
+    `reference_rounds` are the reference's times on these instances so far, and gain the new ones.
+    """
     pairs: list[_Pair] = []
     while True:
         reference_runs = [_run_reference(reference, task, instance) for instance in instances]
+        reference_rounds.append(_seconds(reference_runs))
         too_slow = _seconds(reference_runs) * bands.half * _STOP_FACTOR
         allowance = _LONGEST_CPU_SECONDS if pairs else min(_LONGEST_CPU_SECONDS, too_slow)
         runs: list[Run] = []
@@ -63,7 +74,8 @@ def time_solver(
                 break
         pairs.append(_Pair(_seconds(runs), _seconds(reference_runs)))
         pairs.sort(key=lambda pair: pair.ratio)
-        if stopped or failure or _measured_enough(pairs, bands):
+        is_fast = _surely_fast(pairs, reference_rounds, bands)
+        if stopped or failure or is_fast or _measured_enough(pairs, bands):
             break
     median = pairs[len(pairs) // 2]
     speed = Speed(
@@ -106,6 +118,12 @@ def _failure(run: Run, task: Task, instance: Instance, spare_seconds: float) -> 
     if run.status is Status.TIME_LIMIT and spare_seconds < 0:
         return NO_MESSAGE
     return Message(f"grading.timed_run_{run.status}", instance=instance.describe())
+
+
+def _surely_fast(pairs: Sequence[_Pair], reference_rounds: Sequence[float], bands: Bands) -> bool:
+    """Its slowest round is far within full marks, even beside the reference's fastest."""
+    slowest = max(pair.solver_seconds for pair in pairs)
+    return len(reference_rounds) > 1 and slowest * _FAR_BELOW <= bands.full * min(reference_rounds)
 
 
 def _measured_enough(pairs: Sequence[_Pair], bands: Bands) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, cast
 from judge.core.answers import CheckedAnswer, MalformedAnswer, Mistake, quote
 from judge.core.instance import Instance
 from judge.core.messages import Message, sentences
-from judge.core.model import Assignment, Solution
+from judge.core.model import Assignment, Model, Solution
 from judge.core.terms import Goal
 from judge.kinds.expected import every_solution, model_of, solve
 
@@ -68,7 +68,7 @@ def _check_one(instance: Instance, answer: Any) -> CheckedAnswer:
         return _wrong(Mistake.PARTIAL, instance.unassigned(blank), assignment, blank)
     solution, model = cast(Solution, assignment), model_of(instance)
     for variable, value in enumerate(solution):
-        if value not in model.domains[variable] or model.givens.get(variable, value) != value:
+        if not _is_allowed(model, variable, value):
             message = instance.not_in_domain(variable, instance.value_name(value))
             return _wrong(Mistake.CONFLICT, message, solution, [variable])
     if broken := model.broken_constraint(solution):
@@ -82,15 +82,30 @@ def _check_many(instance: Instance, goal: Goal, answer: Any) -> CheckedAnswer:
     if not instance.is_list_of_answers(answer):
         message = say("answers.not_a_list", given=quote(answer))
         return CheckedAnswer((), Mistake.MALFORMED, message, say("answers.not_a_list_hint"))
-    entries = [_check_one(instance, entry) for entry in answer]
-    found = tuple(solution for entry in entries for solution in entry.solutions)
-    for number, entry in enumerate(entries, 1):
-        if entry.mistake:
+    solutions = [_as_solution(instance, entry) for entry in answer]
+    found = tuple(solution for solution in solutions if solution is not None)
+    for number, solution in enumerate(solutions, 1):
+        if solution is None:
+            entry = _check_one(instance, answer[number - 1])
             shared = len(answer) > 1 and all(each == answer[0] for each in answer)
             message = Message("answers.entry", number=number, total=len(answer), why=entry.message)
             hint = Message("answers.hint_same_object") if shared else entry.hint
             return replace(entry, solutions=found, message=message, hint=hint)
     return replace(_compare_with_all(instance, goal, found), solutions=found)
+
+
+def _as_solution(instance: Instance, answer: Any) -> Solution | None:
+    """As `_check_one`, but without putting a mistake into words, which takes far longer."""
+    try:
+        solution, model = cast(Solution, instance.read_answer(answer)), model_of(instance)
+    except MalformedAnswer:
+        return None
+    fits = all(_is_allowed(model, variable, value) for variable, value in enumerate(solution))
+    return solution if fits and not model.broken_constraint(solution) else None
+
+
+def _is_allowed(model: Model, variable: int, value: int) -> bool:
+    return value in model.domains[variable] and model.givens.get(variable, value) == value
 
 
 def _compare_with_all(instance: Instance, goal: Goal, found: Sequence[Solution]) -> CheckedAnswer:

@@ -1,7 +1,7 @@
 """The shape of problem.yaml. Descriptions here appear in the JSON Schema for editors."""
 
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, SkipValidation, create_model
 
@@ -45,7 +45,10 @@ def _listed_packages(value: Any) -> Any:
 
 _Word = BeforeValidator(spelt)
 _Rule = Annotated[Rule, _Word]
-_Locale = Annotated[Literal[locales()], _Word]  # type: ignore[valid-type]
+if TYPE_CHECKING:
+    _Locale = str
+else:
+    _Locale = Annotated[Literal[locales()], _Word]
 _Language = Annotated[Language, _Word]
 _FileName = Annotated[str, Field(min_length=1, max_length=200)]
 _Weight = Annotated[float, Field(ge=0, le=10_000)]

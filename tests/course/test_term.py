@@ -209,11 +209,11 @@ def hand_in(student, classmate, address, tmp_path):
     press(student, "Submit")
     says(student, "Not received.")
     choose_file(student, "Your code", "solver.py", BACKWARDS.encode())
-    choose_file(student, "Lab report", "report.pdf", b"%PDF report")
+    choose_file(student, "Lab report", "report.pdf", pdf())
     press(student, "Submit")
     says(student, "SHA-256")
     says(student, "Points: 36 / 50", **GRADED)
-    says(student, "sandbox docker")
+    says(student, "Sandbox docker")
     assert HIDDEN_REGION not in student.content()
 
     follow(student, "All attempts")
@@ -225,7 +225,7 @@ def hand_in(student, classmate, address, tmp_path):
     student.get_by_label("What should staff look at?").fill("I was ill <b>all week</b>")
     press(student, "Send to staff")
     follow(student, "Changes since attempt 1")
-    says(student, "Gone Fixed order violated")
+    says(student, "Fixed Fixed order violated")
     student.goto(address)
     says(student, "You have no attempt left")
 
@@ -235,7 +235,7 @@ def hand_in(student, classmate, address, tmp_path):
     environment = os.environ | {"JUDGE_TOKEN": classmate.get_by_label("Token").input_value()}
     (tmp_path / "solver.py").write_text(STRAIGHT)
     done = judge("submit", address, tmp_path / "solver.py", env=environment)
-    assert (done.returncode, "unproven" in done.stdout) == (1, True), done.stderr
+    assert (done.returncode, "unproven" in done.stdout.lower()) == (1, True), done.stdout
 
 
 def review(ta, address):
@@ -260,7 +260,7 @@ def review(ta, address):
     expect(ta.locator("tbody th")).to_have_text(["学生一", "Student 2"])
 
     key("j", "I was ill <b>all week</b>")
-    assert saved(ta, ta.get_by_role("link", name="report.pdf")) == b"%PDF report"
+    assert saved(ta, ta.get_by_role("link", name="report.pdf")) == pdf()
     ta.locator("#source [data-line='4']").click()
     keys.type("Just keep a list")
     key("Control+Enter", "Delete")
@@ -275,7 +275,7 @@ def review(ta, address):
     key("o", "Override rules")
     keys.press("Space")
     ta.locator("#rules-reason").fill("It does backtrack")
-    key("Enter", "used, by staff")
+    key("Enter", "Used, by staff")
     key("s", "Set the score")
     give("41", "Agreed in class")
     says(ta, "The grade is now 41")
@@ -292,7 +292,7 @@ def regrade_and_export(instructor):
     follow(instructor, "Problem")
     fill(instructor.get_by_role("group", name="again"), Points=30)
     press(instructor, "Save and verify")
-    says(instructor, "Graded with another version: 3 submissions", **GRADED)
+    says(instructor, "3 submissions were graded with another version", **GRADED)
 
     follow(instructor, "regrade")
     press(instructor, "Regrade all 3")
@@ -347,7 +347,7 @@ def work_as_a_pair(student, classmate, address):
     student.goto(address)
     follow(student, "Open the editor")
     for code, score in ((BACKWARDS, "40 / 50"), (RIGHT, "50 / 50")):
-        student.locator(".CodeMirror").click()
+        student.locator(".CodeMirror-code .CodeMirror-line").first.click()
         student.keyboard.press("Control+A")
         student.keyboard.insert_text(code)
         student.keyboard.press("Control+Enter")

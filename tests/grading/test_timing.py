@@ -42,13 +42,24 @@ def run_cases(session, task, seed):
     return cases.results()
 
 
-def timed(solver, reference=None):
-    return time_solver(solver, reference or Scripted(0.1), EVERY, BANDS, [BoardInstance(6)])[0]
+def timed(solver, reference=None, earlier=()):
+    reference = reference or Scripted(0.1)
+    return time_solver(solver, reference, EVERY, BANDS, [BoardInstance(6)], list(earlier))[0]
 
 
 def test_steady_times_far_from_an_edge_take_three_pairs():
-    speed = timed(Scripted(0.1))
-    assert (speed.ratio, speed.pairs, speed.doubt) == (1, 3, "")
+    speed = timed(Scripted(0.2))
+    assert (speed.ratio, speed.pairs, speed.doubt) == (2, 3, "")
+
+
+def test_a_time_far_within_full_marks_takes_fewer():
+    assert timed(Scripted(0.05)).pairs == 2
+    assert timed(Scripted(0.05), earlier=[0.1]).pairs == 1
+
+
+@pytest.mark.parametrize("earlier", [(), [0.1]])
+def test_one_slow_round_of_the_reference_earns_no_points(earlier):
+    assert timed(Scripted(0.8), Scripted(5, 0.1), earlier).ratio == 8
 
 
 def test_a_noisy_round_is_measured_again():

@@ -110,7 +110,8 @@ def _confirm_address(request: HttpRequest, found: Link) -> HttpResponse:
         return page(request, "entry/confirm", found=found)
     with transaction.atomic():
         links.spend(found)
-        User.objects.filter(pk=found.user_id).update(email=found.email)
+        assert found.user
+        User.objects.filter(pk=found.user.pk).update(email=found.email)
     messages.success(request, Message("mail.address_confirmed", address=found.email))
     return redirect("account")
 

@@ -55,7 +55,7 @@ def overview(request: CheckedRequest, course: Course) -> HttpResponse:
     counts = tallies(course, assignments)
     linked = LinkedCourse.objects.filter(course=course).select_related("platform").first()
     link = {"linked": linked, "unsent": changes.unsent(linked).count() if linked else 0}
-    return page(request, "courses/staff", assignments=assignments, **link, **vars(counts))
+    return page(request, "courses/staff", 200, assignments=assignments, **link, **vars(counts))
 
 
 def matching(members: QuerySet[Member], form: StudentFilter) -> QuerySet[Member]:

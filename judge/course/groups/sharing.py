@@ -40,7 +40,7 @@ def partners_by_attempt(assignment: Assignment) -> dict[int, list[int]]:
     """By the id of a submission, the ids of its owners other than the sender."""
     found: dict[int, list[int]] = {}
     shares = Share.objects.filter(submission__assignment=assignment)
-    for submission, student in shares.values_list("submission", "student"):
+    for submission, student in shares.values_list("submission", "student__id"):
         found.setdefault(submission, []).append(student)
     return found
 

@@ -31,7 +31,7 @@ def overview(request: CheckedRequest, assignment: Assignment, **bound: Any) -> H
     course = assignment.course
     form = StudentFilter(course, request.GET)
     found = list(matching(course.students(), form))
-    group_of = dict(assignment.group_members.values_list("student", "group"))
+    group_of = dict(assignment.group_members.values_list("student__id", "group"))
     # One row for each group, and then one for each student who works alone.
     firsts = {group_of[each.pk]: each for each in reversed(found) if each.pk in group_of}
     grouped = [each for each in found if firsts.get(group_of.get(each.pk, 0)) is each]

@@ -40,9 +40,9 @@ def remember(linked: LinkedCourse, claims: Claims) -> Assignment | None:
     except ValueError:
         assignment = None
     if assignment and claims.line_item_url:
-        column = {"url": claims.line_item_url}
-        if not linked.line_items.filter(**column, assignment=assignment).exists():
-            linked.line_items.update_or_create(**column, defaults={"assignment": assignment})
+        url = claims.line_item_url
+        if not linked.line_items.filter(url=url, assignment=assignment).exists():
+            linked.line_items.update_or_create(url=url, defaults={"assignment": assignment})
             told["scores_due_at"] = Now()
     LinkedCourse.objects.filter(pk=linked.pk).update(**told)
     return assignment

@@ -25,7 +25,7 @@ from pylti1p3.message_launch import MessageLaunch
 from pylti1p3.oidc_login import OIDCLogin
 from pylti1p3.registration import Registration
 from pylti1p3.session import SessionService
-from pylti1p3.tool_config import ToolConfAbstract
+from pylti1p3.tool_config.abstract import ToolConfAbstract
 
 from judge.core.messages import Message
 from judge.course.grades.gradebook import out_of
@@ -58,6 +58,10 @@ class _Configuration(ToolConfAbstract[DjangoRequest]):
             raise Refusal(Message("lti.unknown_deployment", id=text(deployment_id)))
         return Deployment()
 
+    # Its way for an issuer with several clients. The launch's state has chosen the client already.
+    find_registration_by_params = find_registration_by_issuer
+    find_deployment_by_params = find_deployment  # type: ignore[assignment]
+
 
 class _Memory(SessionService, CookieService):
     """It stands for the session and the cookies. `launch_views` ties the state to the browser."""
@@ -67,6 +71,9 @@ class _Memory(SessionService, CookieService):
 
     def set_cookie(self, name: str, value: str | int, exp: int | None = None) -> None:
         self._launch.state = str(value)
+
+    def get_cookie(self, name: str) -> None:
+        """Asked only if the state is unknown."""
 
     def save_nonce(self, nonce: str) -> None:
         self._launch.nonce = nonce
@@ -117,8 +124,8 @@ def begin(request: HttpRequest, launch_url: str) -> tuple[Launch, str]:
 
 def checked_launch(request: HttpRequest) -> Launch:
     """With the claims of the posted token, not yet saved."""
-    if error := text(request.POST.get("error_description") or request.POST.get("error")):
-        raise Refusal(Message("lti.refused_launch", cause=error))
+    if cause := text(request.POST.get("error_description") or request.POST.get("error")):
+        raise Refusal(Message("lti.refused_launch", cause=cause))
     waiting = Launch.objects.filter(expires_at__gt=timezone.now()).select_related("platform")
     launch = waiting.filter(state=text(request.POST.get("state"))).first()
     if launch is None:

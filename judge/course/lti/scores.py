@@ -18,6 +18,7 @@ from pylti1p3.exception import LtiServiceException
 from pylti1p3.grade import Grade
 from pylti1p3.lineitem import LineItem as Column
 
+from judge.core.message_json import stored
 from judge.core.messages import Message
 from judge.course.grades.gradebook import out_of
 from judge.course.grades.standings import Standings
@@ -123,7 +124,8 @@ def _send(platform: Connector, score_id: int, listed: set[str] | None) -> None:
     line_item = score.line_item
     # Apart, so that a refused access token is not taken for a refused score.
     platform.get_access_token([claims.SCORE_SCOPE])
-    service = AssignmentsGradesService(platform, {"scope": [claims.SCORE_SCOPE]})
+    allowed: Any = {"scope": [claims.SCORE_SCOPE]}
+    service = AssignmentsGradesService(platform, allowed)
     try:
         service.put_grade(_grade(score, timestamp), Column().set_id(line_item.url))
     except LtiServiceException as error:
@@ -136,10 +138,10 @@ def _send(platform: Connector, score_id: int, listed: set[str] | None) -> None:
             row.update(due_at=timezone.now())
             raise
         delay = min(5 * _SECOND * 3 ** min(score.refusals, 10), _LONGEST_DELAY)
-        cause = refusal(error.response)
+        cause = stored(refusal(error.response))
         unchanged.update(refusals=score.refusals + 1, cause=cause, due_at=timezone.now() + delay)
         return
-    if not unchanged.update(sent=True, refusals=0, cause=""):
+    if not unchanged.update(sent=True, refusals=0, cause=None):
         # A newer value may have gone before this one, to a platform that ignores timestamps.
         row.update(sent=False)
         grades_may_have_changed(line_item.linked_course.course_id)

@@ -4,7 +4,9 @@ from django.db import migrations, models
 from django.utils import timezone
 
 _STATES = [("queued", "Queued"), ("graded", "Graded"), ("fault", "Fault")]
-_ID = models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
+_ID: "models.BigAutoField[int, int]" = models.BigAutoField(
+    auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+)
 
 
 class Migration(migrations.Migration):

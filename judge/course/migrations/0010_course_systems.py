@@ -237,7 +237,7 @@ class Migration(migrations.Migration):
                 ("sent", models.BooleanField(default=False)),
                 ("timestamp", models.DateTimeField(null=True)),
                 ("refusals", models.PositiveSmallIntegerField(default=0)),
-                ("cause", models.TextField(blank=True)),
+                ("cause", models.JSONField(null=True)),
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "enrolment",

@@ -130,8 +130,8 @@ class Score(models.Model):
     timestamp = models.DateTimeField(null=True)
     """Of the last try. A platform keeps the score that has the latest."""
     refusals = models.PositiveSmallIntegerField(default=0)
-    cause = models.TextField(blank=True)
-    """What the platform said when it last refused it."""
+    cause = models.JSONField(null=True)
+    """What the platform said when it last refused it, as a stored message."""
     due_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

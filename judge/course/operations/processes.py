@@ -39,8 +39,18 @@ def _serve_pages(listener: socket.socket) -> None:
 
     # Import every view before forking, so that no first request has to.
     get_resolver().check()
+    _compile_handout_templates()
     serve = _serve_with_gunicorn if hasattr(os, "fork") else _serve_with_waitress
     serve(application, listener)
+
+
+def _compile_handout_templates() -> None:
+    """Every upload is compared with the starter, so each process's first receipt would wait."""
+    from judge.handout.handout import handed_out
+    from judge.problems.loading import load_problem
+    from judge.sandbox.python_version import OWN_PYTHON
+
+    list(handed_out(load_problem("map-coloring"), OWN_PYTHON))
 
 
 def _serve_with_waitress(application: Any, listener: socket.socket) -> None:

@@ -73,7 +73,7 @@ def _starting_point(request: CheckedRequest, assignment: Assignment) -> dict[str
             and render_body(result, hidden_cases=True, heading=False, source=False),
             "marks": result and editor_files.marks(result),
         }
-    wanted = wanted or (last and last.language)
+    wanted = wanted or (last.language if last else None)
     language = next((each for each in languages if each == wanted), languages[0])
     files = editor_files.from_starter(assignment.version, language)
     return {"files": files, "not_editable": bool(practice or last)}

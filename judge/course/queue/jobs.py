@@ -132,10 +132,10 @@ def progress(kind: str, subject_id: int) -> Progress | None:
     jobs = Job.objects.filter(kind=kind, subject_id=subject_id).annotate(
         ahead=Subquery(_in_line().waiting().filter(ahead).order_by().values_list(count))
     )
-    if (job := jobs.first()) is None:
+    if (found := jobs.values_list("state", "ahead", "failures", "cause").first()) is None:
         return None
-    place = job.ahead + 1 if job.state == State.WAITING else None
-    return Progress(State(job.state), place, job.failures, job.cause)
+    state, before, failures, cause = found
+    return Progress(State(state), before + 1 if state == State.WAITING else None, failures, cause)
 
 
 def grading_is_possible() -> bool:

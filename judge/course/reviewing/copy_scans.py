@@ -115,12 +115,12 @@ def _counted(assignment: Assignment) -> Iterator[Submission]:
 
 def _ever_together(assignment: Assignment, partners: dict[int, list[int]]) -> set[tuple[int, int]]:
     """Each pair of students who share an attempt."""
-    senders = assignment.submissions.values_list("id", "student")
+    senders = assignment.submissions.values_list("id", "student__id")
     return {
         pair
         for key, sender in senders
         if key in partners
-        for pair in product([sender, *partners[key]], repeat=2)
+        for pair in product([sender, *partners[key]], [sender, *partners[key]])
     }
 
 

@@ -40,7 +40,7 @@ def tallies(course: Course, assignments: Sequence[Assignment]) -> Tallies:
     attempts, unusual = _attempts(assignments, students)
     unusual |= asked
     marks = Mark.objects.filter(item__assignment__in=assignments, outdated=False)
-    marked = Counter(marks.values_list("item__assignment", "student"))
+    marked = Counter(marks.values_list("item__assignment", "student__id"))
 
     waiting: set[tuple[int, int]] = set()
     others = []
@@ -78,7 +78,7 @@ def _attempts(
             unusual.add(key)
     shares = Share.objects.filter(submission__assignment__in=grouped)
     for key, assignment, student in shares.values_list(
-        "submission", "submission__assignment", "student"
+        "submission", "submission__assignment", "student__id"
     ):
         found[assignment, student].append(key)
     # Former partners share only some attempts, and the same one may or may not count for both.

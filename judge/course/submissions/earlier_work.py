@@ -57,5 +57,5 @@ def _locked_group(assignment: Assignment, student: Member) -> list[tuple[Member,
     else:
         members = Member.objects.filter(pk=student.pk).select_for_update(no_key=True, of=["self"])
     granted = FilteredRelation("extensions", condition=Q(extensions__assignment=assignment))
-    rows = members.annotate(granted=granted).select_related("granted")
+    rows = members.annotate(granted=granted).select_related("granted")  # type: ignore[misc]
     return [(each, getattr(each, "granted", None)) for each in rows]

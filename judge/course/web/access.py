@@ -194,7 +194,7 @@ def _check_membership(request: CheckedRequest, access: Access, arguments: dict[s
     if only_courses is not None and member.course_id not in only_courses:
         return False
     member.user = request.user
-    member.course = course  # type: ignore[assignment]
+    member.course = course
     owns = bool(resource.owner) and _owns(member, row, resource)
     visible = not isinstance(row, Assignment) or row.is_visible
     allowed = {

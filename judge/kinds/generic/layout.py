@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
@@ -24,9 +25,12 @@ def spread(neighbors: Sequence[Collection[int]]) -> list[complex]:
     """Places around 0 at which neighbours are close together."""
     import networkx
 
-    graph: networkx.Graph[int] = networkx.Graph(dict(enumerate(map(sorted, neighbors))))
+    graph: networkx.Graph[int] = networkx.from_dict_of_lists(
+        dict(enumerate(map(sorted, neighbors)))
+    )
     # From this start a path or a cycle has no twist to get out of.
-    start = networkx.circular_layout(list(networkx.dfs_preorder_nodes(graph)))
+    order: Any = list(networkx.dfs_preorder_nodes(graph))
+    start = networkx.circular_layout(order)
     places = networkx.spring_layout(graph, pos=start, seed=0)
     return [complex(*places[vertex]) for vertex in range(len(neighbors))]
 

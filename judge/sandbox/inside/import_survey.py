@@ -85,6 +85,7 @@ def _has_fallback(node: Any) -> bool:
 
 def _is_setting(node: Any, missing_names: set[str]) -> bool:
     """It names nothing but missing modules, so it can change none of the program's objects."""
+    parts: list[Any]
     if isinstance(node, (ast.Assign, ast.AnnAssign)):
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
         parts = [node.value, *(each for each in targets if not isinstance(each, ast.Name))]

@@ -78,7 +78,8 @@ def _type(type_: Type, boxed: bool = False) -> str:
             return f"List<{_type(item, boxed=True)}>"
         case DictOf(key, value):
             return f"Map<{_type(key, boxed=True)}, {_type(value, boxed=True)}>"
-    return {INT: "Integer" if boxed else "int", TEXT: "String"}[type_]
+    simple: dict[Type, str] = {INT: "Integer" if boxed else "int", TEXT: "String"}
+    return simple[type_]
 
 
 def _literal(type_: Type, value: Any) -> str:

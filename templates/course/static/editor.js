@@ -46,6 +46,7 @@
     },
   });
   editor.getInputField().setAttribute("aria-describedby", "keys");
+  editor.getScrollerElement().tabIndex = 0;
   byId("keys").hidden = false;
 
   function tabCommand(cm) {

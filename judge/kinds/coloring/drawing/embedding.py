@@ -61,8 +61,8 @@ def _with_a_long_coast(neighbors: Neighbors) -> list[list[int]]:
     regions, sea = range(len(neighbors)), len(neighbors)
 
     def orders() -> list[list[int]]:
-        is_planar, found = networkx.check_planarity(graph)
-        if not is_planar:
+        _, found = networkx.check_planarity(graph)
+        if not isinstance(found, networkx.PlanarEmbedding):
             return []
         return [[v for v in found.neighbors_cw_order(u) if v != sea] for u in regions]
 
