@@ -1,4 +1,9 @@
-"""Names the near miss that explains every trace, if one does."""
+"""Names the near miss that explains every trace, if one does.
+
+The near misses of the broken rule are tried in the order of `NEAR_MISSES`, and the first that fits
+is named. This can change a verdict too: `verdicts.py` does not put a wrong order down to unknown
+inference if `is_another_order` holds.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -105,6 +110,7 @@ def _explains_backtracks(miss: NearMiss, trees: Sequence[SearchTree]) -> bool:
 
 
 def _picks_by(key: VariableKey, pruning: Pruning, node: Node) -> bool:
+    """This try's variable has the least key, or propagation leaves no choice to judge."""
     before, model = node.before, node.before.model
     domains, waiting = before.domains(pruning), before.unassigned
     if pruning is not Pruning.LEGAL:
@@ -142,7 +148,10 @@ def _lead(key: ValueKey, pruning: Pruning, node: Node) -> float:
 
 
 def _one_order_fits(pruning: Pruning, choices: Sequence[Node]) -> bool:
-    """It need not be the order given: the values may be kept in a set."""
+    """One fixed order of values fits every try.
+
+    It need not be the order given: the values may be kept in a set.
+    """
     order: TopologicalSorter[tuple[int, int]] = TopologicalSorter()
     for node in choices:
         width = node.state.model.width

@@ -2,7 +2,11 @@
 
 Each faulty solver must be caught a number of times under every reading of its rule. A candidate is
 kept if it adds to a count that is still short, and choosing ends when none is. The rare near misses
-are not sought: a kind builds instances for them, and `power` tells how well those do.
+are not sought: a kind builds instances for them, and `power.py` tells how well those do.
+
+Candidates come in pools (`ProbePool` in `core/probes.py`), and what one pool leaves short passes to
+the next. A pool also keeps a set number of instances with and without a solution, whatever they
+catch. Its `bred` candidates were found ahead of time, for near misses that few random ones catch.
 """
 
 from collections import Counter
@@ -116,7 +120,7 @@ class _Selection:
     def __init__(self, pool: ProbePool, needs: _Needs, goal: Goal) -> None:
         self.pool, self.needs, self.goal = pool, needs, goal
         self.sorts_needed = +Counter({True: pool.solvable, False: pool.unsolvable})
-        """By whether they have a solution."""
+        """How many more instances to keep with a solution (True) and without one (False)."""
         self.catches_needed: dict[FaultySolver, Counter[Reading]] = {}
 
     def choose(self, random: Random) -> Iterator[Instance]:

@@ -1,4 +1,9 @@
-"""Reasons why a task's traces, though they show no violation, prove nothing."""
+"""Reasons why a task's traces prove too little.
+
+`verdicts.py` asks for them. After `unreadable_trace` or `depth_is_needed`, no try is trusted, even
+one that seems to break a rule. After `no_whole_search`, a rule can be `violated` but not `used`.
+`skips_only_when_timed` withholds only the speed points. None means that the reason does not apply.
+"""
 
 from collections.abc import Sequence
 from itertools import takewhile
