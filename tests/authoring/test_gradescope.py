@@ -175,6 +175,7 @@ def gives_no_grade_for_its_own_fault(autograder):
     assert autograder.shell("ls /autograder/results") == (0, "")
 
 
+@pytest.mark.slow
 def test_the_zip_grades_in_gradescopes_layout(autograder, folder):
     """One test, so that parallel workers do not each build a container."""
     agrees_with_check(autograder, folder)

@@ -68,6 +68,7 @@ def test_every_fault_is_reported_in_one_pass(tmp_path):
         assert words in faults[place]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_new_problem_verifies_at_once(tmp_path, kind):
     judge("new", kind, tmp_path)
@@ -76,6 +77,7 @@ def test_a_new_problem_verifies_at_once(tmp_path, kind):
     assert "warning" not in ran.stdout and "near miss" in ran.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_problems())
 def test_a_bundled_problem_is_fair(name, sandbox):
     """Their samples and their probes have tests of their own."""

@@ -65,6 +65,7 @@ def sign_in(page, site, member):  # noqa: F811
     expect(page.get_by_label("Password", exact=True)).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_a_notebook_is_graded_with_the_problems_packages(live_server, page):  # noqa: F811
     expect.set_options(timeout=30_000)

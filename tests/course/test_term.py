@@ -362,9 +362,9 @@ def work_as_a_pair(student, classmate, address):
 
 def mark_by_rubric(ta, address):
     ta.goto(f"{address}marking/")
-    ta.get_by_role("link", name="Edit the rubric").first.click()
-    ta.locator("input[name^=text-]").first.fill("No <b>plot</b>")
-    ta.locator("input[name^=points-]").first.fill("-4")
+    ta.get_by_role("link", name="Write a rubric").click()
+    ta.get_by_label("What it is for").first.fill("No <b>plot</b>")
+    ta.get_by_label("Points").first.fill("-4")
     press(ta, "Save")
     ta.goto(f"{address}marking/")
     for key, then in (("j", "报告.pdf"), ("1", "16 / 20"), ("d", "Saved 16 of 20")):
@@ -408,6 +408,7 @@ def start_the_next_term(instructor, student):
     expect(student).to_have_url(re.compile("/sign-in/"))
 
 
+@pytest.mark.slow
 def test_three_roles_run_a_term(site, tmp_path):
     instructor, student, classmate, ta = gather_the_class(site)
     address = post_an_assignment(site, instructor)

@@ -36,6 +36,7 @@ def sandbox():
         yield opened
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "sample"),
     [

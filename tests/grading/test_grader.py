@@ -33,6 +33,7 @@ def graded_sample(sandbox):
     return cache(lambda name, path: grade_sample(PROBLEMS[name], path, sandbox))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("problem", "sample"), PYTHON_SAMPLES)
 def test_each_sample_gets_its_expected_verdicts(problem, sample, graded_sample):
     result = graded_sample(problem.name, sample.path)

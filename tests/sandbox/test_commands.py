@@ -36,6 +36,7 @@ def tag():
         api.remove_image(name)
 
 
+@pytest.mark.slow
 def test_the_doctor_passes_docker_in_every_language(tag):
     done = judge("doctor", "--sandbox", "docker")
     assert done.returncode == 0, done.stdout + done.stderr
@@ -58,6 +59,7 @@ def test_the_doctor_says_how_to_get_a_sandbox(tmp_path):
     assert "start Docker" in done.stderr
 
 
+@pytest.mark.slow
 def test_an_image_is_built_from_a_root_filesystem_and_used(tag, tmp_path):
     archive = tmp_path / "root.tar"
     with archive.open("wb") as file:

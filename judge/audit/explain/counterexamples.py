@@ -55,8 +55,9 @@ def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
         return start, Counterexample(instance, solution=gave_up.solution)
     state, model = branch.state, branch.state.model
     example = replace(state_example(state, Pruning.LEGAL, state.legal), solution=gave_up.solution)
-    if branch.number >= 0:
-        event = search.observation.events[branch.number]
+    # Where it gave up at the start, its first try shows which loop to look at.
+    if events := search.observation.events:
+        event = events[max(branch.number, 0)]
         example = replace(example, file=event.file, line=event.line)
     if not state.unassigned:
         returned = "empty" if start.code == "answers.empty" else mistake
@@ -65,9 +66,9 @@ def show_giving_up(search: TracedSearch, gave_up: GaveUp) -> Explanation:
     step = instance.try_name(variable, gave_up.solution[variable])
     if state.depth:
         last = instance.try_name(state.variable, state.value)
-        where = Message("counterexample.never_went_on", last=last, step=step)
+        where = say("counterexample.never_went_on", last=last, step=step)
     else:
-        where = Message("counterexample.never_started", step=step)
+        where = say("counterexample.never_started", step=step)
     return sentences(start, where), replace(example, marked=(variable,))
 
 

@@ -174,6 +174,7 @@ def test_a_platform_that_hangs_holds_up_no_grading(platform, start):
     wait_for(lambda: len(platform.grades()) == 2, "both grades")
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_the_gradebooks_end_equal_though_workers_die_and_the_platform_stops(platform, start):
     world, campus, chance = World(), Campus(platform), random.Random(17)

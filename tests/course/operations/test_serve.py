@@ -73,6 +73,7 @@ def test_a_killed_site_leaves_neither_its_port_nor_a_worker_behind(start, new_si
     ).close()
 
 
+@pytest.mark.slow
 def test_a_worker_that_starts_first_waits_and_then_grades(start, new_site, redis_server):
     site = new_site("postgres") | {"JUDGE_REDIS_URL": redis_server.url}
     worker = start(site | {"JUDGE_DATA": new_site()["JUDGE_DATA"]}, "worker")
@@ -96,6 +97,7 @@ sys.modules["resource"] = sys.modules["gunicorn"] = None
 """
 
 
+@pytest.mark.slow
 def test_the_site_runs_without_fork_and_the_signals_that_windows_lacks(start, new_site, tmp_path):
     environment = new_site() | hiding(tmp_path, WINDOWS)
     assert judge("restore", RELEASES / "0.1.0" / "backup.zip", env=environment).returncode == 0
