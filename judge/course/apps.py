@@ -32,6 +32,7 @@ class CourseConfig(AppConfig):
         SERVICES.update({kind: _imported_on_use(name, "run") for kind, name in _SERVICES.items()})
         PLANNERS.append(_imported_on_use("judge.course.lti.changes", "queue_what_is_due"))
         CHORES.append(import_module("judge.course.practice.expiry").delete_expired)
+        CHORES.append(import_module("judge.course.lti.changes").delete_expired_launches)
 
 
 def _imported_on_use(module: str, name: str) -> Any:

@@ -21,6 +21,8 @@ class Person:
     """Only from a claim that the administrator trusts."""
     email: str = ""
     """Only a verified one. It is where mail goes, and finds no account."""
+    from_platform: bool = False
+    """A course system's staff can act as its users, so its word opens only the courses launched."""
 
 
 def known_account(person: Person) -> User | None:
@@ -54,7 +56,8 @@ def account_of(person: Person) -> User | None:
 def connect(person: Person, user: User) -> User:
     """From now on they sign in as `user`, whose password ends.
 
-    An administrator keeps theirs, for the day when the provider is down.
+    An administrator keeps theirs, for the day when the provider is down. So does someone who
+    comes from a platform, since that is no way into their other courses.
     """
     user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if known := known_account(person):
@@ -70,7 +73,7 @@ def connect(person: Person, user: User) -> User:
     )
     Link.objects.filter(user=user).delete()
     user.email = person.email or user.email
-    if not user.is_admin:
+    if not (user.is_admin or person.from_platform):
         user.password = ""
     user.save(update_fields=["email", "password"])
     return user

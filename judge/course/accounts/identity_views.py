@@ -32,23 +32,13 @@ def come_back(request: HttpRequest) -> HttpResponse:
     return sign_in_as(request, person, request.session.pop("after_provider", "/"))
 
 
-def sign_in_as(
-    request: HttpRequest, person: Person, onward: str, *, from_platform: bool = False
-) -> HttpResponse:
-    """Go on to the path `onward`, after a question if their account is not certain.
-
-    A course system's staff can act as its users, so its word opens only the courses launched.
-    """
+def sign_in_as(request: HttpRequest, person: Person, onward: str) -> HttpResponse:
+    """Go on to the path `onward`, after a question if their account is not certain."""
     if user := identities.account_of(person):
-        return _enter(request, user, onward, limited=from_platform)
+        return _enter(request, user, onward, limited=person.from_platform)
     # Whoever knew the old session's key must not be able to answer for this person.
     request.session.cycle_key()
-    request.session["newcomer"] = {
-        "person": asdict(person),
-        "onward": onward,
-        "from_platform": from_platform,
-        "at": time.time(),
-    }
+    request.session["newcomer"] = {"person": asdict(person), "onward": onward, "at": time.time()}
     return redirect("first-sign-in")
 
 
@@ -62,7 +52,7 @@ def first_time(request: HttpRequest) -> HttpResponse:
         request.POST if "password" in request.POST else None,
         initial={"username": named.username if named else ""},
     )
-    user, limited = None, waiting["from_platform"]
+    user, limited = None, person.from_platform
     if "current" in request.POST and current:
         limited = limited and ONLY_COURSES in request.session
         user = identities.connect(person, current)
@@ -86,9 +76,10 @@ def _just_signed_in(request: HttpRequest, person: Person) -> User | None:
     user = request.user
     if not isinstance(user, User) or not _is_fresh(request.session.get("vouched_at", 0)):
         return None
-    # A new way in must reach no more than this session does.
+    # A new way in must reach no more than this session does, now or in a later term.
     if user.only_courses is not None and (
-        user.is_admin
+        not person.from_platform
+        or user.is_admin
         or user.creates_courses
         or user.memberships.filter(active=True).exclude(course__in=user.only_courses).exists()
     ):

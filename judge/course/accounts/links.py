@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from judge.core.messages import Message
 from judge.course.accounts.tokens import digest
-from judge.course.models import Identity, Link, Member, Role, Token, User
+from judge.course.models import Enrolment, Identity, Link, Member, Role, Token, User
 from judge.course.web.refusals import Refusal
 
 LIFE = timedelta(days=14)
@@ -148,6 +148,8 @@ def set_password(user: User, password: str, email: str) -> None:
 def remove_ways_in(user: User) -> None:
     """The account is then as a roster made it, but keeps its work."""
     user.identities.all().delete()
+    # Or its grades would go on into the cells of whoever was connected to it.
+    Enrolment.objects.filter(member__user=user).update(member=None)
     user.password = user.email = ""
     user.session_salt = secrets.token_hex(8)
     user.save(update_fields=["password", "email", "session_salt"])

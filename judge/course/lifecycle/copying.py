@@ -38,14 +38,16 @@ def _copy_assignment(source: Assignment, instructor: Member, shift: timedelta) -
         (each.astimezone(zone) + shift).astimezone(UTC)
         for each in (source.opens_at, source.due_at, source.closes_at)
     )
-    # Hidden cases that were shown at the end of last term must be hidden again.
+    # Hidden cases and marks that were shown at the end of last term must be hidden again.
     shown = source.release == Assignment.Release.NOW
+    entries = source.course.log.filter(assignment=source)
     assignment = _copy(
         source,
         course=instructor.course,
         seed=secret_seed(),
         version=None,
         published=False,
+        holds_marks=source.holds_marks or entries.filter(coded__code="marking.released").exists(),
         opens_at=min(opens_at, due_at),
         due_at=due_at,
         closes_at=max(due_at, closes_at),

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from django.db import connection, transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from judge.core.messages import Message
 from judge.course.courses import log
@@ -23,6 +23,7 @@ from judge.course.models import (
     Mark,
     Member,
     ProblemVersion,
+    ReviewRequest,
     Role,
     Submission,
     SubmittedFile,
@@ -64,6 +65,11 @@ def delete_student(actor: Member, student: Member) -> None:
     with transaction.atomic():
         # Jobs first, which is the order in which a worker locks the two.
         jobs.cancel(expiry.JOB, student.practice_runs.values_list("id", flat=True))
+        own = student.submissions.filter(shares=None)
+        jobs.cancel(results.JOB, own.values_list("id", flat=True))
+        # Their words, also on an attempt that a partner keeps.
+        asked = Q(asker=student) | Q(asker=None, submission__student=student)
+        ReviewRequest.objects.filter(asked).delete()
         for assignment in student.course.assignments.filter(group_size__gt=1).order_by("id"):
             _leave_to_partners(actor, regrouping.lock(assignment), student)
         _delete_submissions(list(student.submissions.values_list("id", flat=True)))

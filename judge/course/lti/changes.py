@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
 
-from judge.course.models import LinkedCourse, Role, Score
+from judge.course.models import Launch, LinkedCourse, Role, Score
 from judge.course.queue import jobs
 from judge.course.queue.models import Job
 
@@ -38,9 +38,16 @@ def queue_what_is_due() -> None:
     """A job that waits out a failure keeps its delay."""
     for kind in (ROSTER, SCORES):
         unfinished = Job.objects.unfinished().filter(kind=kind, subject_id=OuterRef("pk"))
-        due = LinkedCourse.objects.filter(**{f"{kind}_due_at__lte": Now()}, course__archived=False)
+        due = LinkedCourse.objects.filter(**{f"{kind}_due_at__lte": Now()})
+        if kind == ROSTER:
+            due = due.filter(course__archived=False)
         for linked in due.exclude(Exists(unfinished)):
             queue(kind, linked)
+
+
+def delete_expired_launches() -> None:
+    """They hold names and addresses."""
+    Launch.objects.filter(expires_at__lte=Now()).delete()
 
 
 def queue(kind: str, linked: LinkedCourse) -> None:

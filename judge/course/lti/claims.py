@@ -66,6 +66,7 @@ class Participant:
             subject=identifier(member.get("user_id")),
             name=text(member.get("name") or " ".join(parts), 150),
             username=username if USERNAME.fullmatch(username) else "",
+            from_platform=True,
         )
         is_active = member.get("status", "Active") == "Active"
         return cls(

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from judge.core.messages import Message
 from judge.course.courses import log
-from judge.course.grades.gradebook import assignments_of
+from judge.course.grades.gradebook import assignments_of, out_of
 from judge.course.lti import changes, claims
 from judge.course.models import Course, LinkedCourse, Score
 from judge.course.queue import jobs
@@ -32,6 +32,11 @@ def show(request: CheckedRequest, course: Course) -> HttpResponse:
         takes_scores=claims.SCORE_SCOPE in linked.scopes,
         assignments=assignments_of(course),
         sent={each["assignment"]: each["count"] for each in columns},
+        scaled=[
+            each
+            for each in linked.line_items.exclude(maximum=None).select_related("assignment")
+            if each.maximum != out_of(each.assignment)
+        ],
         rows=paged(request, unsent.order_by("-refusals", "id")),
         faults={kind: job.cause if job else "" for kind, job in progress.items()},
         expected=list(linked.enrolments.filter(member=None).order_by("name")),

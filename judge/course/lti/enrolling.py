@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from judge.core.messages import Message
 from judge.course.courses import log
+from judge.course.lti.changes import grades_may_have_changed
 from judge.course.lti.claims import Claims, Participant
 from judge.course.models import Assignment, Course, Enrolment, LinkedCourse, Member, Role, User
 
@@ -23,6 +24,7 @@ def link(claims: Claims, course: Course, user: User) -> None:
     """A course has one link, so this ends any that it had."""
     LinkedCourse.objects.filter(course=course).delete()
     linked = claims.platform.courses.create(course=course, **claims.context)
+    Course.objects.filter(pk=course.pk).update(linked_issuer=claims.platform.issuer)
     what = Message("lti.linked", title=claims.course_title, platform=claims.platform.name)
     log.people(course.members.get(user=user), what)
     remember(linked, claims)
@@ -59,7 +61,12 @@ def enrol(linked: LinkedCourse, participant: Participant, user: User | None) -> 
         enrolment.member = _first_enrolment(linked.course, participant, user)
         LinkedCourse.objects.filter(pk=linked.pk).update(scores_due_at=Now())
     elif member and role != enrolment.role:
-        change_role(member, role)
+        if not change_role(member, role):
+            role = enrolment.role
+        elif role == Role.STUDENT:
+            # Moodle deletes the grades of someone who leaves.
+            enrolment.scores.update(sent=False, refusals=0, due_at=timezone.now())
+            grades_may_have_changed(linked.course_id)
     if member and person.name and member.name == enrolment.name != person.name:
         Member.objects.filter(pk=member.pk).update(name=person.name)
     enrolment.name, enrolment.role, enrolment.seen_at = person.name, role, timezone.now()
@@ -83,12 +90,14 @@ def _first_enrolment(course: Course, participant: Participant, user: User) -> Me
     return member
 
 
-def change_role(member: Member, role: str) -> None:
-    """No role drops them. Their work stays, and a course never loses its last instructor."""
+def change_role(member: Member, role: str) -> bool:
+    """No role drops them, and their work stays. False if the change must wait, since a course
+    never loses its last instructor."""
     instructors = Member.objects.filter(course=member.course_id, role=Role.INSTRUCTOR, active=True)
     if member.is_instructor and member.active and not instructors.exclude(pk=member.pk).exists():
-        return
+        return role == Role.INSTRUCTOR
     member.role, member.active = role or member.role, bool(role)
     member.save(update_fields=["role", "active"])
     what = Message("lti.new_role", role=str(Role(role).label)) if role else Message("lti.dropped")
     log.from_platform(member, what)
+    return True

@@ -15,7 +15,7 @@ from judge.course.environment import is_private
 from judge.course.lifecycle import copying
 from judge.course.lifecycle.forms import FirstDay
 from judge.course.lti.claims import Claims
-from judge.course.models import Course, Platform, Role, User
+from judge.course.models import Course, LinkedCourse, Platform, Role, User
 from judge.course.web.languages import _
 
 _HOST = re.compile(r"[a-z0-9.-]+(:\d+)?")
@@ -102,12 +102,15 @@ class LinkCourse(forms.Form):
         super().__init__(data)
         self._user, self._title = user, claims.course_title
         taught = user.memberships.filter(role=Role.INSTRUCTOR, active=True)
-        reached = Q(pk__in=user.places().values("course"))
-        on_platform = Q(pk__in=claims.platform.courses.values("course"))
-        courses = Course.objects.filter(pk__in=taught.values("course")).order_by("-id")
-        linkable = courses.filter(reached, archived=False).exclude(on_platform)
+        reached = Q(pk__in=user.places().values("course")) | Q(linked_issuer=claims.platform.issuer)
+        courses = Course.objects.filter(reached, pk__in=taught.values("course")).order_by("-id")
+        # The same course there has a new deployment if the tool was installed again.
+        taken = LinkedCourse.objects.filter(platform__issuer=claims.platform.issuer).exclude(
+            context_id=claims.context["context_id"]
+        )
+        linkable = courses.filter(archived=False).exclude(pk__in=taken.values("course"))
         self._choices = {f"link-{each.pk}": each for each in linkable}
-        self._choices |= {f"copy-{each.pk}": each for each in courses.filter(reached | on_platform)}
+        self._choices |= {f"copy-{each.pk}": each for each in courses}
         codes = {"link": "lti.choice_link", "copy": "lti.choice_copy"}
         self.fields["choice"].choices = [  # type: ignore[attr-defined]
             ("new", Message("lti.choice_new")),

@@ -50,7 +50,6 @@ def login(request: HttpRequest) -> HttpResponse:
     with transaction.atomic():
         launch, onward = protocol.begin(request, tool_urls(request)["launch"])
         throttle.LAUNCHES.take(throttle.address(request))
-    Launch.objects.filter(expires_at__lte=timezone.now()).delete()
     return _with_cookie(HttpResponseRedirect(onward), launch)
 
 
@@ -98,7 +97,7 @@ def enter(request: HttpRequest) -> HttpResponse:
     elif found.signed_in:
         raise Refusal(Message("lti.stale"))
     else:
-        response = sign_in_as(request, person, onward, from_platform=True)
+        response = sign_in_as(request, person, onward)
     Launch.objects.filter(pk=found.pk).update(signed_in=True)
     response.delete_cookie(found.state, reverse("lti-enter"))
     return response
@@ -159,7 +158,9 @@ def choose(request: HttpRequest) -> HttpResponse:
     if not back:
         raise Refusal(Message("lti.refused_launch", cause="deep_link_return_url"))
     linked = claims.linked_course
-    offered = {str(each.pk): each for each in assignments_of(linked.course)} if linked else {}
+    # Until it is verified its points are not known, and the platform would keep a wrong maximum.
+    listed = assignments_of(linked.course) if linked else ()
+    offered = {str(each.pk): each for each in listed if each.version}
     assignment = offered.get(request.POST.get("assignment", ""))
     if assignment is None:
         return _choices(request, found, secret)

@@ -43,6 +43,8 @@ def run(linked_id: int) -> None:
         with transaction.atomic():
             enrolling.lock(linked)
             enrolling.enrol(linked, participant, _account(linked, participant, has_others))
+    teaching = [subject for subject, each in listed.items() if each.role == Role.INSTRUCTOR]
+    linked.enrolments.filter(subject__in=teaching).update(listed_as_instructor=True)
     _drop(linked, known.keys() - listed.keys(), started_at)
     row.update(roster_read_at=Now())
 
@@ -87,7 +89,9 @@ def _drop(linked: LinkedCourse, subjects: set[str], started_at: datetime) -> Non
     enrolling.lock(linked)
     gone = linked.enrolments.filter(subject__in=subjects, seen_at__lt=started_at)
     gone.filter(member=None).delete()
+    # A platform's administrators and managers launch as instructors, and are on no roster.
+    gone = gone.exclude(role=Role.INSTRUCTOR, listed_as_instructor=False)
     for enrolment in gone.exclude(role="").select_related("member"):
         assert enrolment.member
-        enrolling.change_role(enrolment.member, "")
-    gone.update(role="")
+        if enrolling.change_role(enrolment.member, ""):
+            gone.filter(pk=enrolment.pk).update(role="")

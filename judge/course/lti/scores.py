@@ -35,13 +35,17 @@ _ABOUT_ONE_SCORE = (400, 403, 404, 409, 412, 422)
 """Other statuses are about the platform or our registration, so the whole job waits."""
 _LONGEST_DELAY = timedelta(hours=6)
 _SECOND = timedelta(seconds=1)
+_NEVER = timedelta(days=36500)
+_LAST_REFUSAL = 20
+"""An archived course sends what is left, for about three days, and then rests."""
 _VALUE = ("points", "out_of", "undecided")
 
 
 def run(linked_id: int) -> None:
     row = LinkedCourse.objects.filter(pk=linked_id)
     # First, so that a change from now on makes it due again.
-    row.update(scores_due_at=Now() + SCORES_INTERVAL)
+    is_archived = row.filter(course__archived=True).exists()
+    row.update(scores_due_at=Now() + (_NEVER if is_archived else SCORES_INTERVAL))
     linked = row.select_related("course", "platform").first()
     if linked is None or claims.SCORE_SCOPE not in linked.scopes:
         return
@@ -59,7 +63,8 @@ def run(linked_id: int) -> None:
             _send(platform, score_id, listed)
             if time.monotonic() > ends_at:
                 break
-    if next_at := unsent(linked).aggregate(first=Min("due_at"))["first"]:
+    left = unsent(linked).filter(refusals__lt=_LAST_REFUSAL) if is_archived else unsent(linked)
+    if next_at := left.aggregate(first=Min("due_at"))["first"]:
         row.update(scores_due_at=Least(F("scores_due_at"), next_at))
 
 
@@ -79,6 +84,8 @@ def _find_line_items(linked: LinkedCourse, platform: Connector) -> set[str] | No
             if url and (assignment := assignments.get(claims.text(column.get("resourceId")))):
                 # What a launch said of this column is newer, and stays.
                 linked.line_items.get_or_create(url=url, defaults={"assignment": assignment})
+            if isinstance(most := column.get("scoreMaximum"), int | float) and 0 <= most < 1e9:
+                linked.line_items.filter(url=url).exclude(maximum=most).update(maximum=most)
     return listed
 
 

@@ -97,6 +97,8 @@ class Enrolment(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="enrolments")
     """None until it is known which account is theirs."""
     seen_at = models.DateTimeField(default=timezone.now)
+    listed_as_instructor = models.BooleanField(default=False)
+    """By a roster, at any time."""
 
     class Meta:
         constraints = (
@@ -110,6 +112,8 @@ class LineItem(models.Model):
     linked_course = models.ForeignKey(LinkedCourse, models.CASCADE, related_name="line_items")
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+")
     url = models.CharField(max_length=1000)
+    maximum = models.FloatField(null=True)
+    """As the platform last listed it. It scales our scores to this."""
 
     class Meta:
         constraints = (

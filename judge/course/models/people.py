@@ -80,6 +80,8 @@ class Course(models.Model):
     join_code = models.CharField(max_length=16, null=True, unique=True)
     archived = models.BooleanField(default=False)
     """Everyone can still read it, and nobody can change it."""
+    linked_issuer = models.CharField(max_length=500, blank=True)
+    """Of the platform that it is or was linked to, from which its instructors may link it again."""
 
     @property
     def zone(self) -> ZoneInfo:

@@ -12,6 +12,7 @@ from judge.core.errors import JudgeError
 from judge.course import environment
 from judge.course.accounts import identities, links, tokens
 from judge.course.models import Identity, Token, User
+from judge.course.web.access import ONLY_COURSES
 from tests.browser import accessibility_faults, browser, page  # noqa: F401
 from tests.course.accounts.provider import provider, provider_server  # noqa: F401
 from tests.course.world import PASSWORD, Visitor, World, account, path
@@ -103,6 +104,15 @@ def test_two_ways_in_are_connected_only_soon_after_a_sign_in(world, provider, se
     session.save()
     visitor.send("first-sign-in", current=1)
     assert Identity.objects.get().user == world.student.user
+
+
+def test_a_launch_cannot_be_turned_into_a_way_in_to_every_course(world, provider):
+    visitor = provider.sign_in("a", Visitor(world.student))
+    session = visitor.session
+    session.update({"vouched_at": time.time(), ONLY_COURSES: [world.course.pk]})
+    session.save()
+    visitor.send("first-sign-in", current=1)
+    assert not Identity.objects.exists()
 
 
 def test_nobody_gets_a_password_link_for_an_identity(world, provider):

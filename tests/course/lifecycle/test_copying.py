@@ -5,6 +5,7 @@ import pytest
 
 from judge.core.terms import Rule
 from judge.course.assignments import versions
+from judge.course.marking import marks
 from judge.course.models import Assignment, CopyFlag, Course, Role, User
 from judge.course.reviewing import copy_scans
 from judge.problems.loading import load_problem
@@ -20,6 +21,13 @@ def copy(world, first_day="2031-03-03"):
     User.objects.filter(pk=world.instructor.user_id).update(creates_courses=True)
     Visitor(world.instructor).send("course-copy", world.course, name="Next", first_day=first_day)
     return Course.objects.get(name="Next")
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_marks_that_were_held_back_are_held_back_again(world, held):
+    marks.hold(world.instructor, world.assignment, held=held)
+    marks.hold(world.instructor, world.assignment, held=False)
+    assert copy(world).assignments.get().holds_marks == held
 
 
 def test_a_copy_has_the_assignments_and_nothing_of_any_student(world, grade_all):

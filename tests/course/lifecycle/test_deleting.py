@@ -85,6 +85,7 @@ def test_a_partner_keeps_the_work_and_the_grade(world, grade_all):
     grade_all()
     reviews.mark(world.ta, submission, world.item, 15, "")
     assert world.standing(world.classmate).total == 65
+    reviews.ask(submission, "I am Student1, and was ill", world.student)
 
     delete_student(world)
     own = world.standing(world.classmate)

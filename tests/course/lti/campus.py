@@ -58,7 +58,8 @@ class Campus:
     def connect(self, member, **fields):
         subject = member.user.username
         self.platform.knows(subject, **fields)
-        identities.connect(identities.Person(self.platform.url, subject), member.user)
+        person = identities.Person(self.platform.url, subject, from_platform=True)
+        identities.connect(person, member.user)
         member.user.refresh_from_db()
 
     def link(self, world):

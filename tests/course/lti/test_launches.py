@@ -1,13 +1,15 @@
 import re
+from datetime import timedelta
 
 import jwt
 import pytest
 from django.contrib.auth import get_user
 from django.test import Client
+from django.utils import timezone
 
 from judge.course.accounts import links
-from judge.course.lti import claims
-from judge.course.models import Course, Launch, Member, Platform, Role, User
+from judge.course.lti import changes, claims
+from judge.course.models import Course, Launch, LinkedCourse, Member, Platform, Role, User
 from tests.course.lti.platform import CANVAS_TA, CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP, key_pair
 from tests.course.marking.desk import words
 from tests.course.world import PASSWORD, Visitor, World, account, path
@@ -150,6 +152,34 @@ def test_someone_with_a_password_keeps_their_work_and_a_higher_role(linked, worl
     visitor.post(path("first-sign-in"), {"username": "ta", "password": PASSWORD}, follow=True)
     linked.launch("s9")
     assert Member.objects.get(enrolments__subject="s9", role=Role.TA) == world.ta
+    assert User.objects.get(username="ta").check_password(PASSWORD)
+
+
+@pytest.mark.parametrize("change", ["unlinked", "installed again"])
+def test_a_course_can_be_linked_again(linked, world, change):
+    if change == "unlinked":
+        Visitor(world.instructor).send("linked-course-act", world.course, unlink=1)
+    else:
+        LinkedCourse.objects.update(deployment_id="old")
+    visitor = linked.launch("instructor")
+    choice = {"choice": f"link-{world.course.pk}"}
+    landed = visitor.post(visitor.page.redirect_chain[-1][0], choice, follow=True)
+    assert landed.redirect_chain[-1][0] == path("course", world.course)
+
+
+def test_an_assignment_is_chosen_only_once_its_points_are_known(linked, world):
+    secret = linked.launch("instructor", "choose").page.redirect_chain[0][0].partition("=")[2]
+    choice = {"launch": secret, "assignment": world.assignment.pk}
+    assert 'name="JWT"' in Visitor().send("lti-choose", **choice).text
+    world.set(version=None)
+    assert "once its problem is verified" in Visitor().send("lti-choose", **choice).text
+
+
+def test_a_launch_is_forgotten_once_it_has_expired(linked):
+    Launch.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    linked.launch("s9")
+    changes.delete_expired_launches()
+    assert Launch.objects.get().claims["sub"] == "s9"
 
 
 def test_next_terms_course_is_a_copy_in_which_the_old_links_work(linked, world):

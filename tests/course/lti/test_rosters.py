@@ -77,6 +77,23 @@ def test_an_instructors_own_changes_last_until_the_platform_changes(campus, worl
     assert Role.INSTRUCTOR in read().values()
 
 
+@pytest.mark.parametrize("role", [None, Role.STUDENT])
+def test_the_last_instructor_goes_once_the_next_has_come(campus, read, role):
+    read()
+    campus.platform.knows("next", INSTRUCTOR)
+    campus.platform.knows("instructor", LEARNER, status="Active" if role else "Inactive")
+    assert read()["instructor"] == Role.INSTRUCTOR
+    campus.launch("next")
+    assert read().get("instructor") == role
+
+
+def test_a_manager_who_is_on_no_roster_stays(campus, read):
+    campus.platform.knows("manager", INSTRUCTOR)
+    campus.launch("manager")
+    del campus.platform.people["manager"]
+    assert read()["manager"] == Role.INSTRUCTOR
+
+
 def test_the_platform_drops_only_those_who_came_from_it(world, read):
     read()
     assert world.course.members.filter(active=True).count() == 4

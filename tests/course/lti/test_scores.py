@@ -6,7 +6,9 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.db.models.functions import Now
+from django.utils import timezone
 
+from judge.course.accounts import links
 from judge.course.lti import changes, keys, scores
 from judge.course.models import LineItem, LinkedCourse, Score, Submission, ToolKey
 from judge.course.queue.models import Fault, Job
@@ -137,6 +139,40 @@ def test_an_older_score_that_arrives_late_does_not_stay(campus, world, grades, k
     assert campus.platform.grades() == {"student1": 2 if keeps_newest else 1}
     assert grades() == {"student1": 2}
     assert not Score.objects.filter(sent=False).exists()
+
+
+def test_a_student_who_comes_back_gets_their_grades_again(campus, world, grades):
+    world.submit()
+    assert grades() == {"student1": 50}
+    for status in ("Inactive", "Active"):
+        campus.platform.gradebook.clear()
+        campus.platform.knows("student1", status=status)
+        LinkedCourse.objects.update(roster_due_at=Now())
+        campus.work()
+    assert grades() == {"student1": 50}
+
+
+def test_the_grades_of_a_disconnected_account_go_to_nobody(world, grades):
+    links.remove_ways_in(world.student.user)
+    world.submit()
+    assert grades() == {}
+
+
+def test_an_archived_course_sends_what_is_left_and_then_rests(world, grades):
+    world.submit()
+    Visitor(world.instructor).send("course-archive", world.course)
+    assert grades() == {"student1": 50}
+    assert LinkedCourse.objects.get().scores_due_at > timezone.now() + timedelta(days=365)
+
+
+@pytest.mark.parametrize(("most", "warned"), [(70, False), (20, True)])
+def test_staff_are_told_of_a_column_with_other_points(campus, world, grades, most, warned):
+    campus.platform.columns["0"]["scoreMaximum"] = most
+    world.submit()
+    grades()
+    assert (
+        "scales the grades" in Visitor(world.ta).open("linked-course", world.course).text
+    ) == warned
 
 
 def test_a_deleted_column_is_forgotten(campus, world, grades):
