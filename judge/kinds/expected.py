@@ -1,10 +1,12 @@
 """What the reference finds for an instance, worked out once."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
 import reference
+from judge.audit.model.packed import Undecided, packed_model
 from judge.core.errors import Flaw, ProblemError
 from judge.core.instance import Instance
 from judge.core.messages import Message
@@ -39,6 +41,11 @@ def as_csp(instance: Instance) -> CSP[int, int]:
 @lru_cache(maxsize=1024)
 def solve(instance: Instance) -> Solution | None:
     """A solution, or None if there is none. ProblemError if the reference cannot tell."""
+    if any(len(each.scope) > 2 for each in model_of(instance).constraints):
+        # Forward checking is slow to see that a wide constraint cannot be kept.
+        with suppress(Undecided):
+            packed = packed_model(instance)
+            return _checked(instance, packed.some_solution(packed.initial))
     found = dict(model_of(instance).givens)
     for csp in _independent_parts(instance):
         try:
@@ -48,9 +55,21 @@ def solve(instance: Instance) -> Solution | None:
         if part is None:
             return None
         found |= part
-    solution = tuple(found[variable] for variable in range(len(found)))
-    # The givens may clash with each other.
-    return None if model_of(instance).broken_constraint(solution) else solution
+    return _checked(instance, tuple(found[variable] for variable in range(len(found))))
+
+
+def _checked(instance: Instance, solution: Solution | None) -> Solution | None:
+    """The givens may clash with each other."""
+    return None if solution is None or model_of(instance).broken_constraint(solution) else solution
+
+
+def is_decided(instance: Instance) -> bool:
+    """Whether an answer of "no solution" can be checked."""
+    try:
+        solve(instance)
+    except ProblemError:
+        return False
+    return True
 
 
 @lru_cache(maxsize=256)

@@ -13,6 +13,10 @@ setups:
     kind: custom
     task: {cases: [{generate: 4}], probe_sizes: [4, 5]}
     files: {model.py: models/kenken.py}
+  skyscrapers:
+    kind: custom
+    task: {cases: [{generate: 4}], probe_sizes: [4]}
+    files: {model.py: models/skyscrapers.py}
 
 legitimate:
   futoshiki_board:
@@ -34,6 +38,8 @@ legitimate:
     - {requires: [fixed_order, forward_checking], setup: kenken, entry: in_order}
   kenken_fillings:
     - {requires: [mrv, ac3], setup: kenken}
+  skyscrapers_bounds:
+    - {requires: [mrv, forward_checking], setup: skyscrapers, open: [mrv]}
 
 near_misses:
   futoshiki_blind_to_signs:

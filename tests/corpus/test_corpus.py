@@ -1,8 +1,10 @@
 """The quick part of the corpus; benchmarks/corpus.py runs all of it."""
 
+from dataclasses import replace
+
 import pytest
 
-from judge.core.terms import RuleVerdict
+from judge.core.terms import Rule, RuleVerdict
 from tests.corpus.catalog import ROOT, trials
 from tests.corpus.marking import Outcome, grade_trial, outcome, verdicts
 
@@ -57,6 +59,24 @@ def test_verdicts_are_as_labelled_with_and_without_the_trace_lines(solver, sandb
 def test_a_trace_that_overruns_the_board_passes_and_one_that_restarts_does_not(solver, sandbox):
     trial = first_trial(solver)
     assert outcome(trial, grade_trial(trial, sandbox, seed=0)) is Outcome.AGREES
+
+
+def test_the_depth_is_not_taken_for_the_chosen_column(sandbox):
+    trial = [each for each in trials() if each.solver == "queens_forced_moves"][-1]
+    assert outcome(trial, grade_trial(trial, sandbox, seed=0, traced=False)) is Outcome.AGREES
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_check_of_its_own_on_a_wide_constraint_is_not_held_against_mrv(sandbox, seed):
+    result = grade_trial(first_trial("skyscrapers_bounds"), sandbox, seed)
+    assert result.rules[Rule.MRV].verdict is not RuleVerdict.VIOLATED
+
+
+@pytest.mark.slow
+def test_no_probe_is_too_hard_to_check(sandbox):
+    trial = first_trial("skyscrapers_bounds")
+    larger = replace(trial.setup, task=trial.setup.task | {"probe_sizes": [4, 5]})
+    assert outcome(trial, grade_trial(replace(trial, setup=larger), sandbox, 0)) is Outcome.AGREES
 
 
 @pytest.mark.parametrize(

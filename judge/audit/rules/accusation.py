@@ -8,7 +8,7 @@ be shown too: that the solver has no such inference, or that no inference could 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from judge.audit.model.packed import Pruning, Undecided
+from judge.audit.model.packed import UNPROPAGATED, Pruning, Undecided
 from judge.audit.model.state import State
 from judge.audit.rules.interpretation import PathInterpretation
 from judge.audit.rules.readings import Counting, Reading
@@ -23,6 +23,8 @@ _MOST_NODES_EXAMINED = 60
 def prunes_no_more_than_arcs(paths: PathInterpretation) -> bool:
     """Arc consistency explains all that it skips, and it enters dead ends that more would avoid."""
     if not paths.is_explained_by_arcs:
+        return False
+    if paths.features.has_tables and not _keeps_to_a_known_pruning(paths):
         return False
     left = [node for search in paths.probes for node in search.tree.choices if node.left]
     signs = [_lacks_trial_assignments]
@@ -70,6 +72,17 @@ def no_inference_explains(paths: PathInterpretation, rule: Rule) -> bool:
     )
 
 
+def _keeps_to_a_known_pruning(paths: PathInterpretation) -> bool:
+    """On a wide constraint, a check of one's own prunes less than arc consistency at one step, and
+    more at another, so that what it skips says little."""
+    choices = [node for search in paths.probes for node in search.tree.choices]
+    return any(
+        all(node.is_explained_by(pruning) for node in choices)
+        and not any(node.before.depth and node.is_ruled_out_by(pruning) for node in choices)
+        for pruning in (*UNPROPAGATED, Pruning.SINGLES, Pruning.ARCS)
+    )
+
+
 def _lacks_trial_assignments(node: Node) -> bool:
     """A solver that tried out each value beforehand would not have come to this try."""
     state, model = node.state, node.state.model
@@ -103,7 +116,8 @@ def _states_read(node: Node, reading: Reading) -> Iterator[State]:
 
 def _all_values_are_in_solutions(state: State) -> bool:
     model, domains = state.model, state.domains(Pruning.ARCS)
-    if model.emptied(domains):
+    # A solver may check a wide constraint in part, and so keep any of the legal values.
+    if model.emptied(domains) or (model.features.has_tables and domains != state.legal):
         return False
     unseen = domains
     while unseen:

@@ -6,9 +6,9 @@ every run, it walks a tree once and comes to the answers that were returned.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, pairwise, zip_longest
+from itertools import compress, groupby, pairwise, zip_longest
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -115,6 +115,14 @@ class _Run:
         is_idle = not checkpoint or (checkpoint.is_loop and checkpoint.visits <= _IDLE_VISITS)
         return _NO_MOVES if is_idle and not self.searched else None
 
+    def conflicts(self, log: _Log) -> int:
+        """The moves that are made beneath a conflict."""
+        path, found = [self._root], 0
+        for depth, variable, value, _ in log.moves:
+            found += not path[depth].consistent
+            path[depth + 1 :] = [_state_after({variable: value}, path[depth])]
+        return found
+
     def _check(self, log: _Log) -> _Log | None:
         """The log, if it walks a tree once and comes to each of the solutions."""
         root, model = self._root, self._root.model
@@ -181,7 +189,7 @@ class Recovery:
             logs = tuple(run.log(key) or _NO_MOVES for run in self._runs)
             searches.setdefault(logs, self._checkpoints[key[0]])
         ways: dict[tuple[bool, bool], Recovered] = {}
-        for logs in sorted(searches, key=_most_like_a_search):
+        for logs in self._best_first(searches):
             guessed, choices_only = _is_guessed(logs), any(log.choices_only for log in logs)
             if (
                 (guessed, choices_only) not in ways
@@ -198,6 +206,16 @@ class Recovery:
                     observations, guessed, choices_only, unsure, logs, file
                 )
         return list(ways.values())
+
+    def _best_first(self, searches: Iterable[tuple[_Log, ...]]) -> Iterator[tuple[_Log, ...]]:
+        """Of those that look equally like a search, a wrong one makes up conflicts."""
+
+        def conflicts(logs: Sequence[_Log]) -> int:
+            return sum(run.conflicts(log) for run, log in zip(self._runs, logs, strict=True))
+
+        for _, group in groupby(sorted(searches, key=_most_like_a_search), _most_like_a_search):
+            tied = list(group)
+            yield from sorted(tied, key=conflicts) if len(tied) > 1 else tied
 
 
 def _read(report: Any) -> dict[str, _Checkpoint]:

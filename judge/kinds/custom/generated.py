@@ -14,7 +14,7 @@ from judge.core.probes import Candidate, ProbePool
 from judge.core.terms import Goal, Rule
 from judge.kinds.custom.calls import ModelCalls
 from judge.kinds.custom.instance import CustomInstance
-from judge.kinds.expected import as_csp
+from judge.kinds.expected import as_csp, is_decided
 from reference import Counts, OutOfNodes, Strategy, solutions
 
 BATCH = 12
@@ -53,11 +53,11 @@ def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, Pro
 
     def any_instance(random: Random) -> Iterator[Candidate]:
         seed = f"probe/{random.getrandbits(64)}"
-        return map(_constant, generated(calls, sizes, seed, _CHOICE_BATCHES))
+        return map(_constant, filter(is_decided, generated(calls, sizes, seed, _CHOICE_BATCHES)))
 
     def with_dead_ends(random: Random) -> Iterator[Candidate]:
         made = generated(calls, sizes, f"probe/{random.getrandbits(64)}", DEAD_END_BATCHES)
-        hard = filter(dead_ends, made)
+        hard = filter(is_decided, filter(dead_ends, made))
         # Only an input with a solution exposes a search that gives up too soon.
         solvable = (each for each in hard if is_solvable(State(PackedModel(each)), Goal.ONE))
         return map(_constant, chain(islice(hard, _OF_EITHER_SORT), solvable))
