@@ -31,6 +31,11 @@ def test_a_near_miss_is_caught_and_given_no_false_name(solver, diagnosis, sandbo
     assert getattr(finding.diagnosis, "name", None) == diagnosis
 
 
+def test_hidden_singles_are_not_taken_for_tries_that_do_not_show(sandbox):
+    trial = trial_of("propagates_then_first")
+    assert grade_trial(trial, sandbox, seed=0).rules["ac3"].verdict == "used"
+
+
 def test_a_search_that_never_tries_a_third_digit_does_not_earn_backtracking(sandbox):
     trial = trial_of("two_digits_only")
     assert grade_trial(trial, sandbox, seed=0).rules["backtracking"].verdict != "used"

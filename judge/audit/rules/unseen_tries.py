@@ -24,14 +24,19 @@ def lets_dead_ends_through(searches: Sequence[TracedSearch]) -> MissingEvidence 
     if not refuted or any(state.refuted(Pruning.LEGAL) for state in refuted):
         return None
     skipped = (state for node in choices if node.left for state in node.skipped())
-    if sum(map(_takes_propagation, skipped)) < ENOUGH_CHANCES:
+    # What hidden singles took from its domains was never tried, seen or unseen.
+    uses_units = searches[0].model.units and not any(
+        node.before.depth and node.is_ruled_out_by(Pruning.HIDDEN_SINGLES) for node in choices
+    )
+    pruning = Pruning.HIDDEN_SINGLES if uses_units else Pruning.ARCS
+    if sum(_takes_propagation(state, pruning) for state in skipped) < ENOUGH_CHANCES:
         return None
     say = searches[0].instance.words.say
     return MissingEvidence(say("audit.dead_ends_let_through"), say("audit.few_chances_hint"))
 
 
-def _takes_propagation(state: State) -> bool:
-    """It is refuted, but not by forward checking from the arc consistent domains before it."""
+def _takes_propagation(state: State, pruning: Pruning) -> bool:
+    """It is refuted, but not by forward checking from the pruned domains before it."""
     assert state.parent
-    domains = state.parent.domains(Pruning.ARCS) & state.legal
+    domains = state.parent.domains(pruning) & state.legal
     return state.refuted() and not state.model.emptied(domains)
