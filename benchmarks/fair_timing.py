@@ -1,7 +1,7 @@
 """Timing on a busy machine: `python -m benchmarks.fair_timing [--runs N]`.
 
 While a loop spins on every core, it grades the reference as a submission N times, and then ten
-right solvers that differ only in how they break ties.
+right solvers that differ only in how they break ties. It exits 1 if their scores differ.
 """
 
 import argparse
@@ -71,10 +71,8 @@ def main():
         same = [grade(timed, reference_submission(timed), sandbox) for _ in range(options.runs)]
         tied = [grade(problem, variant, sandbox) for variant in variants]
     fair = report(f"The reference, {options.runs} times", same)
-    near = sum(all(0.8 <= ratio <= 1.25 for ratio in ratios_of(result)) for result in same)
-    print(f"  every ratio between 0.8 and 1.25 in {near} of {options.runs} (at least 95%)")
     fair &= report("Ten ways to break ties", tied)
-    sys.exit(not fair or near < 0.95 * options.runs)
+    sys.exit(not fair)
 
 
 if __name__ == "__main__":

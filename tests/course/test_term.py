@@ -75,7 +75,9 @@ class Site:
         page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda m: "Security Policy" in m.text and self.faults.append(m.text))
-        page.on("request", lambda r: r.url.startswith(self.url) or self.faults.append(r.url))
+        # The browser's own PDF viewer loads its parts from chrome: addresses.
+        own = (self.url, "chrome")
+        page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))
         page.goto(address)
         return page
 
@@ -297,7 +299,7 @@ def regrade_and_export(instructor):
     follow(instructor, "regrade")
     press(instructor, "Regrade all 3")
     press(instructor, "Cancel the regrade")
-    says(instructor, "Nothing has changed")
+    says(instructor, "Grade again with version 2")
     press(instructor, "Regrade all 3")
     says(instructor, "1 grade would change", **GRADED)
     expect(instructor.get_by_role("row", name="学生一")).to_contain_text(

@@ -3,11 +3,16 @@
 
 const all = (selector) => document.querySelectorAll(selector);
 let typed = false;
+let submittedAt = -Infinity;
 document.addEventListener("input", () => { typed = true; });
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  if (!event.defaultPrevented) submittedAt = performance.now();
 });
+
+// A reload would interrupt a form that is on its way.
+const isLeaving = () => performance.now() - submittedAt < 10000;
 
 // Lab machines are shared, so the editor's drafts leave with their author.
 document.querySelector("form[action='/sign-out/']")?.addEventListener("submit", () => {
@@ -19,12 +24,13 @@ document.querySelector("form[action='/sign-out/']")?.addEventListener("submit", 
 // An element with data-live is fetched again until the server leaves it out: then the work is done.
 async function follow(element, delayMs) {
   await new Promise((wake) => setTimeout(wake, delayMs));
+  if (isLeaving()) return follow(element, delayMs);
   try {
     const response = await fetch(element.dataset.live || location.href);
     if (response.status < 500) {
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const fresh = page.getElementById(element.id);
-      if (!fresh) return finish(element);
+      if (!fresh) return isLeaving() ? follow(element, delayMs) : finish(element);
       // A screen reader would read out an unchanged text again.
       if (fresh.innerHTML !== element.innerHTML) element.replaceChildren(...fresh.childNodes);
     }

@@ -13,8 +13,11 @@ def contents():
 
 def _submission(submission):
     from judge.course.assignments import versions
+    from judge.course.models import Score
+    from judge.course.practice import runs
     from judge.course.submissions import results, storage
 
+    student = submission.student
     result = results.full_result(submission)
     return {
         "id": submission.pk,
@@ -43,6 +46,14 @@ def _submission(submission):
             [each.author.name, each.line, each.text] for each in submission.comments.order_by("id")
         ],
         "marks": [[each.item.name, each.points] for each in submission.student.marks.all()],
+        "rubric": [line.text for each in student.marks.all() for line in each.lines.all()],
+        "partners": [each.student.name for each in submission.shares.all()],
+        "identities": [[each.issuer, each.subject] for each in student.user.identities.all()],
+        "sent_to_platform": [
+            [each.line_item.url, each.points]
+            for each in Score.objects.filter(enrolment__member=student)
+        ],
+        "practice": [runs.result_of(each).score for each in student.practice_runs.all()],
     }
 
 

@@ -41,6 +41,9 @@ def fill_site(sandbox):
 
     from judge.course import models
     from judge.course.assignments import versions
+    from judge.course.groups import regrouping
+    from judge.course.marking import marks
+    from judge.course.practice import runs
     from judge.course.reviewing import reviews
     from judge.course.submissions import intake
     from tests.course.queue.draining import drain
@@ -54,11 +57,15 @@ def fill_site(sandbox):
     ta = member("ta", "Demo TA", models.Role.TA)
     first = member("student1", "Student 1", models.Role.STUDENT)
     second = member("student2", "学生 2", models.Role.STUDENT)
+    partner = member("student3", "Student 3", models.Role.STUDENT)
     now = timezone.now()
     due = now + timedelta(days=7)
     assignment = models.Assignment.objects.create(
         course=course, title="Maps", published=True, opens_at=now, due_at=due, closes_at=due
     )
+    assignment.group_size = 2
+    assignment.save()
+    regrouping.apply(ta, regrouping.plan(assignment, [regrouping.Lineup([first, partner])]))
     item = assignment.items.create(name="Lab report", points=10)
     assignment.extensions.create(student=second, extra_attempts=1, reason="A power cut.")
     rules = [Rule.BACKTRACKING, Rule.MRV, Rule.LCV]
@@ -71,15 +78,30 @@ def fill_site(sandbox):
     report = intake.File("报告.pdf", bytes(range(0, 256, 5)))
     flawed = submit(first, "lab_report.py", **{item.name: report})
     crashed = submit(second, "crash.py")
+    runs.start(assignment, second, intake.Upload({"solver.py": sample("solution.py")}))
     drain(sandbox)
     submit(second, "solution.py")  # still in the queue
 
     reviews.ask(flawed, "Please look at my LCV.")
     reviews.override_rule(ta, flawed, "heuristics", Rule.LCV, RuleVerdict.USED, "Shown in person.")
     reviews.override_score(ta, crashed, 12.5, "One typo.")
-    reviews.mark(ta, flawed, item, 8.5, "Clear.")
+    line = item.lines.create(text="No plot", points=-1.5)
+    marks.save(ta, item, first, marks.Draft("Clear.", line_ids=[line.pk]), seen=None)
     flawed.comments.create(author=ta, file="lab_report.py", line=3, text='好 — "quoted"\n\\ 🙂')
     flawed.comments.create(author=ta, text="On the whole submission.")
+    link_to_a_platform(assignment, second)
+
+
+def link_to_a_platform(assignment, student):
+    from judge.course import models
+
+    address = "https://lms.example.edu"
+    student.user.identities.create(issuer=address, subject="2")
+    platform = models.Platform.objects.create(name="Campus", origins=address, issuer=address)
+    linked = platform.courses.create(course=assignment.course, deployment_id="1", context_id="7")
+    enrolment = linked.enrolments.create(subject="2", role=student.role, member=student)
+    column = linked.line_items.create(assignment=assignment, url=f"{address}/columns/1")
+    column.scores.create(enrolment=enrolment, points=12.5, out_of=55, sent=True)
 
 
 def main():
