@@ -16,7 +16,9 @@ def test_a_class_folder_goes_on_where_it_was(release, tmp_path):
     course.options = ("--jobs", 1)
     scores, seed = course.scores(), course.result("student-a")["seed"]
     overrides = (course.out / "overrides.csv").read_bytes()
-    assert scores == {"student-a": "14.5", "student-b": "9", "student-d": "4", "学生": "10"}
+    # Only 0.1.0 asked for a decision on the rule of a solver that crashes, and got one.
+    crashed = "4" if release.stem == "0.1.0" else "0"
+    assert scores == {"student-a": "14.5", "student-b": "9", "student-d": crashed, "学生": "10"}
 
     for _ in range(2):  # The second run finds the results that the first has stored.
         assert "not applied" not in course.grade()

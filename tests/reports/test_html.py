@@ -158,7 +158,7 @@ def test_every_link_leads_somewhere_in_the_page():
     assert len(ids) == len(set(ids))
     links = {href for href in page.values("href") if not href.startswith("data:")}
     assert links <= {f"#{name}" for name in ids}
-    assert not page.values("src")
+    assert all(source.startswith("data:") for source in page.values("src"))
 
 
 def test_the_fragment_suits_a_strict_policy_and_styles_nothing_outside_itself():
