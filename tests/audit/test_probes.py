@@ -12,6 +12,7 @@ from judge.kinds.expected import solve
 EVERYTHING = tuple(rule for rule in Rule if rule is not Rule.FIXED_ORDER)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "goal", "rules", "seed"),
     [

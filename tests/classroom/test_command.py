@@ -152,6 +152,7 @@ def test_a_fault_of_the_judge_is_retried_and_is_never_a_zero(course, monkeypatch
     assert course.scores() == {"a": "10", "b": "10", "c": "0"}
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes(course):
     as_folder(course.problem, {"problem.yaml": ANSWERS_ONLY})
     slow = "import time\ntime.sleep(0.1)\n" + CRASHES

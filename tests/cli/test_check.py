@@ -63,6 +63,7 @@ def test_auto_never_runs_a_submission_unisolated(tmp_path, no_sandbox):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_demo_goes_on_without_a_sandbox_and_says_so(tmp_path, no_sandbox, monkeypatch):
     # One problem is enough here: tests/grading grades every sample.
     monkeypatch.setattr(demo, "bundled_problems", lambda: ["csp-steps"])

@@ -66,6 +66,7 @@ def test_the_depth_is_not_taken_for_the_chosen_column(sandbox):
     assert outcome(trial, grade_trial(trial, sandbox, seed=0, traced=False)) is Outcome.AGREES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_check_of_its_own_on_a_wide_constraint_is_not_held_against_mrv(sandbox, seed):
     result = grade_trial(first_trial("skyscrapers_bounds"), sandbox, seed)
@@ -79,6 +80,7 @@ def test_no_probe_is_too_hard_to_check(sandbox):
     assert outcome(trial, grade_trial(replace(trial, setup=larger), sandbox, 0)) is Outcome.AGREES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "trial", [trial for trial in trials() if trial.group == "forgeries"], ids=lambda t: t.name
 )

@@ -42,6 +42,7 @@ def test_each_sample_gets_its_expected_verdicts(problem, sample, graded_sample):
     assert Result.from_json(result.to_json()) == result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
 def test_the_reference_gets_full_marks(problem, sandbox):
     assert grade_reference(problem, sandbox, 0).score == problem.max_score
@@ -53,6 +54,7 @@ def test_an_unexpected_verdict_is_a_surprise(graded_sample):
     assert "mrv: expected mrv to be violated, but it is used." in surprises(slipping, result)
 
 
+@pytest.mark.slow
 def test_the_lab_report_is_told_each_fault_and_the_same_each_time(graded_sample):
     result = graded_sample("map-coloring", "samples/lab_report.py")
     again = graded_sample.__wrapped__("map-coloring", "samples/lab_report.py")
@@ -68,6 +70,7 @@ def test_the_lab_report_is_told_each_fault_and_the_same_each_time(graded_sample)
     assert heuristics.parts[-1].score == 0
 
 
+@pytest.mark.slow
 def test_helpers_that_are_never_called_are_pointed_out(graded_sample):
     _, heuristics, ac3 = graded_sample("map-coloring", "samples/names_only.py").tasks
     assert "You define `mrv`, but `heuristics` never calls it." in [

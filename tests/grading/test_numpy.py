@@ -48,6 +48,7 @@ def problem_of(kind):
     return problem_from_files(kind, files)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_arrays_and_their_numbers_are_accepted(sandbox, kind):
     problem = problem_of(kind)

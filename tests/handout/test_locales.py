@@ -100,6 +100,7 @@ def test_a_chinese_starter_builds_by_its_own_command_on_a_gbk_system(language, t
     assert b"first is not written yet" in done.stderr and b"unmappable" not in done.stderr
 
 
+@pytest.mark.slow
 def test_every_bundled_statement_is_short_and_fits_a_phone(page, tmp_path):  # noqa: F811
     for name in bundled_problems():
         for locale in locales():

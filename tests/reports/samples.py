@@ -1,5 +1,7 @@
 """Real gradings, one of each kind of report."""
 
+import pytest
+
 from judge import grade, load_problem, open_sandbox
 from judge.intake.submission import submission_from_files
 from tests.samples import stored_result
@@ -14,8 +16,8 @@ FAULTY = [
     CRASH,
     STEPS_AND_PYTEST,
     "problems/sudoku/samples/nearly.py",
-    "problems/csp/samples/one_direction.py",
-    "problems/futoshiki/samples/counts_once.py",
+    pytest.param("problems/csp/samples/one_direction.py", marks=pytest.mark.slow),
+    pytest.param("problems/futoshiki/samples/counts_once.py", marks=pytest.mark.slow),
 ]
 FULL_MARKS = "problems/map-coloring/samples/no_trace.py"
 SYNTAX_ERROR = "a syntax error"

@@ -144,6 +144,7 @@ def test_the_doctor_finds_damage_that_its_own_solver_does_not_meet(root):
     assert not integrity.first_damaged(str(root / cache.MANIFEST), thorough=True)
 
 
+@pytest.mark.slow
 def test_a_damaged_or_removed_image_is_loaded_again(monkeypatch):
     monkeypatch.setattr(images, "_HOST_REPOSITORY", f"judge-{new_owner()}")
     monkeypatch.setattr(images, "PINNED_TAG", f"judge-{new_owner()}")

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from judge.course.models.blobs import Blob
 from judge.course.models.people import Course, Member
+from judge.course.models.storable import StorableEncoder
 from judge.course.web.languages import _
 
 
@@ -80,8 +81,8 @@ class ProblemVersion(models.Model):
     """`{task: [points, [rule, ...]]}`, or None for the problem as its author wrote it."""
     max_score = models.FloatField()
     state = models.CharField(max_length=16, choices=State, default=State.CHECKING)
-    flaws = models.JSONField(default=list)
-    warnings = models.JSONField(default=list)
+    flaws = models.JSONField(default=list, encoder=StorableEncoder)
+    warnings = models.JSONField(default=list, encoder=StorableEncoder)
     python = models.CharField(max_length=16, blank=True, default="")
     """The version in the sandbox of the worker that checked it; empty if that is not known."""
     packages = models.JSONField(default=list)

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from judge.course.models.assignments import Assignment
 from judge.course.models.people import Course, Member, Role
+from judge.course.models.storable import StorableEncoder
 from judge.course.web.languages import _
 
 
@@ -58,7 +59,7 @@ class Launch(models.Model):
     expires_at = models.DateTimeField(db_index=True)
     digest = models.CharField(max_length=64, null=True, unique=True)
     """Of the secret by which our own pages refer to it, once its token has been checked."""
-    claims = models.JSONField(default=dict)
+    claims = models.JSONField(default=dict, encoder=StorableEncoder)
     framed = models.BooleanField(default=False)
     signed_in = models.BooleanField(default=False)
 
@@ -134,7 +135,7 @@ class Score(models.Model):
     timestamp = models.DateTimeField(null=True)
     """Of the last try. A platform keeps the score that has the latest."""
     refusals = models.PositiveSmallIntegerField(default=0)
-    cause = models.JSONField(null=True)
+    cause = models.JSONField(null=True, encoder=StorableEncoder)
     """What the platform said when it last refused it, as a stored message."""
     due_at = models.DateTimeField(default=timezone.now)
 

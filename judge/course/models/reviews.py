@@ -8,6 +8,7 @@ from judge.core.messages import translated
 from judge.course.models.assignments import Assignment, MarkedItem
 from judge.course.models.marking import RubricLine
 from judge.course.models.people import Course, Member
+from judge.course.models.storable import StorableEncoder
 from judge.course.models.submissions import Submission
 from judge.course.web.languages import _
 
@@ -115,7 +116,7 @@ class LogEntry(models.Model):
     submission = models.ForeignKey(Submission, models.PROTECT, null=True, related_name="+")
     what = models.TextField()
     """In English."""
-    coded = models.JSONField(null=True)
+    coded = models.JSONField(null=True, encoder=StorableEncoder)
     """The same as a stored message. Entries of 0.1.0 have none."""
     reason = models.TextField(blank=True)
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from judge.course.models.assignments import Assignment, MarkedItem, ProblemVersion, Regrade
 from judge.course.models.blobs import Blob
 from judge.course.models.people import Member
+from judge.course.models.storable import StorableEncoder
 
 
 class Outcome(models.Model):
@@ -19,7 +20,7 @@ class Outcome(models.Model):
     """The most that a person's decisions on those could add to the score."""
     verdicts = models.TextField(blank=True)
     """Each `rule:verdict` that occurs, between spaces, for filters."""
-    findings = models.JSONField(default=list)
+    findings = models.JSONField(default=list, encoder=StorableEncoder)
     """What went wrong, as rows of `judge.grading.insights.SolverFault`."""
 
     class Meta:

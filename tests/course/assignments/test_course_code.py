@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+import pytest
+
 from judge.course.assignments import versions
 from tests.course.assignments.test_posting import folder
 from tests.course.world import Visitor
@@ -30,6 +32,7 @@ def test_zebra():
 }
 
 
+@pytest.mark.slow
 def test_it_is_posted_handed_out_graded_and_left_to_staff(world, grade_all):
     student, instructor = Visitor(world.student), Visitor(world.instructor)
     files = {name: text.encode() for name, text in FILES.items()}

@@ -68,6 +68,7 @@ def link_and_choose(page, platform):
     return tab
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_a_course_lives_in_its_platform(page, browser, live_server, platform, grade_all):
     expect.set_options(timeout=30_000)

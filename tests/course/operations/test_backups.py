@@ -35,6 +35,7 @@ def run(*arguments, site):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_every_value_survives_the_way_through_postgres_and_a_pipe(new_site, tmp_path):
     first, second = new_site("sqlite"), new_site("postgres")
     assert "1 course, 3 accounts, 3 submissions" in run("restore", BACKUP, site=first)
