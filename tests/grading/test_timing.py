@@ -64,7 +64,7 @@ def test_one_slow_round_of_the_reference_earns_no_points(earlier):
 
 def test_a_noisy_round_is_measured_again():
     assert timed(Scripted(0.2, 0.15, 0.1)).ratio == 1
-    assert timed(Scripted(0.2), Scripted(0.4, 0.3, 0.2)).ratio == 1
+    assert timed(Scripted(0.2), Scripted(0.2, 0.15, 0.1)).ratio == 2
 
 
 def test_a_quiet_moment_on_one_side_does_not_decide():

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from random import Random
 
 from judge.audit.model.packed import PackedModel, Pruning
 from judge.audit.model.state import State
+from judge.audit.model.units import WITH_UNITS, propagate_with_units
 from judge.audit.probes.selection import is_solvable
 from judge.core.errors import ProblemError
 from judge.core.messages import Message
@@ -23,6 +24,7 @@ DEAD_END_BATCHES = 20
 _MOST_CANDIDATES = 18
 _OF_EITHER_SORT = 24
 _MOST_TRIES = 60
+_BEYOND_HIDDEN_SINGLES = 6
 
 TIMED_SPREAD = 2
 """The factor by which tie-breaks may change the reference's work on a timed instance."""
@@ -48,7 +50,7 @@ def generated(
                 yield instance
 
 
-def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, ProbePool]:
+def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, ...]:
     """Most random inputs fall to propagation. The rare others get a pool to themselves."""
 
     def any_instance(random: Random) -> Iterator[Candidate]:
@@ -62,9 +64,24 @@ def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, Pro
         solvable = (each for each in hard if is_solvable(State(PackedModel(each)), Goal.ONE))
         return map(_constant, chain(islice(hard, _OF_EITHER_SORT), solvable))
 
+    def beyond_hidden_singles(random: Random) -> Iterator[Candidate]:
+        """A solver that infers this much must be seen to go back too."""
+        made = generated(calls, sizes, f"probe/{random.getrandbits(64)}", DEAD_END_BATCHES)
+        with_units = takewhile(lambda each: each.model().units, made)
+        hard = (each for each in with_units if dead_ends(each, Pruning.HIDDEN_SINGLES))
+        return map(_constant, filter(is_decided, islice(hard, _BEYOND_HIDDEN_SINGLES)))
+
     return (
         ProbePool("any", any_instance, solvable=3, unsolvable=2, most_candidates=_MOST_CANDIDATES),
         ProbePool("dead ends", with_dead_ends, solvable=3, unsolvable=5, most_candidates=26),
+        ProbePool(
+            "hidden singles",
+            beyond_hidden_singles,
+            for_choices=False,
+            for_dead_ends=False,
+            solvable=_BEYOND_HIDDEN_SINGLES,
+            unsolvable=_BEYOND_HIDDEN_SINGLES,
+        ),
     )
 
 
@@ -72,10 +89,10 @@ def _constant(instance: CustomInstance) -> Candidate:
     return lambda _random: instance
 
 
-def dead_ends(instance: CustomInstance) -> int:
-    """How often a search with MRV and arc consistency must undo a choice that seemed good."""
+def dead_ends(instance: CustomInstance, pruning: Pruning = Pruning.ARCS) -> int:
+    """How often a search with MRV and this pruning must undo a choice that seemed good."""
     model = PackedModel(instance)
-    start = State(model).domains(Pruning.ARCS)
+    start = State(model).domains(pruning)
     found = tries = 0
 
     def succeeds(domains: int) -> bool:
@@ -88,9 +105,14 @@ def dead_ends(instance: CustomInstance) -> int:
             tries += 1
             narrowed = domains & ~model.fields[variable] | model.bit(variable, value)
             after = model.propagate(narrowed, model.flags[variable], Pruning.ARCS)
-            if not model.emptied(after):
-                if succeeds(after):
-                    return True
+            if pruning in WITH_UNITS:
+                after = propagate_with_units(model, after, pruning)
+            if model.emptied(after):
+                # Few tries get past hidden singles and fail later, so those that fail now count.
+                found += pruning in WITH_UNITS
+            elif succeeds(after):
+                return True
+            else:
                 found += 1
         return False
 
