@@ -9,9 +9,12 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
+from judge.core.garbage import collect_seldom
+
 
 def setup(*, secret: bool = False) -> None:
     """Load the site's models. With `secret`, as for serving pages, make a key if there is none."""
+    collect_seldom()
     os.environ["DJANGO_SETTINGS_MODULE"] = "judge.course.settings"
     database = settings.DATABASES["default"]
     if "sqlite" in database["ENGINE"]:

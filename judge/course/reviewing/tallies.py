@@ -44,16 +44,18 @@ def tallies(course: Course, assignments: Sequence[Assignment]) -> Tallies:
 
     waiting: set[tuple[int, int]] = set()
     others = []
-    for key, ids in attempts.items():
-        if not unusual.isdisjoint(ids):
+    for key, own_ids in attempts.items():
+        if not unusual.isdisjoint(own_ids):
             others.append(key)
         elif marked[key] < items[key[0]]:
             # Any one attempt can stand for the one that counts, if partners choose the same.
-            waiting.add((key[0], min(ids)))
+            waiting.add((key[0], min(own_ids)))
     wanted = {each for key in others for each in attempts[key]}
-    standings = Standings(assignments, attempt_ids=wanted if len(wanted) <= _MOST_IDS else None)
+    members = {key: Member(pk=key) for key in {student for _, student in others}}
+    ids = wanted if len(wanted) <= _MOST_IDS else None
+    standings = Standings(assignments, list(members.values()), attempt_ids=ids)
     for assignment, student_id in others:
-        student = Member(pk=student_id)
+        student = members[student_id]
         own = standings.of(by_id[assignment], student)
         entries = student_entries(student, own, asked, items[assignment])
         waiting |= {(assignment, each.attempt.id) for each in entries if each.need.is_urgent}
