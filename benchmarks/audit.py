@@ -12,6 +12,7 @@ from judge.audit.model.packed import packed_model
 from judge.audit.probes.provider import probes
 from judge.audit.probes.selection import choose_probes
 from judge.audit.verdicts import Requirements, audit
+from judge.core.garbage import collect_seldom
 from judge.core.runs import Event, Status
 from judge.core.terms import Goal, Rule, RuleVerdict
 from judge.kinds.answers import check_answer
@@ -83,6 +84,7 @@ def choose(seed):
 
 
 def main():
+    collect_seldom()
     ratios = []
     for task in MAPS.tasks:
         maps = [probe.instance for probe in probes(task.kind, task.goal, task.requires, 0)]

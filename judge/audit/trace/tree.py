@@ -3,9 +3,11 @@
 With the trace A=1, B=1, B=2, A=2, both tries of B lie beneath A=1. Naming A again has left them.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 from judge.audit.model.packed import Pruning
 from judge.audit.model.state import State
@@ -192,7 +194,21 @@ class SearchTree:
     def _solutions_at(self, state: State) -> list[Solution]:
         if not state.consistent:
             return []
-        return state.immediate_solutions() or list(filter(state.has_only_solution, self._answers))
+        if found := state.immediate_solutions():
+            return found
+        if state.refuted():
+            return []
+        # Looked up by the newest try, since there may be as many answers as there are dead ends.
+        answers = self._answers_with[state.variable, state.value] if state.depth else self._answers
+        return list(filter(state.has_only_solution, answers))
+
+    @cached_property
+    def _answers_with(self) -> defaultdict[Try, list[Solution]]:
+        found = defaultdict(list)
+        for answer in self._answers:
+            for step in enumerate(answer):
+                found[step].append(answer)
+        return found
 
     def first_descent(self) -> Iterator[Node]:
         """The choices before the search first goes back."""

@@ -314,11 +314,12 @@ class Standings:
         }
 
     def _read_attempts(self, ids: Collection[int] | None) -> dict[_Key, list[Attempt]]:
-        shares = self._own(Share.objects.filter(submission__assignment__in=self._grouped))
+        shares = Share.objects.filter(submission__assignment__in=self._grouped)
         rows = Submission.objects.filter(assignment__in=list(self._assignments))
         if ids is not None:
             rows = rows.filter(pk__in=ids)
         elif self._members is not None:
+            shares = self._own(shares)
             rows = rows.filter(Q(student__in=self._members) | Q(pk__in=shares.values("submission")))
         # Attempts first: one that arrives between the two queries is then not seen without shares.
         columns = list(rows.order_by("id").values_list("assignment", *ATTEMPT_COLUMNS))

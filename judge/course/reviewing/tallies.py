@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Case, Q, When
+from django.db.models import Q
 
 from judge.course.grades.standings import Standings
 from judge.course.models import Assignment, Course, Mark, Member, Share, Submission
@@ -70,14 +70,9 @@ def _attempts(
     rows = Submission.objects.filter(assignment__in=assignments)
     grouped = {each.pk for each in assignments if each.has_groups}
     found: dict[_Key, list[int]] = defaultdict(list)
-    unusual = set()
-    is_plain = Case(When(_PLAIN, then=1), default=0)
-    for key, assignment, student, plain in rows.values_list(
-        "id", "assignment", "student", is_plain
-    ):
+    for key, assignment, student in rows.values_list("id", "assignment", "student"):
         found[assignment, student].append(key)
-        if not plain:
-            unusual.add(key)
+    unusual = set(rows.exclude(_PLAIN).values_list("id", flat=True))
     shares = Share.objects.filter(submission__assignment__in=grouped)
     for key, assignment, student in shares.values_list(
         "submission", "submission__assignment", "student__id"
