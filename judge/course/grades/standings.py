@@ -324,7 +324,7 @@ class Standings:
         # Attempts first: one that arrives between the two queries is then not seen without shares.
         columns = list(rows.order_by("id").values_list("assignment", *ATTEMPT_COLUMNS))
         partners: dict[int, list[int]] = defaultdict(list)
-        for submission, student in shares.values_list("submission", "student"):
+        for submission, student in shares.values_list("submission", "student__id"):
             partners[submission].append(student)
         found: dict[_Key, list[Attempt]] = defaultdict(list)
         for assignment, *rest in columns:

@@ -70,7 +70,7 @@ def _attempts(
     rows = Submission.objects.filter(assignment__in=assignments)
     grouped = {each.pk for each in assignments if each.has_groups}
     found: dict[_Key, list[int]] = defaultdict(list)
-    for key, assignment, student in rows.values_list("id", "assignment", "student"):
+    for key, assignment, student in rows.values_list("id", "assignment", "student__id"):
         found[assignment, student].append(key)
     unusual = set(rows.exclude(_PLAIN).values_list("id", flat=True))
     shares = Share.objects.filter(submission__assignment__in=grouped)
