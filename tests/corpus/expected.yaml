@@ -159,6 +159,8 @@ near_misses:
     - {requires: [lcv], breaks: [lcv]}
   lcv_best_then_any:
     - {requires: &ordered [mrv, lcv, forward_checking], breaks: [lcv]}
+  lcv_best_then_given:
+    - {requires: [mrv, degree, lcv, forward_checking], breaks: [lcv]}
   lcv_roomy_neighbours:
     - {requires: *ordered, breaks: [lcv]}
   lcv_tight_neighbours:

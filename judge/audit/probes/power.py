@@ -17,7 +17,6 @@ from judge.core.terms import Goal, Rule
 PLENTY = 30
 """Catches are counted no further."""
 _RANDOM = range(10, 14)
-# Chosen probes are shuffled, so there every tie-break is as good as a random one.
 _REGULAR = (FIRST, LAST, MIDDLE)
 
 
@@ -26,7 +25,8 @@ def power(source: ProbeSource, goal: Goal, requires: Collection[Rule], seed: int
 
     These tie-breaks are not the ones by which the probes were chosen.
     """
-    tie_breaks = _RANDOM if source.probe_pools(goal) else (*_RANDOM, *_REGULAR)
+    # Only on a board does a solver have a reason to start in the middle.
+    tie_breaks = (*_RANDOM, *((FIRST, LAST) if source.probe_pools(goal) else _REGULAR))
     chosen = probes(source, goal, requires, seed)
     roots = {probe.instance: State(packed_model(probe.instance)) for probe in chosen}
     rooted = [(probe, roots[probe.instance]) for probe in chosen]

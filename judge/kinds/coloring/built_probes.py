@@ -3,7 +3,7 @@
 Their regions are numbered in an order in which a solver without MRV comes to those choices too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, count, pairwise, product
 from random import Random
 
@@ -18,16 +18,18 @@ _BLOCK = ((0, 4, 5), (2, 6), (3, 7), (1, 8))
 """Its regions by colour. Taken in order, each has its colour forced as soon as it can be."""
 _LINKS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (2, 0), (2, 2))
 """Pairs of colours that differ. Colour i of one block can then only be colour 3 - i of the next."""
+_HUB_BORDERS = ((1, 0, 2), (1, 4, 3))
 _CLOSE_CALLS = 5
 _TAIL = 20
 
 
-def linked_blocks(random: Random) -> Graph:
+def linked_blocks(random: Random, outer: Sequence[Sequence[int]] = ()) -> Graph:
     """A row of blocks, in which a search needs the second and third colour of a region.
 
     Within a block, any triangle forces all other colours. No region borders more than one of the
     next block, so there a search has three colours to choose from. The links leave only one of
     them right, which is often the most constraining, and a wrong one fails only some steps later.
+    Each of `outer` is one more region, given by its neighbours in the first block.
     """
     edges: list[Edge] = []
     blocks = []
@@ -40,15 +42,22 @@ def linked_blocks(random: Random) -> Graph:
     for pair in pairwise(blocks):
         first, second = ([random.sample(each, len(each)) for each in block] for block in pair)
         edges += [(first[i].pop(), second[j].pop()) for i, j in _LINKS]
+    size = _BLOCKS * _BLOCK_SIZE
+    edges += [(region, inner) for region, around in enumerate(outer, size) for inner in around]
     # Or the right colour would have the same place in a solver's order on every graph.
     place = [*random.sample(range(BLOCK_COLORS), BLOCK_COLORS)]
-    place += range(BLOCK_COLORS, _BLOCKS * _BLOCK_SIZE)
+    place += range(BLOCK_COLORS, size + len(outer))
     return len(place), [(place[first], place[second]) for first, second in edges]
 
 
-def shuffled_blocks(random: Random) -> Graph:
-    """Numbered at random, so that one lucky way to break ties is not lucky on every graph."""
-    size, edges = linked_blocks(random)
+def shuffled_blocks(random: Random, *, with_hub: bool) -> Graph:
+    """Numbered at random, so that one lucky way to break ties is not lucky on every graph.
+
+    By degree, the most constraining colour is always the last to be used, so that the given order
+    of the colours is by chance LCV's too. `with_hub` makes it the first: two more regions, whose
+    colours are forced, give a region of that colour the most neighbours.
+    """
+    size, edges = linked_blocks(random, _HUB_BORDERS if with_hub else ())
     place = random.sample(range(size), size)
     return size, [(place[first], place[second]) for first, second in edges]
 

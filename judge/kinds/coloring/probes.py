@@ -29,9 +29,9 @@ _THINNING = {3: (0.0, 0.25), 4: (0.3, 0.55)}
 # Larger or sparser maps have too many four-colourings to list.
 LARGEST_FOR_ALL = 14
 _THINNING_FOR_ALL = (0.0, 0.2)
-_BLOCK_MAPS, _BLOCK_MAPS_FOR_ALL, _CLOSE_CALL_MAPS = 14, 4, 8
+_BLOCK_MAPS, _BLOCK_MAPS_FOR_ALL, _CLOSE_CALL_MAPS = 20, 4, 8
 # Only some of the third colours that a search needs also show in which order it tries them.
-_MORE_BLOCK_MAPS = 18
+_MORE_BLOCK_MAPS = 12
 # Enough for one descent through the close calls, even if each colour is traced before its test.
 _CLOSE_CALL_EVENTS = 200
 _CROWDED_EVENTS = 30
@@ -57,7 +57,10 @@ def pools(goal: Goal) -> tuple[ProbePool, ...]:
 
 def _built_pools(goal: Goal) -> tuple[ProbePool, ...]:
     blocks = partial(_built_map, built.linked_blocks, built.BLOCK_COLORS)
-    shuffled_blocks = partial(_built_map, built.shuffled_blocks, built.BLOCK_COLORS)
+    shuffled, with_hub = (
+        partial(_built_map, partial(built.shuffled_blocks, with_hub=hub), built.BLOCK_COLORS)
+        for hub in (False, True)
+    )
     close_calls = [
         partial(_built_map, partial(built.close_calls, blocks_again=again), built.LIST_COLORS)
         for again in (False, True)
@@ -65,7 +68,7 @@ def _built_pools(goal: Goal) -> tuple[ProbePool, ...]:
     return (
         ProbePool(
             "blocks",
-            lambda _: repeat(blocks),
+            lambda _: cycle((blocks, shuffled, blocks, with_hub)),
             for_choices=False,
             built_for=frozenset({Rule.BACKTRACKING}),
             solvable=_BLOCK_MAPS if goal is Goal.ONE else _BLOCK_MAPS_FOR_ALL,
@@ -73,7 +76,7 @@ def _built_pools(goal: Goal) -> tuple[ProbePool, ...]:
         ),
         ProbePool(
             "more blocks",
-            lambda _: cycle((shuffled_blocks, shuffled_blocks, blocks)),
+            lambda _: cycle((with_hub, blocks)),
             for_choices=False,
             for_dead_ends=False,
             built_for=frozenset({Rule.LCV}),

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     Label = str | int | tuple[Any, ...]
 
 _INTEGERS = 2**53
+_SHORT_TEXT = 32
+_SCALARS = frozenset({int, str})
 _COLLECTIONS = (list, tuple, Sequence, Set, Iterator, ValuesView)
 
 
@@ -60,6 +62,19 @@ def plain(value: object, depth: int = limits.ANSWER_DEPTH, *, tagged: bool = Fal
     """
     items_left = limits.ANSWER_ITEMS
     characters_left = limits.RECORD_BYTES
+    seen: set[int | str] = set()
+
+    def take_whole(row: Any) -> bool:
+        """Many solutions are rows of the same few names and numbers, which need no converting."""
+        nonlocal items_left
+        if len(row) > items_left or not _SCALARS.issuperset(map(type, row)):
+            return False
+        if not seen.issuperset(row):
+            if not all(map(_is_short, row)):
+                return False
+            seen.update(row)
+        items_left -= len(row)
+        return True
 
     def convert(value: Any, depth: int) -> object:
         nonlocal items_left, characters_left
@@ -77,10 +92,7 @@ def plain(value: object, depth: int = limits.ANSWER_DEPTH, *, tagged: bool = Fal
             return _whole(float(value)) if _is_array(value) else float(value)
         if not depth:
             return {"$repr": "..."}
-        if type(value) in (list, tuple) and _small_integers(value):
-            items_left -= len(value)
-            if items_left < 0:
-                raise TooLarge
+        if type(value) in (list, tuple) and take_whole(value):
             items = list(value)
         elif isinstance(value, (dict, Mapping)):
             if not tagged:
@@ -106,6 +118,8 @@ def untagged(value: Any) -> Any:
         if type(items := value.get("tuple")) is list:
             return tuple(map(untagged, items))
         if type(items := value.get("dict")) is list:
+            if _SCALARS.issuperset(map(type, items)):
+                return dict(zip(items[::2], items[1::2], strict=False))
             return {label(items[i - 1]): untagged(items[i]) for i in range(1, len(items), 2)}
     return value
 
@@ -127,5 +141,8 @@ def _whole(value: Any) -> Any:
     return int(value) if type(value) is float and value.is_integer() else value
 
 
-def _small_integers(row: Sequence[int]) -> bool:
-    return set(map(type, row)) == {int} and min(row) > -_INTEGERS and max(row) < _INTEGERS
+def _is_short(value: int | str) -> bool:
+    """And stays as it is."""
+    if isinstance(value, int):
+        return abs(value) < _INTEGERS
+    return len(value) <= _SHORT_TEXT and text(value) == value
