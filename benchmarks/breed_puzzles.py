@@ -41,6 +41,10 @@ DEAD_ENDS = (
     (3, lambda t: (not t.solutions) * min(t.dead_ends, 6) / max(t.empty, 22) ** 2),
 )
 WITHOUT_PAIRS = 3
+MOST_FOR_LCV, PIGEONHOLES = 36, 5
+"""On 9×9. Its rare near misses are each caught about once on a puzzle."""
+FOUR_DIGITS = (".....5678" + "9........" + "...9.....").ljust(81, ".")
+"""Five cells of a row share four digits."""
 TIMED, TIMED_TRIES = 3, range(80, 300)
 TIMED_BESIDE = 40
 """The tries on the puzzle without guesses that is timed beside each of these."""
@@ -72,24 +76,31 @@ def faulty_for(rule):
     return [each for each in dict.fromkeys(found) if each.miss.rule is rule]
 
 
+def most_empty(faulty):
+    """Weights change the order of values only where domains differ widely in size."""
+    return MOST_EMPTY + 8 * faulty.miss.rare
+
+
 def variation(grid, cells, faulty, random):
     """A puzzle near this one, or without `cells` a new one. It may be of no use."""
     if cells:
         digits = mutated(grid, Puzzle(cells).digits, random, random.randint(1, 8))
+    elif faulty.miss.rare:
+        digits = mutated(grid, full_grid(grid, random), random, grid.size**2 * 4 // 5)
     else:
         digits = sparse_puzzle(grid, random)
     if faulty.miss.needs_dead_ends:
         trees = [tree for tree in subtrees(grid, digits, random) if tree.dead_ends]
         usable = [t.cells for t in trees if t.solutions <= MOST_SOLUTIONS or faulty.miss.stale]
         return random.choice(usable[-3:]) if usable else None
-    while (masks := propagated(grid, digits)) and cells_of(masks).count(".") > MOST_EMPTY:
+    while (masks := propagated(grid, digits)) and cells_of(masks).count(".") > most_empty(faulty):
         cell = random.choice([cell for cell, mask in enumerate(masks) if mask.bit_count() > 1])
         digits[cell] = random.choice([d + 1 for d in range(grid.size) if masks[cell] >> d & 1])
     return masks and cells_of(masks)
 
 
 def best_against(grid, faulty, start, steps, random):
-    enough = 0.9 if faulty.miss.gives_up else 0.75 * MOST_FROM_ONE
+    enough = 0.9 if faulty.miss.gives_up else (0.5 if faulty.miss.rare else 0.75) * MOST_FROM_ONE
 
     @cache
     def score(cells):
@@ -102,11 +113,11 @@ def best_against(grid, faulty, start, steps, random):
         return min(caught(faulty, root, range(21, 27)).values()) - cells.count(".") / 1000
 
     best = max(start, key=score)
-    for step in range(steps):
+    for step in range(steps * (10 if faulty.miss.rare else 1)):
         if score(best) >= enough - 0.05:
             break
         cells = variation(grid, best if score(best) and step % 3 else None, faulty, random)
-        if cells and 0 < cells.count(".") <= MOST_EMPTY and score(cells) >= score(best):
+        if cells and 0 < cells.count(".") <= most_empty(faulty) and score(cells) >= score(best):
             best = cells
     return best if score(best) > 0.3 else None
 
@@ -130,7 +141,8 @@ def top_up(grid, rule, common, own, steps, random):
     for cells in own + common:
         count(cells)
     short = {}
-    while totals and len(own) < MOST_FOR_A_RULE:
+    most = MOST_FOR_LCV if rule is Rule.LCV and grid.size == 9 else MOST_FOR_A_RULE
+    while totals and len(own) < most:
         faulty = min(totals, key=lambda each: min(totals[each].values()))
         # One that is there already may come again: it is disguised anew each time.
         start = [cells for cells in own + common if own.count(cells) < 3] or common
@@ -153,6 +165,25 @@ def without_pairs(grid, random):
             cells = cells_of(masks)
             if any(solutions(grid, Puzzle(cells).digits)):
                 return cells
+
+
+def pigeonholes(grid, steps, random):
+    """MRV has to try all of four digits. More givens make some rule out more than others."""
+    misses = [each for each in faulty_for(Rule.LCV) if not each.miss.sorts]
+
+    def candidate():
+        digits = list(Puzzle(FOUR_DIGITS).digits)
+        for cell in random.sample(range(27, 81), random.randint(3, 7)):
+            digits[cell] = random.choice([d for d in grid.legal(digits, cell) if d < 4] or [0])
+        return digits
+
+    def score(digits):
+        if min(len(grid.legal(digits, c)) for c, digit in enumerate(digits) if not digit) < 4:
+            return 0
+        root = root_of(grid, Puzzle.of(digits).cells)
+        return min(min(caught(each, root, range(21, 25)).values()) for each in misses)
+
+    return Puzzle.of(max((candidate() for _ in range(steps)), key=score)).cells
 
 
 def tries_by_mrv(grid, digits, random):
@@ -219,6 +250,9 @@ def main():
                 if part is Rule.MRV and grid is grid_of(9, False):
                     have = sum(cells.count(".") > MOST_EMPTY for cells in own)
                     own += [without_pairs(grid, random) for _ in range(WITHOUT_PAIRS - have)]
+                if part is Rule.LCV and grid.size == 9:
+                    have = sum(cells.startswith(FOUR_DIGITS[:27]) for cells in own)
+                    own += [pigeonholes(grid, steps, random) for _ in range(PIGEONHOLES - have)]
                 top_up(grid, part, known[Rule.BACKTRACKING], own, steps, random)
             BRED_FILE.write_text(json.dumps(bred, indent=1) + "\n")
 

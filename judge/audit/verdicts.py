@@ -129,6 +129,8 @@ class _Audit:
             message = Message("audit.few_chances", count=best.chances, rule=rule.label)
             hint = self.words.say("audit.few_chances_hint")
             return _unproven(MissingEvidence(message, hint), best.chances)
+        if self.fits_a_near_miss_better(rule):
+            return _unproven(self.unknown_inference(rule), best.chances)
         untested = untested_later_values(best.reading, self.paths.probes)
         # A search that drops failed values and then switches variable skips values for that reason.
         if best.reading == Reading(Rule.AC3, Pruning.ARCS) and not self.paths.switches:
@@ -154,8 +156,18 @@ class _Audit:
             or no_inference_explains(paths, rule)
         ):
             return None
+        return self.unknown_inference(rule)
+
+    def fits_a_near_miss_better(self, rule: Rule) -> bool:
+        """Only the most lenient reading of LCV fits, while a near miss explains every try."""
+        if rule is not Rule.LCV or not self.paths.best_count(rule).reading.in_between:
+            return False
+        exact = (each for each in self.paths.counts(rule) if not each.reading.in_between)
+        return all(each.violations for each in exact) and self.diagnosis(rule) is not None
+
+    def unknown_inference(self, rule: Rule) -> MissingEvidence:
         hint = self.words.say("audit.unknown_inference_hint", call=self.words["trace_line"][:-1])
-        if paths.own_domains is OwnDomains.UNSOUND:
+        if self.paths.own_domains is OwnDomains.UNSOUND:
             hint = self.words.say("audit.unknown_inference_unsound_hint")
         return MissingEvidence(Message("audit.unknown_inference", rule=rule.label), hint)
 

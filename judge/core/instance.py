@@ -45,7 +45,7 @@ class Instance(ABC):
     offers_rare_chances: ClassVar[bool] = False
     """Its kind's probes bring any solver to a third value, and to close calls between values.
 
-    Then the near misses that show only there are probed for, and LCV must be seen at later values.
+    Then all near misses that show only there are simulated, and LCV must be seen at later values.
     """
     _by_kind: ClassVar[dict[str, type["Instance"]]] = {}
 

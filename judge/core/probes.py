@@ -42,6 +42,8 @@ class ProbePool:
     """It is to catch wrong choices of a variable or a value, which need room to choose."""
     for_dead_ends: bool = True
     """It is to catch faults in inference and in undoing, which show only at dead ends."""
+    for_rare: bool = False
+    """It is to catch the rare near misses too, for a kind that builds no instances for them."""
     built_for: frozenset[Rule] = frozenset()
     """If any, its candidates are built to catch the rare near misses of these rules. A task with
     one of the rules gets the first that are kept, and other tasks get none."""

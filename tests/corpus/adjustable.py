@@ -1,6 +1,6 @@
 """One solver for several kinds, whose heuristics, tie-break and slip are set from outside.
 
-`variants.py` appends the settings. Ties go to the first or the last, as in most students' code,
+`slips.py` appends the settings. Ties go to the first or the last, as in most students' code,
 which chance cannot help as it helps a random tie-break.
 """
 
@@ -26,6 +26,27 @@ def futoshiki(grid, signs):
     return fill(grid, set(signs), lambda cell: cell)
 
 
+def crossword(grid, words):
+    def run(r, c, down, across):
+        is_open = 0 <= r < len(grid) and 0 <= c < len(grid[r]) and grid[r][c] == "."
+        return [(r, c), *run(r + down, c + across, down, across)] if is_open else []
+
+    slots = {
+        (r, c, way): run(r, c, down, across)
+        for way, down, across in (("across", 0, 1), ("down", 1, 0))
+        for r, c in product(range(len(grid)), range(len(grid[0])))
+        if len(run(r, c, down, across)) > 1 and not run(r - down, c - across, down, across)
+    }
+    domains = {slot: [w for w in words if len(w) == len(slots[slot])] for slot in slots}
+    crossings = [
+        ((a, b), {(x, y) for x, y in product(domains[a], domains[b]) if x[i] == y[j]})
+        for a, b in combinations(slots, 2)
+        for (i, one), (j, other) in product(enumerate(slots[a]), enumerate(slots[b]))
+        if one == other
+    ]
+    return csp(domains, crossings)
+
+
 def fill(grid, signs, box):
     digits = range(1, len(grid) + 1)
     less = set(combinations(digits, 2))
@@ -37,7 +58,7 @@ def fill(grid, signs, box):
         if (a[0] == b[0] or a[1] == b[1] or box(a) == box(b)) and not {(a, b), (b, a)} & set(signs)
     ]
     givens = {(r, c): grid[r][c] for r, c in cells if grid[r][c]}
-    found = csp(dict.fromkeys(cells, list(digits)), constraints, givens)
+    found = csp(dict.fromkeys(cells, digits), constraints, givens)
     return found and [[found[r - 1, c - 1] for c in digits] for r in digits]
 
 

@@ -63,5 +63,8 @@ def _can_show(miss: NearMiss, rules: frozenset[Rule], instance_type: type[Instan
     # Once arc consistency is done with the last few columns of a board, no choice is left.
     if instance_type.all_are_neighbors and miss.rule is Rule.MRV and Rule.AC3 in rules:
         return False
+    # Other kinds expose the rest in ways that the simulation does not count, or cannot at all.
+    if miss.rule is not Rule.LCV and not instance_type.offers_rare_chances:
+        return False
     # A solver with no rule for its order is simulated in a random one, which no real one takes.
-    return instance_type.offers_rare_chances and bool(rules & {Rule.MRV, Rule.FIXED_ORDER})
+    return bool(rules & {Rule.MRV, Rule.FIXED_ORDER})

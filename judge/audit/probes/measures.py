@@ -51,9 +51,10 @@ def scattered(state: State, variable: int) -> int:
 
 
 def sizes_of_losers(state: State, domains: int, variable: int, value: int) -> list[int]:
-    """How many values each neighbour has, of those that this try would take one from."""
-    losers = state.model.more_than(domains & state.ruled_out_by(variable, value), 0)
-    return [size(state, domains, other) for other in state.model.members(losers)]
+    """For each value that this try would rule out, how many values its variable has."""
+    lost = domains & state.ruled_out_by(variable, value)
+    losers = state.model.members(state.model.more_than(lost, 0))
+    return [n for each in losers for n in [size(state, domains, each)] * size(state, lost, each)]
 
 
 def blockers(state: State, variable: int, value: int) -> int:

@@ -2,7 +2,7 @@
 
 Each faulty solver must be caught a number of times under every reading of its rule. A candidate is
 kept if it adds to a count that is still short, and choosing ends when none is. The rare near misses
-are not sought: a kind builds instances for them, and `power.py` tells how well those do.
+are sought only if the kind cannot build instances for them; `power.py` tells how well either does.
 
 Candidates come in pools (`ProbePool` in `core/probes.py`), and what one pool leaves short passes to
 the next. A pool also keeps a set number of instances with and without a solution, whatever they
@@ -37,6 +37,8 @@ from judge.core.terms import Goal, Rule
 # five. Where the rules leave the order of variables open, more of a catch is luck.
 _CATCHES = 12
 _CATCHES_IN_FREE_ORDER = 18
+# Each of these costs about one probe.
+_CATCHES_IF_RARE = 8
 # Catches come in clusters, and one unlucky tie can lose a whole cluster.
 _MOST_FROM_ONE_PROBE = 3
 _TRIAL_TIE_BREAK, _TIE_BREAKS = 2, (3, 4, 5)
@@ -65,18 +67,21 @@ def choose_probes(
         if not each.miss.needs_dead_ends
     }
     # Where a greedy search fails, so does one that never undoes its pruning.
+    every = faulty_solvers(rules, source.instance_type)
     at_dead_ends = tuple(
         each
-        for each in faulty_solvers(rules, source.instance_type)
+        for each in every
         if each.miss.needs_dead_ends and each.miss.inference is not Inference.NOT_UNDONE
     )
+    rare = tuple(each for each in every if each.miss.rare)
     chosen: list[Probe] = []
     short: dict[FaultySolver, _Shortfall] = {}
     for number, pool in enumerate(source.probe_pools(goal)):
         if pool.built_for and pool.built_for.isdisjoint(rules):
             continue
         wanted = tuple(by_order.values()) * pool.for_choices + at_dead_ends * pool.for_dead_ends
-        needs = tuple((each, short.get(each)) for each in wanted if not each.miss.rare)
+        wanted = tuple(each for each in wanted if not each.miss.rare) + rare * pool.for_rare
+        needs = tuple((each, short.get(each)) for each in wanted)
         instances, still_short = _from_pool(source, number, needs, goal, seed)
         short |= still_short
         cut_off = pool.max_events or (MAX_EVENTS if goal is Goal.ONE else MAX_EVENTS_FOR_ALL)
@@ -149,6 +154,7 @@ class _Selection:
         for faulty, shortfall in self.needs:
             readings = readings_of(faulty.miss.rule, model.features)
             times = _CATCHES if faulty.order_is_fixed else _CATCHES_IN_FREE_ORDER
+            times = _CATCHES_IF_RARE if faulty.miss.rare else times
             whole = dict.fromkeys(readings, len(_TIE_BREAKS) * times)
             if needed := Counter(whole if shortfall is None else dict(shortfall)):
                 self.catches_needed[faulty] = needed

@@ -103,4 +103,7 @@ def close_calls(random: Random, *, blocks_again: bool) -> Graph:
         ]
         edges += [(chooser, loser) for loser in losers]
         edges += [(decoy, losers[0] if blocks_again else chooser) for decoy in decoys]
-    return next(numbers), edges
+    # A solver that breaks ties by a seeded generator would go the same way on every graph.
+    size, first = next(numbers), choosers[-1] + 1
+    place = [*range(first), *random.sample(range(first, size), size - first)]
+    return size, [(place[a], place[b]) for a, b in edges]

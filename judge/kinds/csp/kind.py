@@ -74,7 +74,8 @@ class Csp(Kind):
         return parse_csp(path.name, content) if is_csp_file(path.name, content) else None
 
     def probe_pools(self, goal: Goal) -> Sequence[ProbePool]:
-        return [probes.pool(goal, min(self.arity, probes.WIDEST)), probes.DEAD_ENDS]
+        drawn = probes.pool(goal, min(self.arity, probes.WIDEST))
+        return [probes.CLOSE_CALLS, probes.LATER_VALUES, drawn, probes.DEAD_ENDS]
 
     def why_not_timed(self, goal: Goal, requires: Collection[Rule]) -> Message:
         ordered = {Rule.MRV, Rule.FIXED_ORDER} & set(requires)

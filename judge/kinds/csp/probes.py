@@ -11,14 +11,24 @@ from random import Random
 from string import ascii_uppercase
 
 from judge.core.probes import Candidate, ProbePool
-from judge.core.terms import Goal
+from judge.core.terms import Goal, Rule
 from judge.kinds.csp.instance import CspInstance
-from judge.kinds.csp.shapes import VALUES, Recipe, Shape, pigeonholes, ring
+from judge.kinds.csp.shapes import (
+    VALUES,
+    Recipe,
+    Shape,
+    close_calls,
+    pigeonholes,
+    ring,
+    unequal_pigeonholes,
+)
 from judge.kinds.generic.packing import NamedConstraint
 
 WIDEST = 3
 """What goes wrong on wider constraints goes wrong on three variables too."""
 _MOST_CANDIDATES = 400
+_CLOSE_CALL_EVENTS = 150
+"""Enough for one descent, even if each value is traced before its test."""
 
 _MakeShape = Callable[[int, Random], Shape]
 
@@ -52,15 +62,39 @@ def pool(goal: Goal, arity: int) -> ProbePool:
     return ProbePool(f"csp/{arity}", candidates, most_candidates=_MOST_CANDIDATES)
 
 
-def _hopeless(random: Random) -> Iterator[Candidate]:
+def _built(make: Callable[[Random], Shape], random: Random) -> Iterator[Candidate]:
     while True:
-        yield partial(_named, pigeonholes(random))
+        yield partial(_named, make(random))
 
 
 DEAD_ENDS = ProbePool(
-    "csp/dead_ends", _hopeless, for_choices=False, for_dead_ends=False, solvable=0, unsolvable=2
+    "csp/dead_ends",
+    partial(_built, pigeonholes),
+    for_choices=False,
+    for_dead_ends=False,
+    solvable=0,
+    unsolvable=2,
 )
 """On these, even the strongest search is seen to go back."""
+LATER_VALUES = ProbePool(
+    "csp/later_values",
+    partial(_built, unequal_pigeonholes),
+    for_choices=False,
+    for_dead_ends=False,
+    built_for=frozenset({Rule.LCV}),
+    solvable=0,
+    unsolvable=5,
+)
+CLOSE_CALLS = ProbePool(
+    "csp/close_calls",
+    partial(_built, close_calls),
+    for_dead_ends=False,
+    built_for=frozenset({Rule.LCV}),
+    extra=True,
+    max_events=_CLOSE_CALL_EVENTS,
+    solvable=6,
+    unsolvable=0,
+)
 
 
 def _named(shape: Shape, random: Random) -> CspInstance:

@@ -6,11 +6,13 @@ constraints share a pair of variables.
 
 import math
 from dataclasses import dataclass
-from itertools import combinations, cycle, islice, permutations, product
+from itertools import combinations, cycle, islice, pairwise, permutations, product
 from random import Random
 
 VALUES = 6
 _LOOSEST = 0.92
+# For each neighbour: its size, and how many values it loses to the better and to the worse value.
+_CLOSE_CALLS = (((6, 0, 3), (3, 2, 0)), ((6, 2, 0), (3, 0, 2), (3, 0, 1)))
 
 Scope = tuple[int, ...]
 
@@ -85,6 +87,45 @@ def pigeonholes(random: Random) -> Shape:
         for a, b in [*combinations(range(5), 2), (0, 5)]
     }
     return Shape(domains, tables)
+
+
+def unequal_pigeonholes(random: Random) -> Shape:
+    """Each value of the five also rules out another number of values of a bystander of its own.
+
+    So every value is tried, and LCV has an order for all of them, not only for the first.
+    """
+    shape = pigeonholes(random)
+    for variable in range(5):
+        shape.tables[variable, len(shape.domains)] = {
+            (value, other)
+            for value, lost in zip(shape.domains[variable], random.sample(range(4), 4), strict=True)
+            for other in range(lost, VALUES)
+        }
+        shape.domains.append(list(range(VALUES)))
+    return shape
+
+
+def close_calls(random: Random) -> Shape:
+    """Choices between two values, of which the better rules out just one value fewer.
+
+    The two take values from domains of other sizes, so that a count with any weights goes wrong.
+    """
+    shape, links = Shape([], {}), list[int]()
+    for losers in random.sample(_CLOSE_CALLS * 3, 3 * len(_CLOSE_CALLS)):
+        chooser, values = len(shape.domains), random.sample(range(VALUES), 2)
+        shape.domains.append(values)
+        for size, *losses in losers:
+            domain = random.sample(range(VALUES), size)
+            shape.tables[chooser, len(shape.domains)] = {
+                (value, other)
+                for value, lost in zip(values, losses, strict=True)
+                for other in domain[lost:]
+            }
+            shape.domains.append(domain)
+        links.append(chooser + 1)
+    for scope in pairwise(links):
+        shape.tables[scope] = _table([shape.domains[each] for each in scope], 1, random)
+    return shape
 
 
 def _set_trap(shape: Shape, variable: int, random: Random) -> None:

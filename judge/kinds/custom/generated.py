@@ -1,7 +1,7 @@
 """Instances from `generate`, as candidates for the probes and for timing."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice, takewhile
 from random import Random
 
@@ -20,6 +20,7 @@ from reference import Counts, OutOfNodes, Strategy, solutions
 
 BATCH = 12
 _CHOICE_BATCHES = 2
+_CLOSE_CALL_BATCHES = 8
 DEAD_END_BATCHES = 20
 _MOST_CANDIDATES = 18
 _OF_EITHER_SORT = 24
@@ -53,9 +54,9 @@ def generated(
 def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, ...]:
     """Most random inputs fall to propagation. The rare others get a pool to themselves."""
 
-    def any_instance(random: Random) -> Iterator[Candidate]:
+    def any_instance(batches: int, random: Random) -> Iterator[Candidate]:
         seed = f"probe/{random.getrandbits(64)}"
-        return map(_constant, filter(is_decided, generated(calls, sizes, seed, _CHOICE_BATCHES)))
+        return map(_constant, filter(is_decided, generated(calls, sizes, seed, batches)))
 
     def with_dead_ends(random: Random) -> Iterator[Candidate]:
         made = generated(calls, sizes, f"probe/{random.getrandbits(64)}", DEAD_END_BATCHES)
@@ -72,8 +73,26 @@ def probe_pools(calls: ModelCalls, sizes: Sequence[int]) -> tuple[ProbePool, ...
         return map(_constant, filter(is_decided, islice(hard, _BEYOND_HIDDEN_SINGLES)))
 
     return (
-        ProbePool("any", any_instance, solvable=3, unsolvable=2, most_candidates=_MOST_CANDIDATES),
-        ProbePool("dead ends", with_dead_ends, solvable=3, unsolvable=5, most_candidates=26),
+        ProbePool(
+            "any",
+            partial(any_instance, _CHOICE_BATCHES),
+            for_rare=True,
+            solvable=3,
+            unsolvable=2,
+            most_candidates=_MOST_CANDIDATES,
+        ),
+        ProbePool(
+            "dead ends", with_dead_ends, for_rare=True, solvable=3, unsolvable=5, most_candidates=26
+        ),
+        ProbePool(
+            "close calls",
+            partial(any_instance, _CLOSE_CALL_BATCHES),
+            for_dead_ends=False,
+            for_rare=True,
+            solvable=0,
+            unsolvable=0,
+            most_candidates=_CLOSE_CALL_BATCHES * BATCH,
+        ),
         ProbePool(
             "hidden singles",
             beyond_hidden_singles,

@@ -5,8 +5,8 @@ Those that show much are rare, and simulating near misses on 81 cells is slow. S
 benchmarks/breed_puzzles.py has chosen them once, and the seed disguises them.
 """
 
-from collections.abc import Iterator
 from functools import cache, lru_cache, partial
+from itertools import combinations, product
 from math import inf
 from pathlib import Path
 from random import Random
@@ -22,6 +22,7 @@ from judge.kinds.sudoku.instance import Puzzle
 
 BRED_FILE = Path(__file__).with_name("bred_puzzles.json")
 _TIMED_SOLVABLE = _TIMED_UNSOLVABLE = 2
+_ENDINGS = 5
 _IN_ORDER = 300
 """About so many tries should refute a puzzle that is timed in fixed order."""
 _THREE_DIGITS = ("....45678" + "9........" + "." * 18 + "...9.....").ljust(81, ".")
@@ -48,22 +49,33 @@ def pools(grid: Grid) -> tuple[ProbePool, ...]:
 def _pool(grid: Grid, rule: Rule) -> ProbePool:
     """All its puzzles are kept, with a solution or without, so nothing is simulated."""
     known = sorted(_bred(grid)[rule], key=lambda cells: cells.count("."))
+    candidates: list[Candidate] = [partial(_disguised, cells, grid) for cells in known]
     if rule is Rule.MRV and grid.size == 9:
-        known.append(_THREE_DIGITS)
-
-    def candidates(random: Random) -> Iterator[Candidate]:
-        return (partial(_disguised, cells, grid) for cells in known)
-
+        candidates += [partial(_disguised, _THREE_DIGITS, grid)]
+        candidates += [partial(_last_four_cells, grid)] * _ENDINGS
     return ProbePool(
         rule,
-        candidates,
+        lambda _: iter(candidates),
         for_choices=False,
         for_dead_ends=False,
         built_for=frozenset({rule}),
-        solvable=len(known),
-        unsolvable=len(known),
-        most_candidates=len(known),
+        solvable=len(candidates),
+        unsolvable=len(candidates),
+        most_candidates=len(candidates),
     )
+
+
+def _last_four_cells(grid: Grid, random: Random) -> Puzzle:
+    """The first and the last have two digits left, and the others one: MRV counts to the end."""
+    while True:
+        solution = full_grid(grid, random)
+        pairs = list(combinations(range(grid.size), 2))
+        for rows, columns in product(random.sample(pairs, len(pairs)), pairs):
+            corners = [row * grid.size + column for row, column in product(rows, columns)]
+            if solution[corners[1]] == solution[corners[2]]:
+                digits = [0 if cell in corners else each for cell, each in enumerate(solution)]
+                if [len(grid.legal(digits, cell)) for cell in corners] == [2, 1, 1, 2]:
+                    return Puzzle.of(digits, grid.diagonal)
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.core.terms import Goal, Rule
 from tests.corpus.catalog import ROOT, Trial, trials
 
-_ENTRIES = {"coloring": "coloring", "binary": "csp", "sudoku": "sudoku", "futoshiki": "futoshiki"}
+_ENTRIES = {"binary": "csp"} | {n: n for n in ("coloring", "sudoku", "futoshiki", "crossword")}
 """By setup."""
 _ORDERS = ((Rule.MRV,), (Rule.MRV, Rule.DEGREE))
 _INFERENCES = (Rule.FORWARD_CHECKING, Rule.AC3)
@@ -37,9 +37,14 @@ def variants():
         rules, broken = (Rule.BACKTRACKING, *order, Rule.LCV, inference), _SLIPS[slip]
         if broken and broken not in rules:
             continue
+        # The last four cells of an arc consistent square are all forced, or all have two digits.
+        if broken is Rule.MRV and inference is Rule.AC3 and setup in ("sudoku", "futoshiki"):
+            continue
         name = f"{slip or 'right'}, ties to the {'first' if ties == 1 else 'last'}"
         breaks = frozenset({broken} - {None})
-        trial = Trial("", name, _ENTRIES[setup], setups[setup], Goal.ONE, rules, breaks, frozenset())
+        trial = Trial(
+            "", name, _ENTRIES[setup], setups[setup], Goal.ONE, rules, breaks, frozenset()
+        )
         if broken:  # One slip can hide or imitate another, and the other rules are not the point.
             trial = replace(trial, open=frozenset(rules) - breaks)
         settings = tuple(map(str, rules)), slip, ties
