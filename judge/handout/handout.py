@@ -24,7 +24,7 @@ from judge.core.messages import Message, sentences, translated
 from judge.core.terms import Language, Rule, Step
 from judge.files.text import decode
 from judge.handout.markdown import parser
-from judge.handout.practice import practice_files
+from judge.handout.practice import has_practice, practice_files
 from judge.intake.course_files import PRACTICE
 from judge.kinds.assets import asset_name, read_asset
 from judge.problems.loading import PROBLEM_FILE, STATEMENT, STATEMENTS, bundled_problems
@@ -61,10 +61,12 @@ def handout(
 
 
 def handed_out(problem: Problem, python: str = OWN_PYTHON) -> Iterator[dict[str, bytes]]:
-    """Every handout that some student may have got."""
+    """Every file that some student may have got. Only the starter differs by language."""
+    first, *others = problem.languages
     for locale in locales():
         with using_locale(locale):
-            files = [handout(problem, language, python) for language in problem.languages]
+            files = [handout(problem, first, python)]
+            files += [starter(problem, language, python) for language in others]
         yield from files
 
 
@@ -207,7 +209,7 @@ def _render(template: str, problem: Problem, python: str, docstring: bool = True
             example=_example(problem),
             skeleton_traces=any(b"trace(" in data for data in problem.course.support.values()),
             bundled=_is_bundled(problem),
-            practice=bool(practice_files(problem, _example(problem))) and PRACTICE,
+            practice=has_practice(problem) and PRACTICE,
         )
     )
 

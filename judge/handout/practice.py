@@ -16,13 +16,17 @@ from judge.problems.loading import PROBLEM_FILE
 from judge.problems.model import Case, Problem, Task
 
 
+def has_practice(problem: Problem) -> bool:
+    tasks = problem.tasks
+    return tasks[0].kind.practice_files() is not None and any(t.has_public_part for t in tasks)
+
+
 def practice_files(problem: Problem, example: Instance) -> dict[str, bytes]:
     """A task that has only hidden cases gets `example` in their place."""
-    own = problem.tasks[0].kind.practice_files()
-    tasks = [task for task in problem.tasks if task.has_public_part]
-    if own is None or not tasks:
+    if not has_practice(problem):
         return {}
-    own = {**own, **problem.course_files}
+    tasks = [task for task in problem.tasks if task.has_public_part]
+    own = {**(problem.tasks[0].kind.practice_files() or {}), **problem.course_files}
     names: dict[bytes, str] = {}
 
     def keep_file(pattern: str, data: bytes) -> str:
