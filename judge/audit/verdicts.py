@@ -36,6 +36,7 @@ from judge.audit.trace.tree import Node
 from judge.core.messages import NO_MESSAGE, Message, sentences
 from judge.core.terms import Goal, Rule, RuleVerdict
 
+_MANY_TIMED_TRIES = 50_000
 _ONE_AT_A_TIME = threading.Lock()
 """In Python 3.11 a cached property has one lock for all objects, so two audits could deadlock."""
 
@@ -56,6 +57,13 @@ def audit(required: Requirements, observations: Sequence[Observation], seed: int
         missing = MissingEvidence(Message("audit.not_run"))
         return Findings({rule: _unproven(missing) for rule in required.rules}, missing.message)
     with _ONE_AT_A_TIME:
+        # A search that tests nothing makes huge timed traces, and can earn no speed points by them.
+        if sum(len(each.events) for each in observations if each.timed) > _MANY_TIMED_TRIES:
+            on_probes = _best_audit(required, [o for o in observations if not o.timed], seed)
+            if on_probes.paths.breaks(Rule.BACKTRACKING):
+                findings = on_probes.findings()
+                if findings.speed_withheld:
+                    return findings
         return _best_audit(required, observations, seed).findings()
 
 
