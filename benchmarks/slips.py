@@ -1,4 +1,4 @@
-"""Small slips in one solver, on every kind but queens: `python -m benchmarks.slips [--seeds N]`.
+"""Small slips in one solver, on every kind: `python -m benchmarks.slips [--seeds N]`.
 
 Exits 1 if a right variant is not `used`, or a slip is on a kind whose probes the judge makes.
 """

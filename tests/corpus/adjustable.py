@@ -4,7 +4,7 @@
 which chance cannot help as it helps a random tie-break.
 """
 
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from judge_trace import trace
 
@@ -15,6 +15,14 @@ def coloring(neighbors, colors):
     differ = set(product(colors, colors)) - {(color, color) for color in colors}
     borders = [((a, b), differ) for a, b in combinations(neighbors, 2) if b in neighbors[a]]
     return csp({region: list(colors) for region in neighbors}, borders)
+
+
+def queens(n):
+    rows = list(permutations(range(n), 2))
+    apart = {gap: {(x, y) for x, y in rows if abs(x - y) != gap} for gap in range(n)}
+    pairs = [((a, b), apart[b - a]) for a, b in combinations(range(n), 2)]
+    found = csp(dict.fromkeys(range(n), range(n)), pairs)
+    return found and [found[column] for column in range(n)]
 
 
 def sudoku(grid):

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from judge.core.terms import Goal, Rule
 from tests.corpus.catalog import ROOT, Trial, trials
 
-_ENTRIES = {"binary": "csp"} | {n: n for n in ("coloring", "sudoku", "futoshiki", "crossword")}
+_ENTRIES = {"binary": "csp"} | {
+    n: n for n in ("coloring", "queens", "sudoku", "futoshiki", "crossword")
+}
 """By setup."""
 _ORDERS = ((Rule.MRV,), (Rule.MRV, Rule.DEGREE))
 _INFERENCES = (Rule.FORWARD_CHECKING, Rule.AC3)
@@ -35,10 +37,14 @@ def variants():
         _ENTRIES, _ORDERS, _INFERENCES, _SLIPS, (1, -1)
     ):
         rules, broken = (Rule.BACKTRACKING, *order, Rule.LCV, inference), _SLIPS[slip]
-        if broken and broken not in rules:
+        if (broken and broken not in rules) or (setup == "queens" and Rule.DEGREE in rules):
             continue
-        # The last four cells of an arc consistent square are all forced, or all have two digits.
-        if broken is Rule.MRV and inference is Rule.AC3 and setup in ("sudoku", "futoshiki"):
+        # Arc consistency leaves MRV nothing to choose among the last four of a square or a board.
+        if (
+            broken is Rule.MRV
+            and inference is Rule.AC3
+            and setup in ("sudoku", "futoshiki", "queens")
+        ):
             continue
         name = f"{slip or 'right'}, ties to the {'first' if ties == 1 else 'last'}"
         breaks = frozenset({broken} - {None})

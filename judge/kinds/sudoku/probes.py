@@ -6,7 +6,6 @@ benchmarks/breed_puzzles.py has chosen them once, and the seed disguises them.
 """
 
 from functools import cache, lru_cache, partial
-from itertools import combinations, product
 from math import inf
 from pathlib import Path
 from random import Random
@@ -22,7 +21,7 @@ from judge.kinds.sudoku.instance import Puzzle
 
 BRED_FILE = Path(__file__).with_name("bred_puzzles.json")
 _TIMED_SOLVABLE = _TIMED_UNSOLVABLE = 2
-_ENDINGS = 5
+_CHAINS, _CHAIN_CELLS = 8, (6, 8)
 _IN_ORDER = 300
 """About so many tries should refute a puzzle that is timed in fixed order."""
 _THREE_DIGITS = ("....45678" + "9........" + "." * 18 + "...9.....").ljust(81, ".")
@@ -52,7 +51,7 @@ def _pool(grid: Grid, rule: Rule) -> ProbePool:
     candidates: list[Candidate] = [partial(_disguised, cells, grid) for cells in known]
     if rule is Rule.MRV and grid.size == 9:
         candidates += [partial(_disguised, _THREE_DIGITS, grid)]
-        candidates += [partial(_last_four_cells, grid)] * _ENDINGS
+        candidates += [partial(_short_chain, grid)] * _CHAINS
     return ProbePool(
         rule,
         lambda _: iter(candidates),
@@ -65,17 +64,19 @@ def _pool(grid: Grid, rule: Rule) -> ProbePool:
     )
 
 
-def _last_four_cells(grid: Grid, random: Random) -> Puzzle:
-    """The first and the last have two digits left, and the others one: MRV counts to the end."""
+def _short_chain(grid: Grid, random: Random) -> Puzzle:
+    """A few cells in which two digits can change places. MRV has choices here to the very end.
+
+    As in every probe, no cell is forced at the start, where many solvers propagate once.
+    """
     while True:
-        solution = full_grid(grid, random)
-        pairs = list(combinations(range(grid.size), 2))
-        for rows, columns in product(random.sample(pairs, len(pairs)), pairs):
-            corners = [row * grid.size + column for row, column in product(rows, columns)]
-            if solution[corners[1]] == solution[corners[2]]:
-                digits = [0 if cell in corners else each for cell, each in enumerate(solution)]
-                if [len(grid.legal(digits, cell)) for cell in corners] == [2, 1, 1, 2]:
-                    return Puzzle.of(digits, grid.diagonal)
+        solution, digits = full_grid(grid, random), random.sample(range(1, grid.size + 1), 2)
+        chain = [solution.index(digits[0])]
+        for cell in chain:
+            chain += [p for p in grid.peers[cell] if solution[p] in digits and p not in chain]
+        if len(chain) in _CHAIN_CELLS:
+            givens = [0 if cell in chain else digit for cell, digit in enumerate(solution)]
+            return Puzzle.of(grid.disguise(givens, random), grid.diagonal)
 
 
 @lru_cache(maxsize=64)
