@@ -198,9 +198,7 @@ class _Audit:
         node = min(candidates or counts[0].violations, key=self.size)
         search = paths.judged[node]
         is_common = counts[0].reading in readings_of(rule, paths.features)
-        reading = self.plainest_reading(rule)
-        if not (candidates and is_common and any(each.reading == reading for each in counts)):
-            reading = counts[0].reading
+        reading = self.plainest_reading(rule) if candidates and is_common else counts[0].reading
         message, example = show_violation(search, node, reading)
         note = NO_MESSAGE
         if len(counts) > 1:

@@ -2,6 +2,9 @@
 
 import pytest
 
+from judge.core.probes import Probe
+from judge.grading import task_grading
+from judge.kinds.sudoku.instance import Puzzle
 from tests.corpus.catalog import trials
 from tests.corpus.marking import Outcome, grade_source, grade_trial, outcome
 
@@ -47,3 +50,16 @@ def test_unknown_inference_is_asked_for_its_domains_and_not_accused(sandbox):
     finding = grade_source(source, trial, sandbox).rules["mrv"]
     assert finding.verdict == "unproven"
     assert "domains=" in finding.hint
+
+
+def test_a_wrong_choice_among_forced_cells_can_be_shown(sandbox, monkeypatch):
+    """Arc consistency, which the task asks for, leaves no choice there to show."""
+    forced = Puzzle(
+        "3172496588961754322453867919.24.15834.39.8217581732946158624379634897125729513864"
+    )
+    usual = task_grading.probes
+    monkeypatch.setattr(task_grading, "probes", lambda *task: (Probe(forced, 400), *usual(*task)))
+    trial = next(
+        each for each in trials() if each.entry == "at_start_only" and each.kind == "sudoku"
+    )
+    assert grade_trial(trial, sandbox, seed=0).rules["mrv"].counterexample.table

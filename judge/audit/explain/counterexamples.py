@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_
 
 from judge.audit.findings import Counterexample, Table
-from judge.audit.model.packed import UNPROPAGATED, PackedModel, Pruning
+from judge.audit.model.packed import PackedModel, Pruning
 from judge.audit.model.state import State
 from judge.audit.rules.readings import Counting, Per, Reading, chosen, costs
 from judge.audit.trace.own_domains import LostValue
@@ -29,12 +29,11 @@ def show_violation(search: TracedSearch, node: Node, reading: Reading) -> Explan
     elif reading.rule in (Rule.FORWARD_CHECKING, Rule.AC3):
         message, example = _dead_path(node)
     else:
-        # Where propagation has failed, or may have gone only part of the way, legal values decide.
-        failed = search.model.emptied(node.domains(reading.pruning))
-        pruning = (
-            Pruning.LEGAL if failed and reading.pruning not in UNPROPAGATED else reading.pruning
-        )
-        message, example = _worse_choice(node, replace(reading, pruning=pruning, in_between=False))
+        reading = replace(reading, in_between=False)
+        # Where propagation has failed, or would have left no choice, legal values decide.
+        if not costs(node, reading):
+            reading = replace(reading, pruning=Pruning.LEGAL)
+        message, example = _worse_choice(node, reading)
     event = search.observation.events[node.number]
     if search.observation.timed:
         message = Message("counterexample.in_timed_run", what=message)
