@@ -7,9 +7,10 @@ from judge.core.terms import Goal, Rule
 from judge.kinds.queens.instance import BoardInstance
 
 # A strong solver hardly backtracks on a small board, unless it must find every placement. Rarer
-# still is a dead end that only the whole of arc consistency sees.
-_LARGEST_FOR_ONE = {Rule.BACKTRACKING: 20, Rule.AC3: 36}
-_LARGEST_FOR_ALL = {Rule.BACKTRACKING: 10, Rule.MRV: 12, Rule.AC3: 14}
+# still is a dead end that only the whole of arc consistency sees. Weights change the order of
+# LCV only on the largest boards.
+_LARGEST_FOR_ONE = {Rule.BACKTRACKING: 20, Rule.LCV: 30, Rule.AC3: 36}
+_LARGEST_FOR_ALL = {Rule.BACKTRACKING: 10, Rule.MRV: 12, Rule.AC3: 14, Rule.LCV: 30}
 # A random solver searches a board anew each time. These boards show the most for their cost.
 _REPEATED_BOARDS = (10, 11, 12)
 _REPEATS, _REPEATS_FOR_ARCS = 4, 50
